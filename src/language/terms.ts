@@ -1,0 +1,90 @@
+import { QUESTION_FILLER, STOP_WORDS } from './stop-words.ts';
+import { foldLetters, termOf } from './word-forms.ts';
+
+/** Stored text also gets broader terms (2.1 for 2.1.0, single ideographs), which would only blur a query. */
+type Side = 'stored' | 'query';
+
+const INVISIBLE = /(?!\u200b)\p{Default_Ignorable_Code_Point}/gu;
+const CONTRACTION = /\b[a-z]{2,6}n['’]t\b|\blet['’]s\b|(?<=[\p{L}\d])['’](?:s|re|ve|ll|d|m)(?![\p{L}\d'’])/giu;
+const SYMBOL_NAME = /\b[cg]\+\+|\b[cfjq]#(?![a-z])|(?<=^|[^\p{L}\d]|\basp|\bvb|\bado)\.net\b/giu;
+
+const UNSPACED_SCRIPTS = ['Han', 'Hiragana', 'Katakana', 'Hangul', 'Thai', 'Lao', 'Khmer', 'Myanmar'];
+const UNSPACED_LETTER = `[${UNSPACED_SCRIPTS.map((script) => `\\p{sc=${script}}`).join('')}ー]`;
+const UNSPACED_RUN = new RegExp(`((?:${UNSPACED_LETTER}(?<=[\\p{L}\\p{M}]))+)`, 'u');
+const CHARACTER = /\p{L}\p{M}{0,4}/gu;
+const KOREAN_SYLLABLE_WITH_PARTICLE = /^\p{sc=Hangul}[은는이가을를의에도로와과만]$/u;
+
+const WORD = String.raw`[\p{L}\p{Nd}][\p{L}\p{Nd}\p{M}]*`;
+const COMPOUND = new RegExp(String.raw`${WORD}(?:(?:[-./\\]|_{1,2})${WORD})*`, 'gu');
+/** From the outside in: folders, a file's extension or a member, words, humps, a trailing number. */
+const JOINTS = [
+  /[/\\]/,
+  /(?<!\d)\.|\.(?!\d)/,
+  /[-_]+/,
+  /(?<=[\p{Ll}\d])(?=\p{Lu}\p{Ll})|(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}(?!s(?!\p{Ll}))\p{Ll})/u,
+  /(?<=^\p{L}{2,20})(?=\d[\d.]{0,20}$)|(?<=^\d[\d.]{0,20})(?=\p{L}{1,7}$)/u,
+];
+const VERSION = /^v?(\d+(?:\.\d+)*)$/i;
+/** Stands for punctuation between digits, so that 2.1.0 and 21.0 stay apart. */
+const POINT = 'p';
+/** Anything longer is a hash or a blob, whose fragments nobody searches for. */
+const MAX_NAME_LENGTH = 100;
+
+/** The terms of a stored text, in order and with repeats. Each has 1 to 64 lower-case letters, digits or marks. */
+export function searchTerms(text: string): string[] {
+  return termsOf(text, 'stored');
+}
+
+/** The distinct terms of a question, in order. Empty when it is all filler. */
+export function queryTerms(query: string): string[] {
+  return [...new Set(termsOf(query, 'query'))];
+}
+
+function termsOf(text: string, side: Side): string[] {
+  const terms: string[] = [];
+  const spelt = text.normalize('NFKC').replace(INVISIBLE, '').replace(SYMBOL_NAME, spellOut).replace(CONTRACTION, ' ');
+  for (const [index, run] of spelt.split(UNSPACED_RUN).entries()) {
+    if (index % 2 === 1) addBigrams(terms, run, side);
+    else for (const compound of run.match(COMPOUND) ?? []) addCompound(terms, compound, side);
+  }
+  return terms;
+}
+
+function spellOut(name: string): string {
+  return ` ${name.replace('++', 'plusplus').replace('#', 'sharp').replace('.', 'dot').toLowerCase()} `;
+}
+
+function addCompound(terms: string[], compound: string, side: Side): void {
+  if (side === 'query' && QUESTION_FILLER.has(compound.toLowerCase())) return;
+  if (/^[A-Za-z][a-z]*$/.test(compound)) addWord(terms, compound.toLowerCase());
+  else addName(terms, compound, side);
+}
+
+/** Adds a name whole, then each of its parts in the same way. */
+function addName(terms: string[], name: string, side: Side): void {
+  const numbers = VERSION.exec(name)?.[1]?.split('.');
+  if (numbers) {
+    addWord(terms, numbers.join(POINT));
+    if (side === 'stored' && numbers.length === 3) addWord(terms, numbers.slice(0, 2).join(POINT));
+    return;
+  }
+  addWord(terms, foldLetters(name.replace(/(?<=\d)[-./\\_]+(?=\d)/g, POINT).replace(/[-./\\_]/g, '')));
+  const joint = JOINTS.find((candidate) => candidate.test(name));
+  if (!joint || (name.length > MAX_NAME_LENGTH && !/[-./\\_]/.test(name))) return;
+  for (const part of name.split(joint)) addName(terms, part, side);
+}
+
+function addWord(terms: string[], word: string): void {
+  if (word !== '' && !STOP_WORDS.has(word)) terms.push(termOf(word));
+}
+
+/** Without spaces or a dictionary, overlapping pairs of characters are the best stand-in for words. */
+function addBigrams(terms: string[], run: string, side: Side): void {
+  const characters = run.match(CHARACTER) ?? [];
+  const singly = side === 'stored' || characters.length === 1;
+  for (const [index, character] of characters.entries()) {
+    if (singly || (index === 0 && KOREAN_SYLLABLE_WITH_PARTICLE.test(run))) terms.push(character);
+    const next = characters[index + 1];
+    if (next) terms.push(character + next);
+  }
+}

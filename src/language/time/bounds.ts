@@ -1,0 +1,140 @@
+import { contains, type Interval } from '../../timeline/intervals.ts';
+import type { Calendar } from './calendar.ts';
+import type { Clause } from './clause.ts';
+import type { Lean } from './form.ts';
+import { endOf, periodOf } from './phrase-period.ts';
+import type { Phrase } from './phrases.ts';
+import { recurs } from './reading.ts';
+import { currentPeriod } from './units.ts';
+
+export type Bounds = Partial<Interval>;
+
+/** After these a bare time is a value: "we moved the release to 3 May". */
+const TAKES_A_VALUE = /^(?:to|is|are|was|were|be|of|the|than)$/;
+const PARTICIPLE = /^(?:\w{2,}ed|frozen|valid|mandatory|available|applies|apply)$/;
+
+/** The ends of a fact's validity that one phrase gives; undefined where the time is only part of what is said. */
+export function boundsOf(phrase: Phrase, clause: Clause, calendar: Calendar): Bounds | undefined {
+  const { preposition, time, rangeEnd } = phrase;
+  const { kind } = time.reading.form;
+  const routine = kind === 'weekday' || kind === 'clock';
+  if (clause.subordinate || phrase.possessive) return undefined;
+  // "Deploys run from Monday to Friday" and "never merge until noon" recur.
+  if (
+    routine &&
+    (rangeEnd ? recurs(rangeEnd.reading) && clause.lean === 'nearest' : kind === 'clock' && clause.habitual)
+  ) {
+    return undefined;
+  }
+
+  const leaning = routine && clause.lean === 'nearest' ? 'future' : clause.lean;
+  const read = (lean: Lean = leaning): Interval => periodOf(phrase, calendar, lean);
+  if (rangeEnd) return rangeBounds(phrase, clause, read(), calendar);
+  switch (preposition) {
+    case 'since':
+      return { from: startFrom(phrase, read('past'), calendar) };
+    case 'starting':
+      return { from: startFrom(phrase, read(), calendar) };
+    case 'asOf':
+      return { from: startFrom(phrase, read(clause.lean), calendar) };
+    case 'from': {
+      // "Use the dump from 1 March" names a thing; nothing comes from a day that is still ahead.
+      const ahead = !routine && read().from > calendar.now && (clause.endsWithTime || clause.lean === 'future');
+      const dates = clause.opensWithTime || PARTICIPLE.test(clause.previousWord) || clause.lean === 'future' || ahead;
+      return dates ? { from: startFrom(phrase, read(), calendar) } : undefined;
+    }
+    case 'after':
+      return !routine && (clause.opensWithTime || clause.lean === 'future') ? { from: endOf(time, read()) } : undefined;
+    case 'until':
+    case 'through':
+      if (clause.deniesPast || (clause.schedules && preposition === 'until')) return undefined;
+      return { to: endUntil(phrase, read(clause.lean === 'past' ? 'past' : 'future'), clause, calendar) };
+    case 'for':
+    case 'during':
+      return lastingBounds(phrase, clause, read(), calendar);
+    case 'none':
+    case 'in':
+    case 'on':
+    case 'at':
+      return eventBounds(phrase, clause, read(), calendar);
+    default:
+      return undefined;
+  }
+}
+
+/** "From today" starts with the message: what was said earlier that day still came first. */
+function startFrom({ time }: Phrase, period: Interval, calendar: Calendar): number {
+  const from = time.edge === 'end' && period.to > calendar.now ? period.to : period.from;
+  const today = currentPeriod('day', calendar);
+  return period.from === today.from && period.to === today.to && from === period.from ? calendar.now : from;
+}
+
+/**
+ * A named day is included, so "until Friday" ends as Saturday begins: lifting a freeze early is the worse mistake.
+ * A longer period is not ("until March", "until next week"), unless it is under way or follows "through".
+ */
+function endUntil({ preposition, time }: Phrase, period: Interval, clause: Clause, calendar: Calendar): number {
+  const { now } = calendar;
+  if (period.to - period.from === 1) return period.from;
+  if (contains(period, now)) return clause.lean === 'past' ? now : period.to;
+  const long = ['period', 'year'].includes(time.reading.form.kind);
+  return long && preposition === 'until' && !time.edge ? period.from : endOf(time, period);
+}
+
+function rangeBounds(phrase: Phrase, clause: Clause, period: Interval, calendar: Calendar): Bounds | undefined {
+  // "We moved the launch from 3 May to 10 May" and "the offsite is from 3 to 5 May" state dates.
+  if (clause.schedules || TAKES_A_VALUE.test(clause.previousWord)) return undefined;
+  if (clause.habitual && recurs(phrase.time.reading)) return undefined;
+  if (clause.changes && !clause.suspends && clause.lean !== 'future' && phrase.preposition === 'from') return undefined;
+  if (!['from', 'between', 'since', 'starting'].includes(phrase.preposition) && !clause.suspends) return undefined;
+  const startsToday = period.from === currentPeriod('day', calendar).from && period.to > calendar.now;
+  const endsAtInstant = phrase.rangeEnd?.reading.fields.hour !== undefined;
+  // "From March until now" does not say that it has stopped.
+  if (phrase.rangeEnd?.reading.form.kind === 'now' && clause.lean !== 'past') return { from: period.from };
+  return { from: startsToday ? calendar.now : period.from, to: endsAtInstant ? period.to - 1 : period.to };
+}
+
+/** "For the next two weeks", "for the rest of the day", "frozen during December". */
+function lastingBounds(phrase: Phrase, clause: Clause, period: Interval, calendar: Calendar): Bounds | undefined {
+  const { reading, edge } = phrase.time;
+  if (clause.schedules) return undefined;
+  if (reading.form.kind === 'stretch') {
+    if (period.from === calendar.now)
+      return phrase.preposition === 'for' || clause.suspends ? { to: period.to } : undefined;
+    // "We have used it for the last two years" dates a habit; "show logs for the last 30 days" does not.
+    return clause.lean === 'past' && phrase.preposition === 'for' ? { from: period.from } : undefined;
+  }
+  if (reading.form.kind === 'now') return undefined;
+  if (phrase.preposition === 'for' && contains(period, calendar.now) && !recurs(reading) && !reading.fields.year) {
+    return edge || clause.opensWithTime || clause.endsWithTime ? { to: period.to } : undefined;
+  }
+  return suspensionBounds(phrase, clause, period, calendar);
+}
+
+/** "Deploys are frozen next week". Without a year or a "next", it may be every Friday or every December. */
+function suspensionBounds({ time }: Phrase, clause: Clause, period: Interval, { now }: Calendar): Bounds | undefined {
+  if (!clause.suspends || clause.habitual || period.to - period.from === 1 || period.to <= now) return undefined;
+  if (recurs(time.reading) && clause.lean !== 'future') return undefined;
+  return period.from > now ? period : { to: period.to };
+}
+
+/** A time with no preposition of its own, or "in" or "on", counts only when it dates a change. */
+function eventBounds(phrase: Phrase, clause: Clause, period: Interval, calendar: Calendar): Bounds | undefined {
+  const { reading } = phrase.time;
+  const { kind } = reading.form;
+  if (clause.suspends) return suspensionBounds(phrase, clause, period, calendar);
+  if (clause.schedules || ['now', 'clock', 'stretch'].includes(kind)) return undefined;
+  if (phrase.preposition === 'none' && TAKES_A_VALUE.test(clause.previousWord)) return undefined;
+
+  const datesDecision = clause.opensWithTime || /^(?:decided|agreed|settled)$/.test(clause.previousWord);
+  if (clause.decides && (datesDecision || !recurs(reading))) {
+    const decided = periodOf(phrase, calendar, 'past');
+    if (decided.from <= calendar.now) return { from: contains(decided, calendar.now) ? calendar.now : decided.from };
+  }
+  if (!clause.changes || (clause.habitual && recurs(reading))) return undefined;
+  // "We upgrade on Friday" may be a routine, and "we drop idle connections in 5 minutes" a setting.
+  if (clause.lean === 'nearest' && (kind === 'weekday' || kind === 'delay')) return undefined;
+  if (clause.lean === 'past' && period.from > calendar.now) return undefined;
+  // A change "this week" is known to be in force only now, and must not slip behind what it replaced.
+  return { from: contains(period, calendar.now) ? calendar.now : period.from };
+}

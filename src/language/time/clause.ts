@@ -1,0 +1,82 @@
+import type { Lean } from './form.ts';
+import type { Extent } from './phrases.ts';
+import { pattern } from './vocabulary.ts';
+
+/** What the words around a time phrase say about its role in a statement. */
+export interface Clause {
+  readonly lean: Lean;
+  /** It is a reason or a condition, so its time is not the statement's. */
+  readonly subordinate: boolean;
+  /** It reports or plans a change, which the time then dates. */
+  readonly changes: boolean;
+  /** It reports a decision, which the time dates only if it is not the plan's own. */
+  readonly decides: boolean;
+  /** It says that something is off for a while. */
+  readonly suspends: boolean;
+  /** It sets a date, so the time is its content. */
+  readonly schedules: boolean;
+  readonly habitual: boolean;
+  /** "We did not move until March": what held before then is not stated. */
+  readonly deniesPast: boolean;
+  readonly opensWithTime: boolean;
+  readonly endsWithTime: boolean;
+  readonly previousWord: string;
+}
+
+const REACH = 200;
+const SUBORDINATOR = 'because|if|unless|when|whenever|which|whose|where|although|though|since|after|so that';
+const BOUNDARY = pattern(String.raw`[;(]|\b(?:(?<subordinator>${SUBORDINATOR})|but|so)\b`, 'g');
+
+const CHANGED =
+  'moved|switched|migrated|upgraded|downgraded|changed|replaced|renamed|adopted|chose|picked|started|began|stopped|' +
+  'dropped|retired|removed|deprecated|introduced|added|enabled|disabled|reverted|bumped|pinned|raised|lowered|' +
+  'increased|reduced|became|froze|banned|took over|went (?:back|live)|rolled (?:out|back)|cut over|standardi[sz]ed';
+const WILL_CHANGE =
+  'mov(?:e|es|ing)|switch(?:es|ing)?|migrat(?:e|es|ing)|upgrad(?:e|es|ing)|chang(?:es|ing)|replac(?:e|es|ing)|' +
+  'adopt(?:s|ing)?|drop(?:s|ping)?|retir(?:e|es|ing)|becomes?|takes? over|(?:start|stop)s? \\w+ing';
+const SUSPENDED = 'frozen|paused|suspended|disabled|blocked|closed|offline|read-only|unavailable|on hold';
+
+const CHANGE = words(`${CHANGED}|${WILL_CHANGE}|will (?:use|run|require|be using)`);
+const DECISION = words('decided|agreed|settled');
+const SUSPENSION = words(`(?:is|are|be|stays?|remains?) (?:${SUSPENDED})`);
+const SCHEDULING = words('(?:re)?scheduled|planned|postponed|due|deadline|expires?|expired');
+const HABIT = words('always|never|every|each|usually|daily|weekly|monthly|yearly|annually');
+const DENIED_PAST = words("(?:did|was|were)(?:n['’]t| not)");
+const FUTURE = words(`will|shall|won['’]t|\\w+['’]ll|going to|plans? to|(?:are|\\w+['’]re|is) (?:${WILL_CHANGE})`);
+// After "is" or "to be", a participle describes the present.
+const PAST = words(
+  `was|were|did|didn['’]t|had|been|(?<!\\b(?:is|are|be|stays?|remains?) (?:\\w{1,12} )?)(?:${CHANGED}|used|ran|kept)`,
+);
+
+function words(alternatives: string): RegExp {
+  return pattern(String.raw`(?<![\w./-])(?:${alternatives})(?![\w/-])`);
+}
+
+export function clauseAround(prose: string, phrase: Extent): Clause {
+  const earlier = prose.slice(Math.max(0, phrase.start - REACH), phrase.start);
+  const opening = [...earlier.matchAll(BOUNDARY)].at(-1);
+  const before = opening ? earlier.slice(opening.index + opening[0].length) : earlier;
+  const later = prose.slice(phrase.end, phrase.end + REACH);
+  const closing = later.search(BOUNDARY);
+  const after = closing < 0 ? later : later.slice(0, closing);
+  const text = `${before} ${after}`;
+  return {
+    lean: leanOf(text),
+    // A comma ends a leading "because ..." and returns to the main clause.
+    subordinate: opening?.groups?.subordinator !== undefined && !before.includes(','),
+    changes: CHANGE.test(text),
+    decides: DECISION.test(text),
+    suspends: SUSPENSION.test(text),
+    schedules: SCHEDULING.test(text),
+    habitual: HABIT.test(text),
+    deniesPast: DENIED_PAST.test(before),
+    opensWithTime: !/\w/.test(before.slice(before.lastIndexOf(':') + 1)),
+    endsWithTime: !/^\s*\w/.test(after),
+    previousWord: /([\w-]{1,30})\s{1,8}$/.exec(before)?.[1]?.toLowerCase() ?? '',
+  };
+}
+
+function leanOf(clause: string): Lean {
+  if (FUTURE.test(clause)) return 'future';
+  return PAST.test(clause) ? 'past' : 'nearest';
+}

@@ -1,0 +1,149 @@
+import type { Calendar } from './calendar.ts';
+import { isTimeInProse } from './plausibility.ts';
+import { type Preposition, prepositionBefore } from './prepositions.ts';
+import { type Reading, readAt } from './reading.ts';
+import { COUNT, MONTH_NAME, pattern, WEEKDAY_NAME } from './vocabulary.ts';
+
+/** Offsets into a text, `[start, end)`. */
+export interface Extent {
+  readonly start: number;
+  readonly end: number;
+}
+
+/** A time as prose gives it, such as "the end of March". */
+export interface Time extends Extent {
+  readonly reading: Reading;
+  /** Set by "the start of" or "the end of". */
+  readonly edge?: 'start' | 'end';
+}
+
+/** A time or a range of two, with the words that lead to it: "since March", "between 3 May and Friday". */
+export interface Phrase extends Extent {
+  readonly preposition: Preposition;
+  readonly time: Time;
+  readonly rangeEnd?: Time;
+  readonly possessive: boolean;
+}
+
+const CODE = /```[\s\S]*?(?:```|$)|`[^`\n]*`/g;
+const OPENING_WORDS =
+  `${MONTH_NAME}|${WEEKDAY_NAME}|${COUNT}|in|the|day|right|now|noon|today|tonight|yesterday|tomorrow|this|last|past|` +
+  'previous|current|next|coming|first|second|third|fourth|early|earlier|mid|middle|late|later|start|beginning|end|rest';
+// Only a filter, which spares the grammar most words and anything inside a longer name.
+const OPENING = String.raw`(?<![\w\u00c0-\u024f./\\@#$=+-]|\w:)(?:[qh]?\d|(?:${OPENING_WORDS})\b)`;
+const QUALIFIER = pattern(
+  '(?:the )?(?:(?<start>start|beginning)|(?<end>end|rest)|middle|(?:first|second|third|fourth|last) week(?:end)?) of |' +
+    '(?:early|mid|late|earlier|later)(?:-| in | )',
+  'y',
+);
+const RANGE_JOINT = pattern(' (?:to|until|till|through|thru|(?<list>and|or)|-) | ?[–—] ?', 'y');
+/** "16 to 20 June" and "June 16-20", where one end borrows the other's month. */
+const DAYS_THEN_MONTH = pattern(String.raw`(?<day>\d\d?)(?:st|nd|rd|th)?(?: (?:to|and|until|through) | ?[-–] ?)`, 'y');
+const MONTH_THEN_DAYS = pattern(
+  String.raw`(?<month>${MONTH_NAME}) (?<day>\d\d?)(?:st|nd|rd|th)?(?: (?:to|and|until|through) | ?[-–] ?)` +
+    String.raw`(?<lastDay>\d\d?)(?:st|nd|rd|th)?(?<year>,? \d{4})?(?![\w%]|[-./:]\w| ?[ap]m\b| ${MONTH_NAME}\b)`,
+  'y',
+);
+const ONWARDS = pattern(String.raw` (?:onwards?|forwards?|on(?! the\b| an?\b))\b`, 'y');
+const POSSESSIVE = /['’]s\b/y;
+const OPENINGS = pattern(OPENING, 'g');
+
+/** The text with its code blanked out, at the same offsets. */
+export function withoutCode(text: string): string {
+  return text.replace(CODE, (code) => '_'.repeat(code.length));
+}
+
+/** The time phrases of a text without code, in order. It is lazy, so stopping early saves the rest of the scan. */
+export function* findPhrases(prose: string, calendar: Calendar): Generator<Phrase> {
+  let done = 0;
+  for (const { index } of prose.matchAll(OPENINGS)) {
+    if (index < done) continue;
+    const phrase = phraseAt(prose, index, done);
+    if (!phrase) continue;
+    // Even a rejected reading is passed over whole, lest its tail be taken for a time.
+    done = phrase.time.end;
+    if (!isTimeInProse(phrase, prose, calendar)) continue;
+    done = phrase.end;
+    yield phrase;
+  }
+}
+
+function phraseAt(prose: string, index: number, floor: number): Phrase | undefined {
+  const days = dayRangeAt(prose, index);
+  const time = days?.[0] ?? timeAt(prose, index);
+  if (!time) return undefined;
+  const { preposition, start } = prepositionBefore(prose, index, floor);
+  if (days && / and /.test(prose.slice(index, days[1].end)) && preposition === 'none') return undefined;
+  const rangeEnd = days?.[1] ?? rangeEndAt(prose, time, preposition);
+  const end = (rangeEnd ?? time).end;
+  const onwards = preposition === 'from' && !rangeEnd ? matchAt(ONWARDS, prose, end) : null;
+  const possessive = matchAt(POSSESSIVE, prose, end);
+  return {
+    start,
+    end: end + ((onwards ?? possessive)?.[0].length ?? 0),
+    preposition: onwards ? 'starting' : preposition,
+    time,
+    rangeEnd,
+    possessive: possessive !== null,
+  };
+}
+
+function timeAt(prose: string, start: number): Time | undefined {
+  const qualifier = matchAt(QUALIFIER, prose, start);
+  const index = start + (qualifier?.[0].length ?? 0);
+  const reading = readAt(prose, index);
+  if (!reading) return undefined;
+  const edge = (['start', 'end'] as const).find((name) => qualifier?.groups?.[name]);
+  return { start, end: index + reading.text.length, reading, edge };
+}
+
+function rangeEndAt(prose: string, first: Time, preposition: Preposition): Time | undefined {
+  const joint = matchAt(RANGE_JOINT, prose, first.end);
+  if (!joint || ['before', 'after', 'until', 'through', 'by'].includes(preposition)) return undefined;
+  if (joint.groups?.list && !['between', 'in', 'on', 'during'].includes(preposition)) return undefined;
+  const last = timeAt(prose, first.end + joint[0].length);
+  // In "in March and now", the second half is another clause.
+  return joint.groups?.list && preposition !== 'between' && last?.reading.form.kind !== first.reading.form.kind
+    ? undefined
+    : last;
+}
+
+function dayRangeAt(prose: string, start: number): [Time, Time] | undefined {
+  const days = matchAt(MONTH_THEN_DAYS, prose, start);
+  if (days?.groups) {
+    const { month, day, lastDay, year = '' } = days.groups;
+    const [first, last] = [day, lastDay].map((number) => readAt(`${month} ${number}${year}`, 0));
+    const extent = { start, end: start + days[0].length };
+    return first && last
+      ? [
+          { ...extent, reading: first },
+          { ...extent, reading: last },
+        ]
+      : undefined;
+  }
+  const opening = matchAt(DAYS_THEN_MONTH, prose, start);
+  const last = opening && timeAt(prose, start + opening[0].length);
+  const day = opening?.groups?.day;
+  if (!last || !/^[a-z]/.test(last.reading.fields.month ?? '')) return undefined;
+  if (!(Number(day) < Number(last.reading.fields.day))) return undefined;
+  return [{ ...last, start, reading: { ...last.reading, fields: { ...last.reading.fields, day } } }, last];
+}
+
+function matchAt(sticky: RegExp, text: string, index: number): RegExpExecArray | null {
+  sticky.lastIndex = index;
+  return sticky.exec(text);
+}
+
+/** The text without the given parts, and without the gaps and stray commas that they leave. */
+export function textWithout(text: string, parts: readonly Extent[]): string {
+  let rest = '';
+  let done = 0;
+  for (const { start, end } of [...parts.toSorted((a, b) => a.start - b.start), { start: text.length, end: 0 }]) {
+    const piece = text.slice(done, Math.max(done, start)).trim();
+    if (rest === '') rest = piece.replace(/^[,:;]\s*/, '');
+    else if (piece === '' || /^[,.;:!?](?:\s|$)/.test(piece)) rest = rest.replace(/,$/, '') + piece;
+    else rest += ` ${piece}`;
+    done = Math.max(done, end);
+  }
+  return rest;
+}
