@@ -1,0 +1,136 @@
+import type { Claim, IndexedEdge, IndexedRow, StoredFact, StoredMessage, VersionRef } from '../records.ts';
+import type { Batch, Filed } from '../store.ts';
+import type { Parameters } from './connection.ts';
+import { claimTag, type Session, subjectTag } from './sql.ts';
+
+const FILED_BY_TOPIC = ['facts', 'verdicts', 'rulings', 'claims', 'resolved_rows', 'contradicts'];
+const ONE_VERSION = 'dataset = :dataset AND key = :key AND known_from = :knownFrom';
+
+export function commit(session: Session, batch: Batch): void {
+  const { db, dataset } = session;
+  for (const { from, into } of batch.merges) {
+    for (const table of FILED_BY_TOPIC) {
+      db.run(`UPDATE ${table} SET topic = :into WHERE dataset = :dataset AND topic = :from`, { dataset, from, into });
+    }
+  }
+  for (const message of batch.messages) addMessage(session, message);
+  for (const { key, name } of batch.entities) insert(session, 'entities', { key, name }, 'OR IGNORE');
+  for (const fact of batch.facts) addFact(session, fact);
+  for (const { topic, record } of batch.verdicts) insert(session, 'verdicts', { topic, body: JSON.stringify(record) });
+  for (const { topic, record } of batch.rulings) {
+    insert(session, 'rulings', { id: record.id, topic, body: JSON.stringify(record) });
+  }
+  const claims = batch.claims.filter((claim) => putClaim(session, claim)).length;
+
+  for (const version of batch.rows.drop) dropRow(session, version);
+  for (const version of batch.rows.retime) retime(session, 'resolved_rows', version);
+  for (const row of batch.rows.add) addRow(session, row);
+  for (const { key, knownFrom } of batch.edges.drop) {
+    db.run(`DELETE FROM contradicts WHERE ${ONE_VERSION}`, { dataset, key, knownFrom });
+  }
+  for (const version of batch.edges.retime) retime(session, 'contradicts', version);
+  for (const edge of batch.edges.add) addEdge(session, edge);
+
+  db.run(
+    'UPDATE datasets SET clock = :clock, claims = claims + :claims, messages = messages + :messages WHERE id = :dataset',
+    { dataset, clock: batch.clock, claims, messages: batch.messages.length },
+  );
+}
+
+function insert({ db, dataset }: Session, table: string, values: Parameters, onConflict = ''): number {
+  const columns = ['dataset', ...Object.keys(values)];
+  const sql = `INSERT ${onConflict} INTO ${table} (${columns.join()}) VALUES (:${columns.join(',:')})`;
+  return db.run(sql, { dataset, ...values });
+}
+
+function addMessage(session: Session, { terms, ...message }: StoredMessage): void {
+  const { key, sessionId, place, role, scope, at } = message;
+  const columns = { key, session_id: sessionId, place, role, scope, at, terms: terms.join(' ') };
+  const seq = insert(session, 'messages', { ...columns, body: JSON.stringify(message) });
+  for (const { from, to } of message.periods) {
+    insert(session, 'message_periods', { message: seq, period_from: from, period_to: to }, 'OR IGNORE');
+  }
+}
+
+function addFact(session: Session, { topic, record }: Filed<StoredFact>): void {
+  const { id, sessionId, source, restates } = record;
+  const body = JSON.stringify(record);
+  const fact = insert(session, 'facts', { id, topic, session_id: sessionId, source, restates, body });
+  for (const entity of record.mentions) insert(session, 'mentions', { entity, fact });
+}
+
+/** True if the claim is new. */
+function putClaim(session: Session, claim: Claim): boolean {
+  const { key, topic, scope, fact, question, answer } = claim;
+  const changing = { exclusive: Number(claim.exclusive), terms: claim.terms.join(' ') };
+  const updated = session.db.column(
+    'UPDATE claims SET exclusive = :exclusive, terms = :terms WHERE dataset = :dataset AND key = :key RETURNING 1',
+    { dataset: session.dataset, key, ...changing },
+  );
+  if (updated.length === 0) insert(session, 'claims', { key, topic, scope, fact, question, answer, ...changing });
+  return updated.length === 0;
+}
+
+function tagsOf({ claims, subjects }: Pick<IndexedRow, 'claims' | 'subjects'>): string[] {
+  return [...claims.map(claimTag), ...subjects.map(subjectTag)];
+}
+
+function addRow(session: Session, { topic, knownTo, ...row }: IndexedRow): void {
+  const { key, scope, news, digest } = row;
+  const seq = insert(session, 'resolved_rows', {
+    key,
+    fact: row.id,
+    topic,
+    scope,
+    valid_from: row.from,
+    valid_to: row.to,
+    known_from: row.knownFrom,
+    known_to: knownTo,
+    overridden: Number(row.overridden.length > 0),
+    news,
+    digest,
+    body: JSON.stringify(row),
+  });
+  for (const tag of tagsOf(row)) insert(session, 'row_tags', { tag, valid_from: row.from, key, row: seq });
+}
+
+function dropRow({ db, dataset }: Session, { key, knownFrom }: VersionRef): void {
+  const sql = `DELETE FROM resolved_rows WHERE ${ONE_VERSION} RETURNING seq, body`;
+  for (const { seq, body } of db.all<{ seq: number; body: string }>(sql, { dataset, key, knownFrom })) {
+    const row: IndexedRow = JSON.parse(body);
+    for (const tag of tagsOf(row)) {
+      db.run(
+        'DELETE FROM row_tags WHERE dataset = :dataset AND tag = :tag AND valid_from = :from AND key = :key AND row = :seq',
+        { dataset, tag, from: row.from, key, seq },
+      );
+    }
+  }
+}
+
+function retime({ db, dataset }: Session, table: string, { key, knownFrom, knownTo }: VersionRef): void {
+  db.run(`UPDATE ${table} SET known_to = :knownTo WHERE ${ONE_VERSION}`, { dataset, key, knownFrom, knownTo });
+}
+
+function addEdge(session: Session, { topic, knownTo, firstText, secondText, reason, ...edge }: IndexedEdge): void {
+  const { key, id, scope, first, second, confidence, detector, digest } = edge;
+  insert(session, 'contradicts', {
+    key,
+    id,
+    topic,
+    scope,
+    first,
+    second,
+    first_text: firstText,
+    second_text: secondText,
+    reason,
+    confidence,
+    detector,
+    learned_at: edge.learnedAt,
+    open_until: edge.openUntil,
+    closed_as: edge.closedAs,
+    known_from: edge.knownFrom,
+    known_to: knownTo,
+    digest,
+    body: JSON.stringify(edge),
+  });
+}

@@ -1,0 +1,152 @@
+import { FOREVER } from '../../timeline/intervals.ts';
+import type { Viewer } from '../../timeline/scope.ts';
+import type { MessageFilter, Page, Position, RowFilter, TextQuery } from '../queries.ts';
+import type { Claim, IndexedEdge, IndexedRow, StoredMessage } from '../records.ts';
+import type { Connection, Parameters } from './connection.ts';
+
+// Fragments shared by the readers. SQL is only ever put together from constants; every value is a parameter.
+
+/** A connection inside a transaction on one dataset. */
+export interface Session {
+  readonly db: Connection;
+  readonly dataset: number;
+}
+
+export interface Condition {
+  readonly sql: string;
+  readonly parameters: Parameters;
+}
+
+export function inList(parameter: string): string {
+  return `IN (SELECT value FROM json_each(:${parameter}))`;
+}
+
+export function knownAtMoment(table: string): string {
+  return `${table}.known_from <= :knownAt AND :knownAt < ${table}.known_to`;
+}
+
+export function inView(table: string, viewer: Viewer): Condition {
+  const person = viewer.seesEveryPerson ? '1' : `${table}.scope = :person`;
+  const project = viewer.project ? `${table}.scope IN ('dataset', :project)` : '1';
+  return {
+    sql: `iif(${table}.scope GLOB 'person:*', ${person}, ${project})`,
+    parameters: { person: viewer.person, project: viewer.project },
+  };
+}
+
+export const ROW_BOUNDS = {
+  held: 'r.valid_from < :to AND r.valid_to > :from',
+  started: 'r.valid_from >= :from AND r.valid_from < :to',
+  ended: `r.valid_to >= :from AND r.valid_to < :to AND r.valid_to < ${FOREVER}`,
+  overridden: 'r.overridden = 1 AND r.valid_from < :to AND r.valid_to >= :from',
+} as const;
+
+/** On `resolved_rows r`: who may see it, and what it is about. */
+export function rowAudience({ viewer, window, subject, topics }: Omit<RowFilter, 'knownAt' | 'match'>): Condition {
+  const view = inView('r', viewer);
+  const about = `EXISTS (SELECT 1 FROM row_tags s WHERE s.dataset = r.dataset AND s.tag = :subject
+    AND s.valid_from = r.valid_from AND s.key = r.key AND s.row = r.seq)`;
+  return {
+    sql: [view.sql, subject && about, topics && `r.topic ${inList('topics')}`].filter(Boolean).join(' AND '),
+    parameters: {
+      ...view.parameters,
+      from: window.from,
+      to: window.to,
+      subject: subject && subjectTag(subject),
+      topics: JSON.stringify(topics),
+    },
+  };
+}
+
+export const OWN_TIME = 'm.at >= :from AND m.at < :to';
+
+/** On `messages m`, apart from the window. */
+export function messageAudience({ knownAt, viewer, window }: MessageFilter): Condition {
+  const view = inView('m', viewer);
+  return {
+    sql: `m.at <= :knownAt AND ${view.sql}`,
+    parameters: { ...view.parameters, knownAt, from: window?.from, to: window?.to },
+  };
+}
+
+/** Ends a WHERE clause. */
+export function paged(time: string, key: string, { order, start, limit }: Page): Condition {
+  const [comparison, direction] = order === 'oldest' ? ['>=', 'ASC'] : ['<=', 'DESC'];
+  const resume = start ? `AND (${time}, ${key}) ${comparison} (:startAt, :startKey)` : '';
+  return {
+    sql: `${resume} ORDER BY ${time} ${direction}, ${key} ${direction} LIMIT :limit`,
+    parameters: { startAt: start?.at, startKey: start?.key, limit },
+  };
+}
+
+/** One page from the pages of several index ranges. */
+export function mergePages<Item>(pages: Item[][], positionOf: (item: Item) => Position, page: Page): Item[] {
+  const distinct = new Map(pages.flat().map((item) => [positionOf(item).key, item]));
+  const sorted = [...distinct.values()].sort((a, b) => {
+    const [first, second] = [positionOf(a), positionOf(b)];
+    return first.at - second.at || (first.key < second.key ? -1 : 1);
+  });
+  return (page.order === 'oldest' ? sorted : sorted.reverse()).slice(0, page.limit);
+}
+
+export function quotedTerm(dataset: number, term: string): string {
+  return `"${dataset}x${term.replaceAll('"', '""')}"`;
+}
+
+export function matchExpression(dataset: number, { anyOf, allOf }: TextQuery): string {
+  const quote = (term: string): string => quotedTerm(dataset, term);
+  const alternatives = anyOf.length > 0 ? [`(${anyOf.map(quote).join(' OR ')})`] : [];
+  return [...allOf.map(quote), ...alternatives].join(' AND ');
+}
+
+export function claimTag(claim: string): string {
+  return `c:${claim}`;
+}
+
+export function subjectTag(entity: string): string {
+  return `s:${entity}`;
+}
+
+export function splitTerms(terms: string): string[] {
+  return terms === '' ? [] : terms.split(' ');
+}
+
+export const MESSAGE_COLUMNS = 'm.body, m.terms';
+
+export function toMessage({ body, terms }: { body: string; terms: string }): StoredMessage {
+  return { ...JSON.parse(body), terms: splitTerms(terms) };
+}
+
+export const CLAIM_COLUMNS = 'c.key, c.topic, c.scope, c.fact, c.question, c.answer, c.exclusive, c.terms';
+
+export interface ClaimColumns extends Pick<Claim, 'key' | 'topic' | 'scope' | 'fact'> {
+  question: string | null;
+  answer: string | null;
+  exclusive: number;
+  terms: string;
+}
+
+export function toClaim({ question, answer, exclusive, terms, ...names }: ClaimColumns): Claim {
+  const triple = { question: question ?? undefined, answer: answer ?? undefined };
+  return { ...names, ...triple, exclusive: exclusive === 1, terms: splitTerms(terms) };
+}
+
+/** `topic` and `known_to` change after a version is written, so they are kept outside its body. */
+export interface VersionColumns {
+  body: string;
+  topic: string;
+  knownTo: number;
+}
+
+export const ROW_COLUMNS = 'r.body, r.topic, r.known_to AS knownTo';
+
+export function toRow({ body, topic, knownTo }: VersionColumns): IndexedRow {
+  return Object.assign(JSON.parse(body), { topic, knownTo });
+}
+
+export const EDGE_COLUMNS = `e.body, e.topic, e.known_to AS knownTo, e.first_text AS firstText,
+  e.second_text AS secondText, e.reason`;
+
+export function toEdge({ body, ...columns }: VersionColumns): IndexedEdge {
+  return Object.assign(JSON.parse(body), columns);
+}

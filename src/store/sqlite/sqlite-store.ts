@@ -1,0 +1,71 @@
+import { join } from 'node:path';
+import { HithertoError } from '../../errors.ts';
+import type { Reader, Store, Writer } from '../store.ts';
+import { commit } from './commit.ts';
+import { Connection, explained } from './connection.ts';
+import { indexReader } from './index-reader.ts';
+import { logReader } from './log-reader.ts';
+import { searcher } from './searcher.ts';
+import type { Session } from './sql.ts';
+
+const FILE_NAME = 'hitherto.db';
+
+/** The embedded store: one SQLite file in a folder. */
+export class SqliteStore implements Store {
+  private readonly db: Connection;
+  private queue: Promise<unknown> = Promise.resolve();
+  private closing: Promise<void> | undefined;
+
+  constructor(folder: string) {
+    this.db = new Connection(join(folder, FILE_NAME));
+  }
+
+  read<T>(dataset: string, work: (reader: Reader) => Promise<T>): Promise<T> {
+    return this.transaction('BEGIN', () => work(this.open(dataset).reader));
+  }
+
+  write<T>(dataset: string, work: (writer: Writer) => Promise<T>): Promise<T> {
+    return this.transaction('BEGIN IMMEDIATE', () => {
+      this.db.run('INSERT OR IGNORE INTO datasets (name) VALUES (:dataset)', { dataset });
+      const { session, reader } = this.open(dataset);
+      return work({ ...reader, commit: async (batch) => commit(session, batch) });
+    });
+  }
+
+  async ping(): Promise<void> {
+    await this.transaction('BEGIN', async () => this.db.all('SELECT 1 FROM datasets LIMIT 1'));
+  }
+
+  close(): Promise<void> {
+    this.closing ??= this.queue.then(() => this.db.close());
+    return this.closing;
+  }
+
+  private open(name: string): { session: Session; reader: Reader } {
+    const [head] = this.db.all<{ id: number; clock: number }>('SELECT id, clock FROM datasets WHERE name = :name', {
+      name,
+    });
+    // No dataset has the id 0, so one that was never written to reads as empty.
+    const session = { db: this.db, dataset: head?.id ?? 0 };
+    const reader = { clock: head?.clock ?? 0, ...logReader(session), ...indexReader(session), ...searcher(session) };
+    return { session, reader };
+  }
+
+  /** One at a time, because they share the connection. */
+  private transaction<T>(begin: string, work: () => Promise<T>): Promise<T> {
+    if (this.closing) return Promise.reject(new HithertoError('unavailable', 'The store is closed.'));
+    const result = this.queue.then(async () => {
+      try {
+        this.db.run(begin);
+        const value = await work();
+        this.db.run('COMMIT');
+        return value;
+      } catch (error) {
+        if (this.db.inTransaction) this.db.run('ROLLBACK');
+        throw explained(error, this.db.path);
+      }
+    });
+    this.queue = result.catch(() => undefined);
+    return result;
+  }
+}

@@ -1,0 +1,112 @@
+import type { Ruling, TopicLog, Triple, Verdict } from '../timeline/log.ts';
+import type {
+  ClaimQuery,
+  Corpus,
+  EdgeFilter,
+  EdgeSelector,
+  FactSelector,
+  MessageFilter,
+  NewsFilter,
+  Page,
+  RowFilter,
+  RowSelector,
+  TermCounts,
+  TextQuery,
+  VersionQuery,
+} from './queries.ts';
+import type { Claim, Entity, IndexedEdge, IndexedRow, StoredFact, StoredMessage, VersionRef } from './records.ts';
+
+/**
+ * Keeps the log and the index of resolved rows. It filters and sorts by stored values, and knows no rule of time.
+ *
+ * Every back end guarantees:
+ * - Writes to one dataset run one at a time, across processes. Each is all or nothing, and durable when it resolves.
+ * - A read sees one state of its dataset, which includes every write that resolved before it began.
+ * - Nothing crosses datasets. One that was never written to reads as empty.
+ *
+ * `work` may be run again after a transient failure, so it must have no effect outside the store.
+ */
+export interface Store {
+  read<T>(dataset: string, work: (reader: Reader) => Promise<T>): Promise<T>;
+  write<T>(dataset: string, work: (writer: Writer) => Promise<T>): Promise<T>;
+  /** Rejects if the store cannot serve. */
+  ping(): Promise<void>;
+  close(): Promise<void>;
+}
+
+export interface Reader extends LogReader, IndexReader, Searcher {
+  /** The `clock` of the dataset's latest commit, or 0. */
+  readonly clock: number;
+}
+
+/** Whatever is asked for by key and does not exist is left out. */
+export interface LogReader {
+  facts(selector: FactSelector): Promise<StoredFact[]>;
+  messages(keys: readonly string[]): Promise<StoredMessage[]>;
+  /** Latest place first. */
+  lastMessages(sessionId: string, limit: number): Promise<StoredMessage[]>;
+  /** Without tool messages; sorted by `at`. */
+  listMessages(filter: MessageFilter, page: Page): Promise<StoredMessage[]>;
+  rulings(ids: readonly string[]): Promise<Ruling[]>;
+  entities(keys: readonly string[]): Promise<Entity[]>;
+  claims(keys: readonly string[]): Promise<Claim[]>;
+  /** For each triple, the topics of claims on its question with the same answer, or where either is exclusive. */
+  topicsOf(triples: readonly Triple[]): Promise<string[][]>;
+  logs(topics: readonly string[]): Promise<Map<string, TopicLog<StoredFact>>>;
+}
+
+export interface IndexReader {
+  /** Empty rows included. */
+  rows(selector: RowSelector, knownAt: number): Promise<IndexedRow[]>;
+  /** Sorted by `to` for the match `ended`, and otherwise by `from`. */
+  listRows(filter: RowFilter, page: Page): Promise<IndexedRow[]>;
+  /** Sorted by `knownFrom`. */
+  listNews(filter: NewsFilter, page: Page): Promise<IndexedRow[]>;
+  edges(selector: EdgeSelector, knownAt: number): Promise<IndexedEdge[]>;
+  /** Sorted by `learnedAt`. */
+  listEdges(filter: EdgeFilter, page: Page): Promise<IndexedEdge[]>;
+  versions(queries: readonly VersionQuery[]): Promise<{ rows: VersionRef[]; edges: VersionRef[] }[]>;
+}
+
+/** Search need not see what the running write has committed. */
+export interface Searcher {
+  countTerms(corpus: Corpus, terms: readonly string[], cap: number): Promise<TermCounts>;
+  searchClaims(queries: readonly ClaimQuery[]): Promise<Claim[][]>;
+  /** Rows by the terms of their claims. A row comes once for each of its claims that matches. */
+  searchRows(query: TextQuery, filter: RowFilter): Promise<{ row: IndexedRow; terms: readonly string[] }[]>;
+  searchMessages(query: TextQuery, filter: MessageFilter): Promise<StoredMessage[]>;
+}
+
+export interface Writer extends Reader {
+  /** At most once in a write. The write's later reads see it. */
+  commit(batch: Batch): Promise<void>;
+}
+
+export interface Filed<Record> {
+  readonly topic: string;
+  readonly record: Record;
+}
+
+export interface IndexPatch<Version> {
+  /** Applied first. Versions are named by `key` and `knownFrom`. */
+  readonly drop: readonly VersionRef[];
+  /** Their `knownTo` changes. */
+  readonly retime: readonly VersionRef[];
+  readonly add: readonly Version[];
+}
+
+export interface Batch {
+  readonly clock: number;
+  /** Applied first: everything filed under `from` moves to `into`. */
+  readonly merges: readonly { readonly from: string; readonly into: string }[];
+  readonly messages: readonly StoredMessage[];
+  readonly facts: readonly Filed<StoredFact>[];
+  readonly verdicts: readonly Filed<Verdict>[];
+  readonly rulings: readonly Filed<Ruling>[];
+  /** One that exists keeps its name. */
+  readonly entities: readonly Entity[];
+  /** One that exists takes the new `terms` and `exclusive`. */
+  readonly claims: readonly Claim[];
+  readonly rows: IndexPatch<IndexedRow>;
+  readonly edges: IndexPatch<IndexedEdge>;
+}

@@ -1,0 +1,90 @@
+import { clashBetween, confidenceOf, names, namesRestatement } from './clash.ts';
+import { compareEntries, type Entry, type Settlement } from './entry.ts';
+import { SURE } from './log.ts';
+import { learnedAfter } from './order.ts';
+import type { Clash, WinRule } from './resolved.ts';
+import { isNarrower, isPersonal } from './scope.ts';
+
+/** What happens where two statements' intervals overlap. */
+export type Outcome =
+  | { readonly kind: 'win'; readonly winner: Entry; readonly clash: Clash; readonly rule: WinRule }
+  | { readonly kind: 'dispute'; readonly clash: Clash }
+  /** The narrower one hides the wider one in its own scope. From `yieldsAt` it gives way instead. */
+  | { readonly kind: 'override'; readonly narrower: Entry; readonly yieldsAt?: number }
+  /** A reviewer said that `kept` took over at `at`, so the other stood until then. */
+  | { readonly kind: 'changed'; readonly kept: Entry; readonly at: number };
+
+export function contest(a: Entry, b: Entry): Outcome | undefined {
+  const clash = clashBetween(a, b);
+  if (!clash) return undefined;
+  const [earlier, later] = compareEntries(a, b) < 0 ? [a, b] : [b, a];
+  const settlement = settlementOver(a, b);
+  if (a.statement.scope !== b.statement.scope && clash.ground !== 'replaces') {
+    return acrossScopes(earlier, later, clash, settlement);
+  }
+  if (!settlement) return automatic(earlier, later, clash) ?? { kind: 'dispute', clash };
+  if (!settlement.kept) return undefined;
+  return { kind: 'changed', kept: settlement.kept.covers.has(a) ? a : b, at: settlement.at };
+}
+
+/** The latest `changed` or `both` in force on the pair. `wrong` acts on one side's interval instead. */
+function settlementOver(a: Entry, b: Entry): Settlement | undefined {
+  const fewer = a.settlements.length <= b.settlements.length ? a : b;
+  return fewer.settlements.findLast(
+    ({ active, voids, first, second }) =>
+      active &&
+      !voids &&
+      ((first.covers.has(a) && second.covers.has(b)) || (first.covers.has(b) && second.covers.has(a))),
+  );
+}
+
+function automatic(earlier: Entry, later: Entry, clash: Clash): Outcome | undefined {
+  if (confidenceOf(clash) < SURE) return undefined;
+  const win = (winner: Entry, loser: Entry, rule: WinRule | undefined): Outcome | undefined =>
+    rule && mayBeat(winner, loser) ? { kind: 'win', winner, clash, rule } : undefined;
+
+  for (const [rule, applies] of OVERRULING) {
+    if (applies(later, earlier)) return win(later, earlier, rule);
+    if (applies(earlier, later)) return win(earlier, later, rule);
+  }
+  return win(later, earlier, ruleForLater(earlier, later));
+}
+
+/** Ways to win whatever the order, strongest first. */
+const OVERRULING: readonly (readonly [WinRule, (winner: Entry, loser: Entry) => boolean])[] = [
+  ['replaces', names],
+  ['replaces', namesRestatement],
+  ['corrects', (winner, loser) => winner.statement.corrects && learnedAfter(winner.statement, loser.statement)],
+];
+
+function ruleForLater(earlier: Entry, later: Entry): WinRule | undefined {
+  if (announcesChange(earlier, later)) return 'announced';
+  if (later.person === earlier.person && learnedAfter(later.statement, earlier.statement)) return 'same author';
+  if (later.statement.basis === 'stated' && earlier.statement.basis === 'inferred') return 'stated';
+  return undefined;
+}
+
+function announcesChange({ statement: earlier }: Entry, { statement: later }: Entry): boolean {
+  return later.announces || (later.startGiven && later.validFrom > earlier.validFrom);
+}
+
+function mayBeat({ statement: winner }: Entry, { statement: loser }: Entry): boolean {
+  return winner.confidence >= SURE && (winner.basis === 'stated' || loser.basis === 'inferred');
+}
+
+function acrossScopes(earlier: Entry, later: Entry, clash: Clash, settlement?: Settlement): Outcome | undefined {
+  const [narrower, wider] = isNarrower(earlier.statement.scope, later.statement.scope)
+    ? [earlier, later]
+    : [later, earlier];
+  const { scope, basis, confidence } = narrower.statement;
+  if (!isNarrower(scope, wider.statement.scope)) return undefined;
+  if (basis !== 'stated' || Math.min(confidence, confidenceOf(clash)) < SURE) return undefined;
+
+  if (settlement) {
+    // Dismissing a detector's finding says that they never clashed; otherwise each is right in its own scope.
+    if (!settlement.kept && clash.ground === 'text') return undefined;
+    return { kind: 'override', narrower, yieldsAt: settlement.kept?.covers.has(wider) ? settlement.at : undefined };
+  }
+  const challenged = wider === later && announcesChange(narrower, wider) && !isPersonal(scope);
+  return challenged ? { kind: 'dispute', clash } : { kind: 'override', narrower };
+}

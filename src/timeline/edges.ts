@@ -1,0 +1,99 @@
+import { confidenceOf } from './clash.ts';
+import { compareEntries, type Entry, type Loss, type Period, type Settlement } from './entry.ts';
+import { DAWN } from './intervals.ts';
+import { compareText } from './order.ts';
+import type { Clash, Edge } from './resolved.ts';
+import { isNarrower } from './scope.ts';
+import type { Dispute } from './survey.ts';
+
+/** One reason for an edge. A pair of rows can have several. */
+export interface Link {
+  readonly key: string;
+  readonly first: Period;
+  readonly second: Period;
+  readonly at: number;
+  readonly clash: Clash;
+  readonly openUntil: number;
+  readonly winner?: Period;
+  readonly loss?: Loss;
+  readonly settlement?: Settlement;
+}
+
+/** The links that a period answers for: its losses, its disputes, and verdicts that name it first. */
+export function linksOf(
+  period: Period,
+  disputes: readonly Dispute[],
+  periodOf: (entry: Entry, at: number) => Period,
+): Link[] {
+  const links: Link[] = [];
+  const link = (other: Period, details: Omit<Link, 'key' | 'first' | 'second'>): void => {
+    if (other.head === period.head) return;
+    const [first, second] = compareEntries(period.head, other.head) < 0 ? [period, other] : [other, period];
+    links.push({ key: `${first.head.statement.id}|${second.head.statement.id}`, first, second, ...details });
+  };
+  for (const { rival, from, to, clash } of disputes) link(rival, { at: from, clash, openUntil: to });
+  for (const { entry, to, loss } of period.pieces) {
+    if (loss && to === period.to) {
+      const winner = periodOf(loss.winner, to);
+      link(winner, { at: to, clash: loss.clash, openUntil: DAWN, winner, loss });
+    }
+    for (const settlement of entry.settlements) {
+      const { active, first, second, kept, at, clash } = settlement;
+      if (!active || first.named !== entry || periodOf(entry, at) !== period) continue;
+      const other = periodOf(second.named, at);
+      link(other, { at, clash, openUntil: DAWN, winner: kept && (kept === first ? period : other), settlement });
+    }
+  }
+  return links;
+}
+
+/** One edge from all the links of a pair. */
+export function edgeOf(links: readonly Link[]): Edge {
+  const ranked = links.toSorted(compareLinks);
+  const deciding = ranked[0] as Link;
+  const { key, first, second, at, clash, winner, loss, settlement } = deciding;
+  const [a, b] = [first.head.statement, second.head.statement];
+  const sureness = Math.min(...[first, second].map(bestConfidence));
+  return {
+    key,
+    first: a.id,
+    second: b.id,
+    scope: isNarrower(b.scope, a.scope) ? b.scope : a.scope,
+    at,
+    learnedAt: Math.max(a.learnedAt, b.learnedAt),
+    openUntil: links.reduce((latest, link) => Math.max(latest, link.openUntil), DAWN),
+    closedAs: closedStatusOf(deciding),
+    clash,
+    confidence: confidenceOf(clash) * sureness,
+    winner: winner?.head.statement.id,
+    rule: loss?.rule,
+    ruling: settlement?.ruling.id,
+  };
+}
+
+function bestConfidence({ pieces }: Period): number {
+  return pieces.reduce((best, { entry }) => Math.max(best, entry.statement.confidence), 0);
+}
+
+function closedStatusOf({ loss, settlement }: Link): Edge['closedAs'] {
+  if (settlement) return settlement.kept ? 'resolved' : 'dismissed';
+  return loss ? 'superseded' : 'lapsed';
+}
+
+/** The latest word on a pair decides its status, be it a ruling or a win. The other keys only break ties. */
+function compareLinks(a: Link, b: Link): number {
+  return (
+    decidedAt(b) - decidedAt(a) ||
+    a.at - b.at ||
+    confidenceOf(b.clash) - confidenceOf(a.clash) ||
+    compareText(tieBreak(a), tieBreak(b))
+  );
+}
+
+function decidedAt({ loss, settlement }: Link): number {
+  return settlement?.ruling.learnedAt ?? loss?.winner.statement.learnedAt ?? DAWN;
+}
+
+function tieBreak({ clash, loss, winner, first, second }: Link): string {
+  return [clash.ground, loss?.rule, winner?.head.statement.id, first.from, first.to, second.from, second.to].join();
+}

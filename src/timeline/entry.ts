@@ -1,0 +1,88 @@
+import type { Interval } from './intervals.ts';
+import type { ResolveRuling, Statement, Triple, Verdict } from './log.ts';
+import { compareStatements } from './order.ts';
+import type { Clash, WinRule } from './resolved.ts';
+
+// The working state of a replay. Nothing here leaves the timeline module.
+
+/** Statements of one scope that say the same. */
+export interface Group {
+  readonly entries: Entry[];
+  readonly claims: Set<string>;
+  /** Lent to the plain-text statements in the group. */
+  triple?: Triple;
+  readonly clashes: Map<Group, Verdict>;
+  readonly dismissals: Set<Settlement>;
+}
+
+/** A known statement, and what currently becomes of it. */
+export interface Entry {
+  readonly statement: Statement;
+  readonly person: string;
+  group: Group;
+  retirements: Retirement[];
+  readonly settlements: Settlement[];
+  /** When it can hold and can beat others: its own interval, less what was ruled never true. */
+  force: Interval[];
+  pieces: Piece[];
+  /** The winners that its pieces were cut by, and the reverse. */
+  winners: Entry[];
+  readonly losers: Set<Entry>;
+}
+
+export interface Retirement {
+  readonly covers: ReadonlySet<Entry>;
+  readonly alone: boolean;
+  readonly voids?: Interval;
+  readonly endsAt?: number;
+}
+
+/** A verdict on a contradiction, with the statements that it covers on each side. */
+export interface Settlement {
+  readonly ruling: ResolveRuling;
+  readonly first: Side;
+  readonly second: Side;
+  readonly kept?: Side;
+  readonly clash: Clash;
+  /** For `changed`, when the kept side takes over. */
+  readonly at: number;
+  /** For `wrong`, what the other side loses. */
+  readonly voids?: Interval;
+  /** The verdict that comes back if this one is reopened. */
+  readonly shadows?: Settlement;
+  active: boolean;
+}
+
+export interface Side {
+  readonly named: Entry;
+  readonly earliest: Entry;
+  readonly covers: Set<Entry>;
+}
+
+export interface Loss {
+  readonly winner: Entry;
+  readonly clash: Clash;
+  readonly rule: WinRule;
+}
+
+/** A stretch in which one statement holds. An empty one marks where it lost its start, or that it never held. */
+export interface Piece extends Interval {
+  readonly entry: Entry;
+  /** The automatic win that ends it. */
+  readonly loss?: Loss;
+}
+
+/** Touching pieces of one group: a row in the making. */
+export interface Period extends Interval {
+  readonly group: Group;
+  readonly head: Entry;
+  readonly pieces: readonly Piece[];
+}
+
+export function compareEntries(a: Entry, b: Entry): number {
+  return compareStatements(a.statement, b.statement);
+}
+
+export function earliestOf(entries: Iterable<Entry>): Entry {
+  return [...entries].reduce((best, entry) => (compareEntries(entry, best) < 0 ? entry : best));
+}

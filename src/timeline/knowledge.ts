@@ -1,0 +1,184 @@
+import { contest } from './contest.ts';
+import { compareEntries, type Entry, type Group, type Piece } from './entry.ts';
+import { forceOf, holdingOf, windowWon } from './holding.ts';
+import type { Ruling, Statement, Verdict } from './log.ts';
+import { indexAfter, insertSorted } from './order.ts';
+import { Periods } from './periods.ts';
+import { inheritDismissals, resolve, retire } from './rulings.ts';
+
+/** What was learned at one moment. */
+export interface Lesson {
+  readonly facts: Statement[];
+  readonly verdicts: Verdict[];
+  readonly rulings: Ruling[];
+}
+
+/** One topic as known so far. Lessons come in the order learned; `settle` redoes only what they could have moved. */
+export class Knowledge {
+  readonly periods: Periods = new Periods();
+  private readonly ordered: Entry[] = [];
+  private readonly byId = new Map<string, Entry>();
+  private readonly groups = new Map<string, Group>();
+  /** Entries that may win over later ones: replacers by the claim they name, then corrections and ruled changes. */
+  private readonly replacers = new Map<string, Entry[]>();
+  private readonly overruling = new Set<Entry>();
+  private readonly changed = new Set<Entry>();
+
+  learn({ facts, verdicts, rulings }: Lesson): void {
+    const entries = facts.map((statement) => this.addFact(statement));
+    for (const verdict of verdicts) this.addVerdict(verdict);
+    for (const entry of entries) inheritDismissals(entry);
+    for (const ruling of rulings) this.addRuling(ruling);
+  }
+
+  /** Brings the periods up to date. */
+  settle(): void {
+    for (const entry of this.changed) entry.force = forceOf(entry);
+    const gone = new Set<Piece>();
+    const fresh: Piece[] = [];
+    for (const entry of this.staleEntries()) {
+      const { pieces, winners } = holdingOf(entry, this.after(entry), this.overrulersOf(entry));
+      for (const winner of entry.winners) winner.losers.delete(entry);
+      for (const winner of winners) winner.losers.add(entry);
+      entry.winners = winners;
+
+      const before = new Map(this.changed.has(entry) ? [] : entry.pieces.map((piece) => [piece.from, piece]));
+      for (const piece of entry.pieces) gone.add(piece);
+      entry.pieces = pieces.map((piece) => {
+        const old = before.get(piece.from);
+        if (old && isSamePiece(old, piece) && !(old.loss && this.changed.has(old.loss.winner))) {
+          gone.delete(old);
+          return old;
+        }
+        fresh.push(piece);
+        return piece;
+      });
+    }
+    this.changed.clear();
+    this.periods.exchange(gone, fresh);
+  }
+
+  private addFact(statement: Statement): Entry {
+    const { claim, triple } = statement;
+    const group: Group = this.groups.get(claim) ?? {
+      entries: [],
+      claims: new Set([claim]),
+      triple,
+      clashes: new Map(),
+      dismissals: new Set(),
+    };
+    const entry: Entry = {
+      statement,
+      person: statement.author.toLowerCase(),
+      group,
+      retirements: [],
+      settlements: [],
+      force: [],
+      pieces: [],
+      winners: [],
+      losers: new Set(),
+    };
+    group.entries.push(entry);
+    this.groups.set(claim, group);
+    this.byId.set(statement.id, entry);
+    insertSorted(this.ordered, entry, compareEntries);
+    for (const named of statement.replaces) {
+      this.replacers.set(named.claim, [...(this.replacers.get(named.claim) ?? []), entry]);
+    }
+    if (statement.corrects) this.overruling.add(entry);
+    this.changed.add(entry);
+    return entry;
+  }
+
+  private addVerdict(verdict: Verdict): void {
+    const [a, b] = [this.byId.get(verdict.first)?.group, this.byId.get(verdict.second)?.group];
+    if (!a || !b || a === b) return;
+    for (const entry of [...a.entries, ...b.entries]) this.changed.add(entry);
+    if (verdict.relation === 'clash') noteClash(a, b, verdict);
+    else this.mergeGroups(a, b);
+  }
+
+  private mergeGroups(into: Group, other: Group): void {
+    for (const entry of other.entries) {
+      entry.group = into;
+      into.entries.push(entry);
+    }
+    for (const claim of other.claims) {
+      into.claims.add(claim);
+      this.groups.set(claim, into);
+    }
+    for (const [rival, verdict] of other.clashes) {
+      rival.clashes.delete(other);
+      if (rival !== into) noteClash(into, rival, verdict);
+    }
+    for (const dismissal of other.dismissals) into.dismissals.add(dismissal);
+    into.triple ??= other.triple;
+  }
+
+  private addRuling(ruling: Ruling): void {
+    // Only a ruling on a row has to see the rows first.
+    if (ruling.type === 'resolve' || !ruling.alone) this.settle();
+    for (const entry of this.apply(ruling)) {
+      this.changed.add(entry);
+      if (ruling.type === 'resolve' && ruling.verdict === 'changed') this.overruling.add(entry);
+    }
+  }
+
+  private apply(ruling: Ruling): Iterable<Entry> {
+    if (ruling.type === 'retire') {
+      const entry = this.byId.get(ruling.fact);
+      return entry ? retire(ruling, entry, this.periods) : [];
+    }
+    const [first, second] = [this.byId.get(ruling.first), this.byId.get(ruling.second)];
+    return first && second ? resolve(ruling, first, second, this.periods) : [];
+  }
+
+  /** The changed entries, those that they used to cut, and those that they may cut now. */
+  private staleEntries(): Set<Entry> {
+    const stale = new Set(this.changed);
+    for (const { losers } of this.changed) for (const loser of losers) stale.add(loser);
+    let earliest = Number.POSITIVE_INFINITY;
+    for (const { force } of this.changed) earliest = Math.min(earliest, force[0]?.from ?? earliest);
+
+    for (const entry of this.ordered) {
+      const reach = Math.max(entry.pieces.at(-1)?.to ?? 0, entry.force[0]?.from ?? entry.statement.validFrom);
+      if (reach < earliest || stale.has(entry)) continue;
+      for (const rival of this.changed) {
+        if (!windowWon(contest(rival, entry), rival, entry)) continue;
+        stale.add(entry);
+        break;
+      }
+    }
+    return stale;
+  }
+
+  private *after(entry: Entry): Iterable<Entry> {
+    for (let index = indexAfter(this.ordered, entry, compareEntries); index < this.ordered.length; index++) {
+      yield this.ordered[index] as Entry;
+    }
+  }
+
+  private *overrulersOf(entry: Entry): Iterable<Entry> {
+    for (const claim of entry.group.claims) yield* this.replacers.get(claim) ?? [];
+    for (const rival of this.overruling) {
+      // The walk through later entries finds the rest, unless a ruling moved their start.
+      const startMoved = (rival.force[0]?.from ?? Number.POSITIVE_INFINITY) < rival.statement.validFrom;
+      if (startMoved || (compareEntries(rival, entry) < 0 && mayReachBack(rival, entry))) yield rival;
+    }
+  }
+}
+
+function mayReachBack(rival: Entry, entry: Entry): boolean {
+  if (rival.statement.corrects && rival.statement.learnedAt >= entry.statement.learnedAt) return true;
+  return entry.settlements.some(({ first, second }) => first.covers.has(rival) || second.covers.has(rival));
+}
+
+function noteClash(a: Group, b: Group, verdict: Verdict): void {
+  if (verdict.confidence <= (a.clashes.get(b)?.confidence ?? 0)) return;
+  a.clashes.set(b, verdict);
+  b.clashes.set(a, verdict);
+}
+
+function isSamePiece(a: Piece, b: Piece): boolean {
+  return a.to === b.to && a.loss?.winner === b.loss?.winner;
+}

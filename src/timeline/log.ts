@@ -1,0 +1,88 @@
+import type { Scope } from './scope.ts';
+
+/** Below this, a fact or a detector is unsure and cannot retire anything. */
+export const SURE = 0.8;
+
+export type Basis = 'stated' | 'inferred';
+
+/** Subject, predicate and object as opaque keys. */
+export interface Triple {
+  /** Equal for the same subject and predicate, in any scope. */
+  readonly question: string;
+  /** Equal for the same object. */
+  readonly answer: string;
+  readonly negated: boolean;
+  readonly exclusive?: boolean;
+}
+
+/** What the rules of time need to know of a fact. */
+export interface Statement {
+  readonly id: string;
+  readonly scope: Scope;
+  /** Equal for statements of one scope that certainly say the same. */
+  readonly claim: string;
+  readonly triple?: Triple;
+  readonly validFrom: number;
+  readonly validTo: number;
+  /** False when `validFrom` merely defaulted to `learnedAt`. */
+  readonly startGiven: boolean;
+  readonly learnedAt: number;
+  readonly sessionId?: string;
+  /** Position in the session. */
+  readonly place: number;
+  readonly author: string;
+  readonly basis: Basis;
+  readonly confidence: number;
+  /** Its words announce a change ("we moved to"). */
+  readonly announces: boolean;
+  /** Its words correct what was said before ("correction:"). */
+  readonly corrects: boolean;
+  readonly replaces: readonly { readonly id: string; readonly claim: string }[];
+  readonly reason?: string;
+}
+
+/** A detector's finding on two facts. It covers their restatements too. */
+export interface Verdict {
+  readonly first: string;
+  readonly second: string;
+  readonly relation: 'clash' | 'same';
+  readonly confidence: number;
+  readonly reason: string;
+  readonly detector: string;
+  /** The later of the two facts' `learnedAt`. */
+  readonly learnedAt: number;
+}
+
+interface Act {
+  readonly id: string;
+  readonly by: string;
+  readonly learnedAt: number;
+  readonly at?: number;
+  readonly note?: string;
+}
+
+export interface RetireRuling extends Act {
+  readonly type: 'retire';
+  readonly fact: string;
+  readonly how: 'ended' | 'wrong' | 'restore';
+  /** Covers this one statement, not the restatements in its row. */
+  readonly alone: boolean;
+}
+
+export interface ResolveRuling extends Act {
+  readonly type: 'resolve';
+  readonly first: string;
+  readonly second: string;
+  readonly verdict: 'changed' | 'wrong' | 'both' | 'reopen';
+  /** `first` or `second`; set for `changed` and `wrong`. */
+  readonly keep?: string;
+}
+
+export type Ruling = RetireRuling | ResolveRuling;
+
+/** Everything ever learned on one topic, in any order. */
+export interface TopicLog<Fact extends Statement = Statement> {
+  readonly facts: readonly Fact[];
+  readonly verdicts: readonly Verdict[];
+  readonly rulings: readonly Ruling[];
+}

@@ -1,0 +1,77 @@
+import { DAWN, FOREVER } from './intervals.ts';
+import { Knowledge, type Lesson } from './knowledge.ts';
+import type { TopicLog } from './log.ts';
+import { newsOf } from './news.ts';
+import { compareStatements, compareText } from './order.ts';
+import { type Difference, Picture } from './picture.ts';
+import type { Edge, EdgeVersion, Known, Row, RowVersion } from './resolved.ts';
+
+/** How rows or edges developed from some moment on. */
+export interface History<Version> {
+  /** Those known before that moment which later gave way: key to `knownTo`. */
+  readonly closed: ReadonlyMap<string, number>;
+  /** Every version since. */
+  readonly versions: readonly Version[];
+}
+
+/**
+ * The timeline of one topic at every moment of knowledge from `since` on. What was learned before is taken in as one
+ * step, so appending to a long topic costs one pass over it.
+ */
+export function replay(
+  log: TopicLog,
+  since: number = DAWN,
+): { rows: History<RowVersion>; edges: History<EdgeVersion> } {
+  const knowledge = new Knowledge();
+  const picture = new Picture(knowledge.periods);
+  const [rows, edges] = [new Recorder<Row, RowVersion>(), new Recorder<Edge, EdgeVersion>()];
+  const lessons = lessonsOf(log);
+
+  for (const [at, lesson] of lessons) if (at < since) knowledge.learn(lesson);
+  knowledge.settle();
+  picture.redraw();
+  for (const [at, lesson] of lessons) {
+    if (at < since) continue;
+    knowledge.learn(lesson);
+    knowledge.settle();
+    const change = picture.redraw();
+    rows.record(at, change.rows, (row, known) => ({ ...row, ...known, news: newsOf(row, change.rows) }));
+    edges.record(at, change.edges, (edge, known) => ({ ...edge, ...known }));
+  }
+  return { rows: rows.history(), edges: edges.history() };
+}
+
+function lessonsOf({ facts, verdicts, rulings }: TopicLog): [number, Lesson][] {
+  const lessons = new Map<number, Lesson>();
+  const at = (learnedAt: number): Lesson => {
+    const lesson = lessons.get(learnedAt) ?? { facts: [], verdicts: [], rulings: [] };
+    lessons.set(learnedAt, lesson);
+    return lesson;
+  };
+  for (const fact of facts.toSorted(compareStatements)) at(fact.learnedAt).facts.push(fact);
+  for (const verdict of verdicts.toSorted((a, b) => compareText(a.first + a.second, b.first + b.second))) {
+    at(verdict.learnedAt).verdicts.push(verdict);
+  }
+  for (const ruling of rulings.toSorted((a, b) => compareText(a.id, b.id))) at(ruling.learnedAt).rulings.push(ruling);
+  return [...lessons].sort(([a], [b]) => a - b);
+}
+
+class Recorder<Item extends { readonly key: string }, Version extends Item & Known> {
+  private readonly closed = new Map<string, number>();
+  private readonly past: Version[] = [];
+  private readonly current = new Map<string, Version>();
+
+  record(at: number, { removed, added }: Difference<Item>, versionOf: (item: Item, known: Known) => Version): void {
+    for (const { key } of removed) {
+      const version = this.current.get(key);
+      if (version) this.past.push({ ...version, knownTo: at });
+      else this.closed.set(key, at);
+      this.current.delete(key);
+    }
+    for (const item of added) this.current.set(item.key, versionOf(item, { knownFrom: at, knownTo: FOREVER }));
+  }
+
+  history(): History<Version> {
+    return { closed: this.closed, versions: [...this.past, ...this.current.values()] };
+  }
+}

@@ -1,0 +1,136 @@
+import { clashBetween } from './clash.ts';
+import { type Entry, earliestOf, type Retirement, type Settlement, type Side } from './entry.ts';
+import { ALWAYS, contains, type Interval, isEmpty } from './intervals.ts';
+import type { ResolveRuling, RetireRuling } from './log.ts';
+import type { Periods } from './periods.ts';
+import type { Clash } from './resolved.ts';
+
+// A ruling names one statement. What it covers is worked out here, from the rows as they were known when it was made,
+// so that older material which is imported afterwards falls under it too. Each function returns the entries it changed.
+
+export function retire(ruling: RetireRuling, entry: Entry, periods: Periods): Iterable<Entry> {
+  if (ruling.how === 'restore') return restore(entry, ruling.alone);
+  const { alone, at } = ruling;
+  const covers = alone ? new Set([entry]) : restatementsOf(entry, periods, at);
+  const retirement: Retirement =
+    ruling.how === 'ended'
+      ? { covers, alone, endsAt: at ?? ruling.learnedAt }
+      : { covers, alone, voids: voidedBy(entry, periods, at) };
+  for (const covered of covers) covered.retirements.push(retirement);
+  return covers;
+}
+
+function restore(entry: Entry, alone: boolean): Iterable<Entry> {
+  const lifted = entry.retirements.filter((retirement) => retirement.alone || !alone);
+  const covers = lifted.flatMap((retirement) => [...retirement.covers]);
+  for (const covered of covers) covered.retirements = covered.retirements.filter((other) => !lifted.includes(other));
+  return covers;
+}
+
+export function resolve(ruling: ResolveRuling, a: Entry, b: Entry, periods: Periods): Iterable<Entry> {
+  const wrongAt = (entry: Entry): number | undefined =>
+    ruling.verdict === 'wrong' && ruling.keep !== entry.statement.id ? ruling.at : undefined;
+  const [first, second] = [sideOf(a, periods, wrongAt(a)), sideOf(b, periods, wrongAt(b))];
+  const standing = settlementBetween(first, second);
+
+  if (ruling.verdict === 'reopen') {
+    if (!standing) return [];
+    standing.active = false;
+    if (standing.shadows) standing.shadows.active = true;
+    return [...coveredBy(standing), ...coveredBy(standing.shadows)];
+  }
+
+  if (standing) inheritSilenced(standing, first, second);
+  const clash = clashAmong(first, second);
+  if (!clash) return [];
+  if (standing) standing.active = false;
+  const kept = [first, second].find(({ named }) => ruling.verdict !== 'both' && named.statement.id === ruling.keep);
+  const settlement: Settlement = {
+    ruling,
+    first,
+    second,
+    kept,
+    clash,
+    at: ruling.at ?? (kept ?? second).earliest.statement.validFrom,
+    voids: ruling.verdict === 'wrong' ? voidedBy(kept === first ? b : a, periods, ruling.at) : undefined,
+    shadows: standing,
+    active: true,
+  };
+  for (const entry of coveredBy(settlement)) entry.settlements.push(settlement);
+  if (!kept) for (const { group } of [a, b]) group.dismissals.add(settlement);
+  return [...coveredBy(settlement), ...coveredBy(standing)];
+}
+
+/** A dismissal also covers later plain repeats; one that announces a change starts afresh. */
+export function inheritDismissals(entry: Entry): void {
+  const { announces, startGiven, corrects, replaces } = entry.statement;
+  if (announces || startGiven || corrects || replaces.length > 0) return;
+  for (const dismissal of entry.group.dismissals) {
+    const side = dismissal.first.named.group === entry.group ? dismissal.first : dismissal.second;
+    side.covers.add(entry);
+    entry.settlements.push(dismissal);
+  }
+}
+
+/** The statements in the entry's rows, or in the one row that `at` picks. */
+function restatementsOf(entry: Entry, periods: Periods, at: number | undefined): Set<Entry> {
+  const all = entry.pieces.map((piece) => periods.of(piece));
+  const picked = at === undefined ? undefined : all.findLast((period) => !isEmpty(period) && period.from <= at);
+  const covers = new Set((picked ? [picked] : all).flatMap(({ pieces }) => pieces.map((piece) => piece.entry)));
+  // Repeats that an earlier ruling on this row silenced still belong to it.
+  for (const retirement of entry.retirements) for (const other of silenced(retirement.covers)) covers.add(other);
+  return covers;
+}
+
+function silenced(entries: Iterable<Entry>): Entry[] {
+  return [...entries].filter(({ pieces }) => pieces.every(isEmpty));
+}
+
+/** "Wrong" takes everything, unless `at` picks one of a paused fact's rows. */
+function voidedBy(entry: Entry, periods: Periods, at: number | undefined): Interval {
+  const rows = entry.pieces.filter((piece) => !isEmpty(piece)).map((piece) => periods.of(piece));
+  const picked = at === undefined ? undefined : rows.find((row) => contains(row, at));
+  return picked && rows.some((row) => row !== picked) ? { from: picked.from, to: picked.to } : ALWAYS;
+}
+
+function sideOf(named: Entry, periods: Periods, at: number | undefined): Side {
+  const covers = restatementsOf(named, periods, at);
+  return { named, covers, earliest: earliestOf(covers) };
+}
+
+function meets(a: Side, b: Side): boolean {
+  return [...a.covers].some((entry) => b.covers.has(entry));
+}
+
+function settlementBetween(first: Side, second: Side): Settlement | undefined {
+  const candidates = new Set([...first.covers].flatMap(({ settlements }) => settlements));
+  return [...candidates]
+    .sort((a, b) => a.ruling.learnedAt - b.ruling.learnedAt)
+    .findLast(
+      (other) =>
+        other.active &&
+        ((meets(first, other.first) && meets(second, other.second)) ||
+          (meets(first, other.second) && meets(second, other.first))),
+    );
+}
+
+/** A new verdict covers the statements that the one it replaces had silenced. */
+function inheritSilenced(standing: Settlement, first: Side, second: Side): void {
+  const aligned = meets(first, standing.first) && meets(second, standing.second);
+  for (const entry of silenced((aligned ? standing.first : standing.second).covers)) first.covers.add(entry);
+  for (const entry of silenced((aligned ? standing.second : standing.first).covers)) second.covers.add(entry);
+}
+
+function clashAmong(first: Side, second: Side): Clash | undefined {
+  for (const a of first.covers) {
+    for (const b of second.covers) {
+      const clash = a !== b && clashBetween(a, b);
+      if (clash) return clash;
+    }
+  }
+  return undefined;
+}
+
+function coveredBy(settlement: Settlement | undefined): Set<Entry> {
+  return new Set(settlement && [...settlement.first.covers, ...settlement.second.covers]);
+}

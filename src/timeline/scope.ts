@@ -1,0 +1,36 @@
+/** Where a fact applies: the whole dataset, one project, or its author alone. */
+export type Scope = 'dataset' | `project:${string}` | `person:${string}`;
+
+export function projectScope(project: string): Scope {
+  return `project:${project.toLowerCase()}`;
+}
+
+export function personScope(person: string): Scope {
+  return `person:${person.toLowerCase()}`;
+}
+
+export function isPersonal(scope: Scope): boolean {
+  return scope.startsWith('person:');
+}
+
+function depth(scope: Scope): number {
+  if (scope === 'dataset') return 0;
+  return isPersonal(scope) ? 2 : 1;
+}
+
+export function isNarrower(scope: Scope, than: Scope): boolean {
+  return depth(scope) > depth(than);
+}
+
+/** Who is reading, and from which project. */
+export interface Viewer {
+  /** Without one, every project is in view. */
+  readonly project?: Scope;
+  readonly person: Scope;
+  readonly seesEveryPerson: boolean;
+}
+
+export function isInView(scope: Scope, viewer: Viewer): boolean {
+  if (isPersonal(scope)) return viewer.seesEveryPerson || scope === viewer.person;
+  return scope === 'dataset' || viewer.project === undefined || scope === viewer.project;
+}
