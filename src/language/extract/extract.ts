@@ -1,28 +1,31 @@
-export interface Turn {
-  role: 'user' | 'assistant' | 'tool';
-  text: string;
+import { acceptedProposal } from './assent.ts';
+import { conclusionsOf } from './conclusions.ts';
+import { statementsOf } from './statements.ts';
+import type { Extracted, Turn } from './types.ts';
+
+export type { Extracted, Turn };
+
+const MAX_FACTS = 12;
+const MAX_LENGTH = 599;
+
+/**
+ * The decisions, rules, preferences and lasting facts in a turn, in the order they were said. English only.
+ * `previous` is the user or assistant turn before it, which gives "yes, do that" its meaning.
+ */
+export function extractFacts(turn: Turn, previous?: Turn): Extracted[] {
+  const distinct = new Map<string, Extracted>();
+  for (const fact of candidates(turn, previous)) {
+    const key = fact.text.toLowerCase();
+    if (fact.text.length <= MAX_LENGTH && !distinct.has(key)) distinct.set(key, fact);
+  }
+  const facts = [...distinct.values()];
+  const surest = new Set(facts.toSorted((a, b) => b.confidence - a.confidence).slice(0, MAX_FACTS));
+  return facts.filter((fact) => surest.has(fact));
 }
 
-export interface Extracted {
-  text: string;
-  kind: 'decision' | 'rule' | 'preference' | 'fact';
-  reason?: string;
-  basis: 'stated' | 'inferred';
-  confidence: number;
-}
-
-const LASTING = /^(?:we (?:decided|use|switched|moved|have been using|no longer)|always|never|correction:)|\buntil\b/i;
-
-/** The decisions, rules, preferences and lasting facts in a turn. */
-export function extractFacts(turn: Turn, _previous?: Turn): Extracted[] {
-  if (turn.role !== 'user') return [];
-  return turn.text
-    .split(/(?<=[.!?])\s|\n/)
-    .filter((sentence) => sentence.length < 600 && LASTING.test(sentence) && !sentence.endsWith('?'))
-    .slice(0, 12)
-    .map((sentence): Extracted => {
-      const [text = sentence, reason] = sentence.split(' because ');
-      const kind = /^(?:always|never)/i.test(text) ? 'rule' : 'decision';
-      return { text, kind, ...(reason && { reason }), basis: 'stated', confidence: 0.9 };
-    });
+function candidates(turn: Turn, previous: Turn | undefined): Extracted[] {
+  if (turn.role === 'tool') return [];
+  if (turn.role === 'assistant') return conclusionsOf(turn.text);
+  const accepted = previous?.role === 'assistant' ? acceptedProposal(turn.text, previous.text) : undefined;
+  return [...(accepted ? [accepted] : []), ...statementsOf(turn.text)];
 }
