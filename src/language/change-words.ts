@@ -5,7 +5,8 @@ const MOVE = '(?:switch|move|migrate|change|upgrade|downgrade|revert|go back)';
 const GAP = '(?: \\S+){0,8}?';
 
 const ANNOUNCEMENTS = [
-  `\\b${MOVED}${GAP} (?:to|onto|off|away from)\\b`,
+  // After "the" or an order such as "add", the participle only describes a noun: "add changed files to the commit".
+  `(?<!\\b(?:the|an?|any|all|every|add|send|push|copy|commit|write|use|for|of|with) )\\b${MOVED}${GAP} (?:to|onto|off|away from)\\b`,
   `\\b(?:we're|we are|i'm|i am|team is) (?:now )?${MOVING}${GAP} (?:to|off|away from)\\b`,
   `\\b(?:decided to|agreed to|let's) ${MOVE}${GAP} (?:to|off|away from)\\b`,
   `\\b(?:replaced|swapped|superseded)${GAP} (?:with|by|for)\\b`,
@@ -21,7 +22,7 @@ const ANNOUNCEMENTS = [
 
 /** Words before a change that make it a supposition, a denial or a standing rule instead of news. */
 const NOT_NEWS =
-  /\b(?:if|when|whenever|unless|once|until|before|whether|never|not|should|must|could|would|might|may|can|will|be|get|gets|that|which|maybe|perhaps)\b|n't\b/;
+  /\b(?:because|if|when|whenever|unless|once|until|before|whether|never|not|should|must|could|would|might|may|can|will|be|get|gets|that|which|maybe|perhaps)\b|n't\b/;
 /** "Logs are moved to S3" describes a routine, and "files changed to fix it" is no move at all. */
 const ROUTINE = new RegExp(`\\b(?:is|are) (?:(?!now)\\w+ )?(?:${MOVED}|replaced|swapped)\\b`);
 

@@ -1,5 +1,5 @@
 import { aliasOf } from './compare/aliases.ts';
-import { familiesOf } from './compare/families.ts';
+import { isTool } from './compare/families.ts';
 import { foldQuantity } from './compare/quantities.ts';
 
 const WRAPPERS = ['""', "''", '``', '“”', '‘’', '«»', '「」'];
@@ -60,5 +60,5 @@ export function foldPredicate(predicate: string): string {
 }
 
 export function isKnownTool(word: string): boolean {
-  return familiesOf(foldName(word)).some((family) => family.isTool);
+  return isTool(foldName(word));
 }

@@ -24,6 +24,8 @@ const SPELLINGS = [
   'vscode, vs code, visual studio code',
   'tailwind, tailwindcss, tailwind css',
   'circleci, circle ci',
+  'github-actions, github actions',
+  'gitlab-ci, gitlab ci',
   'sqlite, sqlite3',
   'mssql, sql server, microsoft sql server',
   'c#, csharp',

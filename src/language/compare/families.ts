@@ -1,104 +1,119 @@
-/** Things that fill the same role, so that a team normally picks one of them for a given job. */
+/** Rivals for one role, of which a team normally picks one for a given job. */
 export interface Family {
-  name: string;
+  /** Words that name the role. "We use pnpm as the package manager" says no more than "We use pnpm". */
+  role: string[];
   isTool: boolean;
-  /** A project seldom has two at once, so "We use npm" and "We use pnpm" clash without naming the job. */
-  isSingle: boolean;
+  /** What usually has only one of them: a whole project, one of its parts, or just one job. */
+  onePer: 'project' | 'part' | 'job';
 }
 
-const SINGLE_TOOLS = {
-  'JavaScript package manager': 'npm pnpm yarn bun',
-  'Python package manager': 'pip uv poetry pipenv conda pdm hatch',
-  'JavaScript test runner': 'jest vitest mocha jasmine ava karma',
-  'Python test runner': 'pytest unittest nose',
-  'browser test runner': 'playwright cypress selenium puppeteer webdriverio',
-  'JavaScript formatter': 'prettier biome dprint oxfmt',
-  'Python formatter': 'black ruff yapf autopep8',
-  'JavaScript linter': 'eslint biome tslint oxlint jshint',
-  'Python linter': 'ruff flake8 pylint',
-  'type checker': 'mypy pyright pyre',
-  bundler: 'webpack vite rollup parcel esbuild rspack turbopack tsup tsdown',
-  'JVM build tool': 'maven gradle sbt bazel',
+const TOOLS_PER_PROJECT = {
+  'package manager management dependencies install': 'npm pnpm yarn bun',
+  'python package manager management dependencies install': 'pip uv poetry pipenv conda pdm',
+  'unit test runner framework': 'jest vitest mocha jasmine ava',
+  'python unit test runner framework': 'pytest unittest nose',
+  'browser e2e end-to-end test': 'playwright cypress selenium puppeteer webdriverio',
+  'code formatter format': 'prettier biome dprint oxfmt',
+  'python code formatter format': 'black ruff yapf autopep8',
+  'linter lint': 'eslint biome tslint oxlint jshint',
+  'python linter lint': 'ruff flake8 pylint',
+  'type checker check': 'mypy pyright pyre',
+  'bundler bundle build tool': 'webpack vite parcel rspack turbopack',
+  'build tool system': 'maven gradle sbt bazel',
   'monorepo tool': 'nx turborepo lerna',
-  'UI framework': 'react preact vue svelte angular solidjs ember',
-  ORM: 'prisma drizzle typeorm sequelize knex kysely',
-  'CI service': 'jenkins circleci travis buildkite teamcity github-actions gitlab-ci',
-  'issue tracker': 'jira linear trello asana youtrack',
-  'version control system': 'git mercurial svn perforce',
-  'hook runner': 'husky lefthook',
+  'ui frontend framework': 'react preact vue svelte angular solidjs ember',
+  orm: 'prisma drizzle typeorm sequelize knex kysely',
+  'ci pipeline': 'jenkins circleci travis buildkite teamcity github-actions gitlab-ci',
+  'issue ticket tracker track': 'jira linear trello asana youtrack',
+  'version control': 'git mercurial svn perforce',
+  'git hook': 'husky lefthook',
 };
 
-const OTHER_TOOLS = {
-  database: 'postgres mysql mariadb sqlite mongodb dynamodb cassandra cockroachdb mssql oracle firestore neo4j',
+const TOOLS_PER_PART = {
+  'database data': 'postgres mysql mariadb sqlite mongodb dynamodb cassandra cockroachdb mssql oracle firestore neo4j',
   cache: 'redis valkey memcached dragonfly keydb hazelcast',
-  queue: 'kafka rabbitmq sqs nats pulsar activemq kinesis redis celery sidekiq bullmq',
-  warehouse: 'bigquery snowflake redshift clickhouse duckdb databricks',
+  'message queue broker': 'kafka rabbitmq sqs nats pulsar activemq kinesis',
+  'data warehouse analytics': 'bigquery snowflake redshift clickhouse duckdb',
   'search engine': 'elasticsearch opensearch solr meilisearch typesense algolia',
-  host: 'aws gcp azure heroku vercel netlify cloudflare digitalocean hetzner fly.io',
-  orchestrator: 'kubernetes nomad ecs eks gke fargate openshift',
-  'container engine': 'docker podman containerd',
-  'infrastructure tool': 'terraform opentofu pulumi cloudformation cdk ansible',
-  'monitoring service': 'datadog prometheus grafana honeycomb splunk sentry rollbar bugsnag cloudwatch',
-  'paging service': 'pagerduty opsgenie',
-  proxy: 'nginx apache caddy traefik haproxy envoy',
-  'web framework': 'express fastify koa hono nestjs django flask fastapi rails sinatra laravel nextjs nuxt remix astro',
-  language: 'typescript javascript python go rust java kotlin ruby php scala elixir swift c++ c#',
+  'web framework': 'express fastify koa hono nestjs django flask fastapi rails sinatra laravel',
+  'frontend framework': 'nextjs nuxt remix astro gatsby sveltekit',
   runtime: 'nodejs node deno bun',
-  'state library': 'redux zustand mobx jotai recoil',
-  'styling tool': 'tailwind bootstrap sass styled-components',
-  'HTTP client': 'axios ky superagent httpx aiohttp',
+  'state management': 'redux zustand mobx jotai recoil',
+  'http client': 'axios ky superagent httpx aiohttp',
   'date library': 'moment dayjs date-fns luxon',
-  validator: 'zod yup joi valibot ajv',
-  logger: 'winston pino bunyan',
-  'identity provider': 'auth0 okta keycloak cognito',
+  'schema validation': 'zod yup joi valibot ajv',
+  'logger log': 'winston pino bunyan',
+  'auth authentication provider': 'auth0 okta keycloak cognito',
+  'infrastructure code': 'terraform opentofu pulumi cloudformation cdk',
+};
+
+const TOOLS_PER_JOB = {
+  'background job queue': 'celery sidekiq bullmq resque',
+  'library bundler bundle build': 'rollup esbuild tsup tsdown',
+  'cloud host provider': 'aws gcp azure heroku vercel netlify cloudflare digitalocean hetzner fly.io',
+  'orchestrator orchestration': 'kubernetes nomad ecs',
+  'container engine': 'docker podman',
+  'monitoring metrics': 'datadog prometheus honeycomb splunk cloudwatch',
+  'error tracking': 'sentry rollbar bugsnag',
+  'paging on-call': 'pagerduty opsgenie',
+  'reverse proxy': 'nginx apache caddy traefik haproxy envoy',
+  language: 'typescript javascript python go rust java kotlin ruby php scala elixir swift c++ c#',
+  'styling css': 'tailwind bootstrap sass styled-components',
   'payment provider': 'stripe adyen braintree paypal',
-  'mail provider': 'sendgrid mailgun postmark ses',
-  'object store': 's3 gcs minio',
-  forge: 'github gitlab bitbucket gitea',
+  'email provider': 'sendgrid mailgun postmark ses',
+  'object storage': 's3 gcs minio',
+  'code host': 'github gitlab bitbucket gitea',
   chat: 'slack discord mattermost',
   wiki: 'confluence notion',
-  'API style': 'rest graphql grpc trpc soap',
+  'api style': 'rest graphql grpc trpc soap',
 };
 
-const SINGLE_CHOICES = {
-  indentation: 'tabs spaces tab space',
-  'naming style': 'camelcase snake_case kebab-case pascalcase',
+const CHOICES_PER_PROJECT = { 'indentation indent': 'tabs spaces tab space' };
+
+const CHOICES_PER_PART = {
+  'name case': 'camelcase snake_case kebab-case pascalcase',
+  'quote style': 'single double',
+  'path style': 'absolute relative',
 };
 
-const OTHER_CHOICES = {
+const CHOICES_PER_JOB = {
   format: 'json yaml toml xml csv protobuf avro parquet',
-  weekday:
-    'monday tuesday wednesday thursday friday saturday sunday mondays tuesdays wednesdays thursdays fridays saturdays sundays',
+  day: 'monday tuesday wednesday thursday friday saturday sunday mondays tuesdays wednesdays thursdays fridays',
   frequency: 'hourly daily nightly weekly biweekly fortnightly monthly quarterly yearly',
   branch: 'main master develop trunk',
-  'merge style': 'squash rebase',
-  quoting: 'single double',
+  'merge strategy': 'squash rebase',
   'log level': 'trace debug info warn warning error',
   'spoken language': 'english german french spanish portuguese italian dutch japanese chinese korean',
   visibility: 'public private',
   automation: 'manual automatic manually automatically',
   concurrency: 'synchronous asynchronous sync async',
-  'path style': 'absolute relative',
   'letter case': 'lowercase uppercase',
+  licence: 'mit apache-2.0 gpl agpl bsd mpl',
 };
 
 const FAMILIES = new Map<string, Family[]>();
 
-function register(table: Record<string, string>, traits: Omit<Family, 'name'>): void {
-  for (const [name, members] of Object.entries(table)) {
-    const family = { name, ...traits };
+function register(table: Record<string, string>, traits: Omit<Family, 'role'>): void {
+  for (const [role, members] of Object.entries(table)) {
+    const family = { role: role.split(' '), ...traits };
     for (const member of members.split(' ')) FAMILIES.set(member, [...familiesOf(member), family]);
   }
 }
 
-register(SINGLE_TOOLS, { isTool: true, isSingle: true });
-register(OTHER_TOOLS, { isTool: true, isSingle: false });
-register(SINGLE_CHOICES, { isTool: false, isSingle: true });
-register(OTHER_CHOICES, { isTool: false, isSingle: false });
+register(TOOLS_PER_PROJECT, { isTool: true, onePer: 'project' });
+register(TOOLS_PER_PART, { isTool: true, onePer: 'part' });
+register(TOOLS_PER_JOB, { isTool: true, onePer: 'job' });
+register(CHOICES_PER_PROJECT, { isTool: false, onePer: 'project' });
+register(CHOICES_PER_PART, { isTool: false, onePer: 'part' });
+register(CHOICES_PER_JOB, { isTool: false, onePer: 'job' });
 
 /** The families of a folded name. */
 export function familiesOf(name: string): readonly Family[] {
   return FAMILIES.get(name) ?? [];
+}
+
+export function isTool(name: string): boolean {
+  return familiesOf(name).some((family) => family.isTool);
 }
 
 export function sharedFamily(first: string, second: string): Family | undefined {

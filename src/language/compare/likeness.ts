@@ -1,0 +1,42 @@
+import type { Difference } from './align.ts';
+import { type Family, isTool, sharedFamily } from './families.ts';
+import { isFigure, isLiteral, type Token } from './tokens.ts';
+
+/** What two swapped phrases have in common. */
+export type Likeness =
+  { kind: 'family'; family: Family } | { kind: 'figure' | 'moved path' | 'path' | 'code' | 'name' | 'word' };
+
+/** The same file or folder under another parent. */
+function isMoved(first: string, second: string): boolean {
+  const [one, other] = [first, second].map((path) => path.split('/').findLast((part) => part !== ''));
+  return one === other;
+}
+
+/** "Postgres 16" and "2 spaces" are, for this purpose, Postgres and spaces. */
+function onlyWord(tokens: readonly Token[]): Token | undefined {
+  const words = tokens.filter((token) => !isFigure(token));
+  return words.length === 1 ? words[0] : undefined;
+}
+
+export function likenessOf({ before, after }: Difference): Likeness | undefined {
+  const both = [...before, ...after];
+  if (before.length === 0 || after.length === 0) return undefined;
+  if (both.every(isFigure)) return { kind: 'figure' };
+  const first = onlyWord(before);
+  const second = onlyWord(after);
+  if (first !== undefined && second !== undefined) {
+    const family = sharedFamily(first.word, second.word);
+    if (family !== undefined) return { kind: 'family', family };
+    if (first.kind === 'path' && second.kind === 'path')
+      return { kind: isMoved(first.word, second.word) ? 'moved path' : 'path' };
+  }
+  if (both.every((token) => token.inCode)) return { kind: 'code' };
+  if (before.length > 3 || after.length > 3) return undefined;
+  if (both.every(isLiteral) && before.every(isFigure) === after.every(isFigure)) return { kind: 'name' };
+  return both.length === 2 ? { kind: 'word' } : undefined;
+}
+
+/** Docker and TypeScript, say: both are known, and known to do different jobs. */
+export function areUnrelatedTools({ before, after }: Difference): boolean {
+  return before.some((token) => isTool(token.word)) && after.some((token) => isTool(token.word));
+}

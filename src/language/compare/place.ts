@@ -1,0 +1,132 @@
+import { isContent, type Token } from './tokens.ts';
+import {
+  CONDITIONS,
+  COPULAS,
+  LISTING,
+  MODALS,
+  NEEDING,
+  NEGATIONS,
+  OPPOSITES,
+  OTHER_VERBS,
+  PAST,
+  PLACING,
+  PREPOSITIONS,
+  PRONOUNS,
+  USING,
+} from './vocabulary.ts';
+
+/** Where a phrase stands in its clause, as far as word lists can tell without a parser. */
+export interface Place {
+  /** A heading is what comes before the colon or dash of a list entry. */
+  zone: 'heading' | 'subject' | 'condition' | 'rest';
+  /** The clause up to the phrase, and from its end. */
+  before: Token[];
+  after: Token[];
+  /** The nearest verb before the phrase, and the nearest preposition after that verb. */
+  verb?: Token;
+  preposition?: Token;
+  /** The clause follows a heading: "Line length: 88". */
+  isEntry: boolean;
+  isNegated: boolean;
+  isPast: boolean;
+}
+
+export function isDivider(token: Token | undefined): boolean {
+  return token !== undefined && !token.inCode && /^[:—–|→-]$/.test(token.word);
+}
+
+export function endsClause(token: Token): boolean {
+  return isDivider(token) || (!token.inCode && /^(?:[.;!]|but)$/.test(token.word));
+}
+
+function isAuxiliary({ word, inCode }: Token): boolean {
+  return !inCode && (COPULAS.has(word) || MODALS.has(word) || PAST.has(word) || word === 'has' || word === 'have');
+}
+
+function couldBeVerb({ stem, kind, inCode }: Token): boolean {
+  if (inCode || (kind !== 'word' && stem !== 'go')) return false;
+  return USING.has(stem) || NEEDING.has(stem) || LISTING.has(stem) || PLACING.has(stem) || OTHER_VERBS.has(stem);
+}
+
+/** Most of these verbs are nouns too ("the build", "unit tests"), so the word before decides. */
+function isVerbAt(clause: readonly Token[], index: number): boolean {
+  const token = clause[index];
+  const previous = clause[index - 1];
+  if (token === undefined) return false;
+  if (isAuxiliary(token)) return true;
+  if (!couldBeVerb(token) || previous?.kind === 'article') return false;
+  if (previous === undefined) return !hasLaterMainVerb(clause);
+  if (
+    PRONOUNS.has(previous.word) ||
+    isAuxiliary(previous) ||
+    /^(?:always|never|not|only|and|or|then|,)$/.test(previous.word)
+  )
+    return true;
+  if (
+    PREPOSITIONS.has(previous.word) ||
+    /^(?:tests|checks|logs|imports|exports|commits|reviews|names)$/.test(token.word)
+  )
+    return false;
+  const followsImperative = index === 1 && couldBeVerb(previous) && !/(?:s|ing)$/.test(previous.word);
+  return !followsImperative && (token.word === 'use' || /(?:s|ed)$/.test(token.word) || previous.word.endsWith('s'));
+}
+
+/** "Build 12 is green" opens with a noun, "Build images that are small" with a verb. */
+function hasLaterMainVerb(clause: readonly Token[]): boolean {
+  for (const token of clause.slice(1)) {
+    if (CONDITIONS.has(token.word) || /^(?:and|so|[,(])$/.test(token.word)) return false;
+    if (isAuxiliary(token) || /^(?:uses|runs|exists|depends|lives|needs|requires)$/.test(token.word)) return true;
+  }
+  return false;
+}
+
+/** The clause without an opening "If …," or "For …,". Undefined while that opening has not ended. */
+function mainPart(before: Token[]): Token[] | undefined {
+  const opening = before[0]?.word ?? '';
+  if (!CONDITIONS.has(opening) && !PREPOSITIONS.has(opening)) return before;
+  const comma = before.findIndex((token) => token.word === ',');
+  return comma < 0 ? undefined : before.slice(comma + 1);
+}
+
+export function placeOf(tokens: readonly Token[], phrase: readonly Token[]): Place {
+  const start = tokens.findIndex((token) => token === phrase[0]);
+  const end = tokens.findIndex((token) => token === phrase.at(-1)) + 1;
+  const opens = tokens.findLastIndex((token, index) => index < start && endsClause(token)) + 1;
+  const closes = tokens.findIndex((token, index) => index >= end && endsClause(token));
+  const main = mainPart(tokens.slice(opens, start));
+  const before = main ?? tokens.slice(opens, start);
+  const after = tokens.slice(end, closes < 0 ? undefined : closes);
+  const clause = [...before, ...phrase, ...after];
+  const verbAt = before.findLastIndex((_, index) => isVerbAt(clause, index));
+  const isEntry = isDivider(tokens[opens - 1]);
+
+  let zone: Place['zone'] = 'rest';
+  if (main === undefined || before.some((token) => !token.inCode && CONDITIONS.has(token.word))) zone = 'condition';
+  else if (verbAt < 0 && opens === 0 && isDivider(tokens[closes])) zone = 'heading';
+  else if (verbAt < 0 && !before.some((token) => PRONOUNS.has(token.word))) {
+    const subjectEnd = before.length + phrase.length;
+    const aside = after.findIndex((token) => CONDITIONS.has(token.word) || token.word === '(' || token.word === ',');
+    const verbFollows = after
+      .slice(0, aside > 0 ? aside : undefined)
+      .some((_, index) => isVerbAt(clause, subjectEnd + index));
+    if (verbFollows || (!isEntry && !before.some(isContent))) zone = 'subject';
+  }
+  return {
+    zone,
+    before,
+    after,
+    verb: before[verbAt],
+    preposition: before.slice(verbAt + 1).findLast((token) => !token.inCode && PREPOSITIONS.has(token.word)),
+    isEntry,
+    isNegated: clause.some(
+      (token, index) =>
+        !token.inCode &&
+        ((index < before.length && NEGATIONS.has(token.word)) ||
+          /^(?:allow|includ|accept|enabl)$/.test(OPPOSITES.get(token.stem) ?? '')),
+    ),
+    isPast: before.some(
+      (token, index) =>
+        PAST.has(token.word) || (/[^e]ed$/.test(token.word) && PRONOUNS.has(before[index - 1]?.word ?? '')),
+    ),
+  };
+}
