@@ -124,7 +124,9 @@ function eventBounds(phrase: Phrase, clause: Clause, period: Interval, calendar:
   const { kind } = reading.form;
   if (clause.suspends) return suspensionBounds(phrase, clause, period, calendar);
   if (clause.schedules || ['now', 'clock', 'stretch'].includes(kind)) return undefined;
-  if (phrase.preposition === 'none' && TAKES_A_VALUE.test(clause.previousWord)) return undefined;
+  // A bare date may be a name, as in "API version 2025-03-14"; a bare "yesterday" is not.
+  const named = (reading.fields.year !== undefined || recurs(reading)) && !clause.opensWithTime;
+  if (phrase.preposition === 'none' && (named || TAKES_A_VALUE.test(clause.previousWord))) return undefined;
 
   const datesDecision = clause.opensWithTime || /^(?:decided|agreed|settled)$/.test(clause.previousWord);
   if (clause.decides && (datesDecision || !recurs(reading))) {

@@ -34,6 +34,9 @@ const CHANGED =
 const WILL_CHANGE =
   'mov(?:e|es|ing)|switch(?:es|ing)?|migrat(?:e|es|ing)|upgrad(?:e|es|ing)|chang(?:es|ing)|replac(?:e|es|ing)|' +
   'adopt(?:s|ing)?|drop(?:s|ping)?|retir(?:e|es|ing)|becomes?|takes? over|(?:start|stop)s? \\w+ing';
+const HAPPENED =
+  'used|ran|kept|went|saw|met|broke|got|took|made|came|said|told|found|wrote|crashed|failed|happened|shipped|' +
+  'merged|deployed|released|fixed|landed|talked|discussed|tried|noticed|finished|worked';
 const SUSPENDED = 'frozen|paused|suspended|disabled|blocked|closed|offline|read-only|unavailable|on hold';
 
 const CHANGE = words(`${CHANGED}|${WILL_CHANGE}|will (?:use|run|require|be using)`);
@@ -45,7 +48,7 @@ const DENIED_PAST = words("(?:did|was|were)(?:n['’]t| not)");
 const FUTURE = words(`will|shall|won['’]t|\\w+['’]ll|going to|plans? to|(?:are|\\w+['’]re|is) (?:${WILL_CHANGE})`);
 // After "is" or "to be", a participle describes the present.
 const PAST = words(
-  `was|were|did|didn['’]t|had|been|(?<!\\b(?:is|are|be|stays?|remains?) (?:\\w{1,12} )?)(?:${CHANGED}|used|ran|kept)`,
+  `was|were|did|didn['’]t|had|been|(?<!\\b(?:is|are|be|stays?|remains?) (?:\\w{1,12} )?)(?:${CHANGED}|${HAPPENED})`,
 );
 
 function words(alternatives: string): RegExp {

@@ -8,11 +8,12 @@ const EARLIEST_BARE_YEAR = 1970;
 const FURTHEST_YEARS_AHEAD = 20;
 const LOOK_AHEAD = 40;
 
-/** "In March" is a time; "on March", "for 2024" and "by April" usually are not. */
-const NOT_BEFORE_LONG_PERIODS: readonly Preposition[] = ['none', 'on', 'at', 'for', 'by'];
+/** "In March" is a time; "on March" and "for 2024" usually are not. */
+const NOT_BEFORE_LONG_PERIODS: readonly Preposition[] = ['none', 'on', 'at', 'for'];
 const NOT_BEFORE_DAYS: readonly Preposition[] = ['none', 'in', 'about'];
 /** Names of months and days that are also everyday words, or people. */
 const HOMONYM = /^(?:may|march|jan|mar|dec|oct|sep|mon|wed|sat|sun)\.?$/;
+const FIRST_NAME = /^(?:jan|april|may|june)$/i;
 const CLAUSE_GOES_ON = pattern(
   String.raw`^(?! ?\w)|^\s*\n|^ (?:and|or|but|to|until|till|through|when|while|because|so|then|on|onwards?|in|at|for|` +
     'of|about|with|as|before|after|that|what|which|who|why|how|where|we|i|you|they|it|he|she|the|a|an|our|all|there|' +
@@ -31,11 +32,12 @@ export function isTimeInProse(phrase: Phrase, prose: string, calendar: Calendar)
   const last = rangeEnd ?? time;
   const following = prose.slice(last.end, last.end + LOOK_AHEAD);
   if (![time, last].every((end) => hasLikelyYear(end, calendar))) return false;
-  if (last.reading.fields.step && ANCHORED_ELSEWHERE.test(following)) return false;
+  if (last.reading.fields.step && /^the/i.test(last.reading.text) && ANCHORED_ELSEWHERE.test(following)) return false;
   if (endsInBareNumber(last) && !CLAUSE_GOES_ON.test(following) && COUNTED_THING.test(following)) return false;
-  if (isHomonym(last) && !CLAUSE_GOES_ON.test(following)) return false;
+  if (isHomonym(last) && !isPlainMonth(last) && !CLAUSE_GOES_ON.test(following)) return false;
   if (speaksForItself(time) || (rangeEnd && speaksForItself(rangeEnd))) return true;
   const { kind } = time.reading.form;
+  if (preposition === 'by' && FIRST_NAME.test(time.reading.text)) return false;
   if (preposition === 'between' && !rangeEnd) return false;
   return !(kind === 'year' || kind === 'period' ? NOT_BEFORE_LONG_PERIODS : NOT_BEFORE_DAYS).includes(preposition);
 }
@@ -57,6 +59,11 @@ function isHomonym({ reading }: Time): boolean {
   if (year || (day && /[A-Z]|\d[a-z]/.test(reading.text))) return false;
   // H1 and H2 are also headings and a database.
   return part === 'h' || (HOMONYM.test(month ?? weekday ?? '') && !/\b(?:March|May)\b/.test(reading.text));
+}
+
+/** A preposition settles "march" and "jan", but not "users logged in may see it". */
+function isPlainMonth({ reading: { fields } }: Time): boolean {
+  return fields.month !== undefined && fields.month !== 'may' && fields.day === undefined;
 }
 
 /** Whether it is a time even with no preposition before it. */

@@ -2,7 +2,7 @@ import { pattern } from './vocabulary.ts';
 
 /** The wordings of each preposition that can lead to a time. */
 const WORDINGS = {
-  known: String.raw`as (?:(?:it was )?(?:known|believed|understood)|we knew(?: it)?) (?:on|in|at|by|as of)|known (?:at|as of)`,
+  known: 'as (?:(?:it was )?(?:known|believed|understood)|we knew(?: it)?) (?:on|in|at|by|as of)|known (?:at|as of)',
   asOf: 'as of|as at',
   starting: '(?:starting|beginning|effective|commencing|with effect)(?: (?:from|on|in|at|as of))?|as from',
   since: '(?:ever )?since',

@@ -3,6 +3,7 @@ import type { Calendar } from './calendar.ts';
 import type { Lean } from './form.ts';
 import { endOf, loosePeriodOf, periodOf, startOf, unlessRefused } from './phrase-period.ts';
 import { type Extent, findPhrases, type Phrase, textWithout, withoutCode } from './phrases.ts';
+import type { Preposition } from './prepositions.ts';
 import { findBeliefVerb, findMatchVerb, type Sentence, sentenceAround, tenseOfQuestion } from './question-cues.ts';
 
 export interface QuestionTime {
@@ -23,6 +24,7 @@ interface Clue extends Phrase {
 /** A longer query is a pasted prompt, where a bad date is more likely data than a slip worth reporting. */
 const MAX_STRICT_LENGTH = 300;
 const MAX_PHRASES = 32;
+const NEVER_ROUTINE: readonly Preposition[] = ['since', 'until', 'asOf', 'known'];
 
 /** The time that a question asks about. Throws if a short one puts a bad date after a preposition. */
 export function findQuestionTime(query: string, calendar: Calendar): QuestionTime | undefined {
@@ -81,7 +83,7 @@ function windowOf(phrase: Phrase, sentence: Sentence, calendar: Calendar): Inter
   const tense = tenseOfQuestion(sentence);
   // "Tokens expire in 2 hours" and "can we deploy on Friday?" ask about a rule, not about a moment.
   if (kind === 'delay' || (kind === 'clock' && tense !== 'past')) return undefined;
-  if (kind === 'weekday' && tense === 'present' && !['since', 'asOf', 'known'].includes(preposition)) return undefined;
+  if (kind === 'weekday' && tense === 'present' && !NEVER_ROUTINE.includes(preposition)) return undefined;
   // The present is the default already, and as a window it would hide every message.
   if (kind === 'now' && !rangeEnd && !['before', 'until', 'after', 'starting'].includes(preposition)) return undefined;
 

@@ -5,8 +5,9 @@ const WEEKDAYS = 'monday tuesday wednesday thursday friday saturday sunday'.spli
 const NUMBERS = 'one two three four five six seven eight nine ten eleven twelve'.split(' ');
 const UNITS: readonly Unit[] = ['second', 'minute', 'hour', 'day', 'week', 'month', 'quarter', 'year'];
 
+/** A short form's full stop is its own only before a number; elsewhere it may end the sentence. */
 function namesOrShortForms(names: readonly string[], ...others: string[]): string {
-  return `(?:${names.join('|')}|(?:${[...others, ...names.map((name) => name.slice(0, 3))].join('|')})\\.??)`;
+  return `(?:${names.join('|')}|(?:${[...others, ...names.map((name) => name.slice(0, 3))].join('|')})(?:\\.(?=,? \\d))?)`;
 }
 
 export const MONTH_NAME = namesOrShortForms(MONTHS, 'sept');
