@@ -14,6 +14,7 @@ describe('searchTerms', () => {
     ['getUserById', 'getuserbyid get user id'],
     ['MAX_RETRY_COUNT', 'maxretrycount max retri count'],
     ['HTTPServer APIs', 'httpserver http server api'],
+    ['IPv6', 'ipv6 ipv 6'],
     ['v2.1.0', '2p1p0 2p1'],
     ['go c r ci db id k8s s3', 'go c r ci db id k8s s3'],
     ['订单服', '订 订单 单 单服 服'],

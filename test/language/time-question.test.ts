@@ -33,6 +33,7 @@ describe('findQuestionTime', () => {
     ['outages in the last 7 days', '2026-06-10T12:00..2026-06-17T12:00:00.001', 'outages'],
     ['cache two months ago', '2026-04-01..2026-05-01', 'cache'],
     ['cache in the last week of August 2023', '2023-08-01..2023-09-01', 'cache'],
+    ['outages in last weekend before 10 April 2023', '..2023-04-10', 'outages in last weekend'],
     ['cache in early 2025', '2025-01-01..2026-01-01', 'cache'],
     ['cache before the end of March', '..2026-04-01', 'cache'],
     ['in 2024 which cache', '2024-01-01..2025-01-01', 'which cache'],

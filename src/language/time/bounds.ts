@@ -1,3 +1,4 @@
+import { millisecondsInDay } from 'date-fns/constants';
 import { contains, type Interval } from '../../timeline/intervals.ts';
 import type { Calendar } from './calendar.ts';
 import type { Clause } from './clause.ts';
@@ -9,6 +10,7 @@ import { currentPeriod } from './units.ts';
 
 export type Bounds = Partial<Interval>;
 
+const JUST_GONE_BY = 120 * millisecondsInDay;
 /** After these a bare time is a value: "we moved the release to 3 May". */
 const TAKES_A_VALUE = /^(?:to|is|are|was|were|be|of|the|than)$/;
 const PARTICIPLE = /^(?:\w{2,}ed|frozen|valid|mandatory|available|applies|apply)$/;
@@ -27,7 +29,7 @@ export function boundsOf(phrase: Phrase, clause: Clause, calendar: Calendar): Bo
     return undefined;
   }
 
-  const leaning = routine && clause.lean === 'nearest' ? 'future' : clause.lean;
+  const leaning = clause.lean === 'nearest' ? leanOfPresentTense(phrase, calendar) : clause.lean;
   const read = (lean: Lean = leaning): Interval => periodOf(phrase, calendar, lean);
   if (rangeEnd) return rangeBounds(phrase, clause, read(), calendar);
   switch (preposition) {
@@ -60,6 +62,12 @@ export function boundsOf(phrase: Phrase, clause: Clause, calendar: Calendar): Bo
     default:
       return undefined;
   }
+}
+
+/** The present tense looks ahead ("we switch on 1 January"), unless the date has only just gone by. */
+function leanOfPresentTense(phrase: Phrase, calendar: Calendar): Lean {
+  if (['weekday', 'clock'].includes(phrase.time.reading.form.kind)) return 'future';
+  return calendar.now - periodOf(phrase, calendar, 'past').to < JUST_GONE_BY ? 'past' : 'future';
 }
 
 /** "From today" starts with the message: what was said earlier that day still came first. */

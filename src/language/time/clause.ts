@@ -1,5 +1,5 @@
+import type { Extent } from './extents.ts';
 import type { Lean } from './form.ts';
-import type { Extent } from './phrases.ts';
 import { pattern } from './vocabulary.ts';
 
 /** What the words around a time phrase say about its role in a statement. */

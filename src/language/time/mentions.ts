@@ -1,8 +1,9 @@
 import type { Interval } from '../../timeline/intervals.ts';
 import type { Calendar } from './calendar.ts';
 import { clauseAround } from './clause.ts';
+import { withoutCode } from './extents.ts';
 import { loosePeriodOf, unlessRefused } from './phrase-period.ts';
-import { findPhrases, withoutCode } from './phrases.ts';
+import { findPhrases } from './phrases.ts';
 
 const MAX_PERIODS = 8;
 /** Bounds the work on a text that repeats a few dates, or is full of bad ones. */

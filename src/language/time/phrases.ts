@@ -1,14 +1,9 @@
 import type { Calendar } from './calendar.ts';
+import type { Extent } from './extents.ts';
 import { isTimeInProse } from './plausibility.ts';
 import { type Preposition, prepositionBefore } from './prepositions.ts';
 import { type Reading, readAt } from './reading.ts';
 import { COUNT, MONTH_NAME, pattern, WEEKDAY_NAME } from './vocabulary.ts';
-
-/** Offsets into a text, `[start, end)`. */
-export interface Extent {
-  readonly start: number;
-  readonly end: number;
-}
 
 /** A time as prose gives it, such as "the end of March". */
 export interface Time extends Extent {
@@ -25,7 +20,6 @@ export interface Phrase extends Extent {
   readonly possessive: boolean;
 }
 
-const CODE = /```[\s\S]*?(?:```|$)|`[^`\n]*`/g;
 const OPENING_WORDS =
   `${MONTH_NAME}|${WEEKDAY_NAME}|${COUNT}|in|the|day|right|now|noon|today|tonight|yesterday|tomorrow|this|last|past|` +
   'previous|current|next|coming|first|second|third|fourth|early|earlier|mid|middle|late|later|start|beginning|end|rest';
@@ -47,11 +41,6 @@ const MONTH_THEN_DAYS = pattern(
 const ONWARDS = pattern(String.raw` (?:onwards?|forwards?|on(?! the\b| an?\b))\b`, 'y');
 const POSSESSIVE = /['’]s\b/y;
 const OPENINGS = pattern(OPENING, 'g');
-
-/** The text with its code blanked out, at the same offsets. */
-export function withoutCode(text: string): string {
-  return text.replace(CODE, (code) => '_'.repeat(code.length));
-}
 
 /** The time phrases of a text without code, in order. It is lazy, so stopping early saves the rest of the scan. */
 export function* findPhrases(prose: string, calendar: Calendar): Generator<Phrase> {
@@ -132,18 +121,4 @@ function dayRangeAt(prose: string, start: number): [Time, Time] | undefined {
 function matchAt(sticky: RegExp, text: string, index: number): RegExpExecArray | null {
   sticky.lastIndex = index;
   return sticky.exec(text);
-}
-
-/** The text without the given parts, and without the gaps and stray commas that they leave. */
-export function textWithout(text: string, parts: readonly Extent[]): string {
-  let rest = '';
-  let done = 0;
-  for (const { start, end } of [...parts.toSorted((a, b) => a.start - b.start), { start: text.length, end: 0 }]) {
-    const piece = text.slice(done, Math.max(done, start)).trim();
-    if (rest === '') rest = piece.replace(/^[,:;]\s*/, '');
-    else if (piece === '' || /^[,.;:!?](?:\s|$)/.test(piece)) rest = rest.replace(/,$/, '') + piece;
-    else rest += ` ${piece}`;
-    done = Math.max(done, end);
-  }
-  return rest;
 }

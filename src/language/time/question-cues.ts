@@ -1,4 +1,4 @@
-import type { Extent } from './phrases.ts';
+import type { Extent } from './extents.ts';
 import { pattern } from './vocabulary.ts';
 
 export interface Sentence extends Extent {

@@ -1,8 +1,9 @@
 import { DAWN, FOREVER, type Interval, intersect, isEmpty } from '../../timeline/intervals.ts';
 import type { Calendar } from './calendar.ts';
+import { type Extent, textWithout, withoutCode } from './extents.ts';
 import type { Lean } from './form.ts';
 import { endOf, loosePeriodOf, periodOf, startOf, unlessRefused } from './phrase-period.ts';
-import { type Extent, findPhrases, type Phrase, textWithout, withoutCode } from './phrases.ts';
+import { findPhrases, type Phrase } from './phrases.ts';
 import type { Preposition } from './prepositions.ts';
 import { findBeliefVerb, findMatchVerb, type Sentence, sentenceAround, tenseOfQuestion } from './question-cues.ts';
 
@@ -68,13 +69,17 @@ function findClues(prose: string, calendar: Calendar): Clue[] {
   return clues;
 }
 
-/** "After March and before June" is one window; otherwise the first phrase with a preposition is the question's. */
+/** "After March and before June" is one window; otherwise the firmest phrase stands alone. */
 function narrowest(clues: readonly Clue[]): Clue[] {
   const lower = clues.find(({ window }) => window.to === FOREVER);
   const upper = clues.find(({ window }) => window.from === DAWN);
   if (lower && upper && !isEmpty(intersect(lower.window, upper.window))) return [lower, upper];
-  const led = clues.filter((clue) => clue.preposition !== 'none');
-  return (led.length > 0 ? led : clues).slice(0, 1);
+  return clues.toSorted((a, b) => firmnessOf(b) - firmnessOf(a)).slice(0, 1);
+}
+
+/** A preposition marks the question's own time, and a year outweighs a "last weekend" that may count from it. */
+function firmnessOf({ preposition, time, rangeEnd }: Phrase): number {
+  return (preposition === 'none' ? 0 : 2) + ((rangeEnd ?? time).reading.fields.year ? 1 : 0);
 }
 
 function windowOf(phrase: Phrase, sentence: Sentence, calendar: Calendar): Interval | undefined {

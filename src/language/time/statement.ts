@@ -1,8 +1,9 @@
 import { type Bounds, boundsOf } from './bounds.ts';
 import type { Calendar } from './calendar.ts';
 import { clauseAround } from './clause.ts';
+import { textWithout, withoutCode } from './extents.ts';
 import { unlessRefused } from './phrase-period.ts';
-import { findPhrases, type Phrase, textWithout, withoutCode } from './phrases.ts';
+import { findPhrases, type Phrase } from './phrases.ts';
 import { currentPeriod } from './units.ts';
 
 export { findMentionedPeriods } from './mentions.ts';
