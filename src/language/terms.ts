@@ -21,7 +21,8 @@ const JOINTS = [
   /[/\\]/,
   /(?<!\d)\.|\.(?!\d)/,
   /[-_]+/,
-  /(?<=[\p{Ll}\d])(?=\p{Lu}\p{Ll})|(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}(?!s(?!\p{Ll})|.\d)\p{Ll})/u,
+  // An acronym keeps a lone s or v after it: APIs, IPv6.
+  /(?<=[\p{Ll}\d])(?=\p{Lu}\p{Ll})|(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}(?![sv](?!\p{Ll}))\p{Ll})/u,
   /(?<=^\p{L}{2,20})(?=\d[\d.]{0,20}$)|(?<=^\d[\d.]{0,20})(?=\p{L}{1,7}$)/u,
 ];
 const VERSION = /^v?(\d+(?:\.\d+)*)$/i;
