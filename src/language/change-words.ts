@@ -10,7 +10,7 @@ const ANNOUNCEMENTS = [
   `\\b(?:we're|we are|i'm|i am|team is) (?:now )?${MOVING}${GAP} (?:to|off|away from)\\b`,
   `\\b(?:decided to|agreed to|let's) ${MOVE}${GAP} (?:to|off|away from)\\b`,
   `\\b(?:replaced|swapped|superseded)${GAP} (?:with|by|for)\\b`,
-  "\\b(?:we|i|team)(?: have| has|'ve)? (?:dropped|abandoned|ditched|retired|removed|replaced)\\b",
+  "\\b(?:we|i|team)(?: have| has|'ve)? (?:dropped|disabled|enabled|abandoned|ditched|retired|removed|replaced)\\b",
   '\\bstopped \\w+ing\\b',
   '\\bno longer\\b(?! than)',
   "(?:\\bnot|n't|\\bnever)(?: \\S+){1,10}? (?:anymore|any longer|any more[.!]?$)",

@@ -35,6 +35,10 @@ const SAME = pairs(`
 `);
 
 const SWAPS = pairs(`
+  Lint with \`make lint\`. | Lint with \`just lint\`.
+  The tool uses acorn 5.1.2. | The tool uses acorn 6.0.
+  Billing is owned by Ana. | Billing is owned by Bob.
+  The pool has 10 connections. | The pool has 20 connections.
   The timeout is 10 s. | The timeout is 20 s.
   The api cache is Redis. | The api cache is Valkey.
   The api cache is Zorblax. | The api cache is Quuxly.
@@ -79,6 +83,9 @@ const SWAPS = pairs(`
 `);
 
 const DENIALS = pairs(`
+  Caching is enabled. | We disabled caching.
+  We use Redis. | Redis is no longer used.
+  We use Jest. | We no longer use Jest; we use Vitest.
   Always squash commits when merging to main. | Never squash commits when merging to main.
   The cli supports macOS. | The cli does not support macOS.
   The cli supports macOS. | The cli no longer supports macOS.
@@ -98,6 +105,11 @@ const DENIALS = pairs(`
 `);
 
 const CHANGES = pairs(`
+  We use Jest for unit tests. | We switched from Jest to Vitest for unit tests. It is much faster.
+  Staging runs in eu-west-1. | We moved staging to us-east-1.
+  The default branch is master. | We renamed the default branch to main.
+  We use Postgres 15. | We upgraded Postgres to 16.
+  Use Jest. | Don't use Jest, use Vitest.
   We use Jest for unit tests. | We switched from Jest to Vitest for unit tests.
   We use Jest for unit tests. | We switched from Jest to Vitest.
   We use Jest. | We switched from Jest to Vitest for unit tests.
@@ -128,6 +140,8 @@ const CHANGES = pairs(`
 `);
 
 const DOUBTFUL = pairs(`
+  The bug is in parser.ts. | The bug is in lexer.ts.
+  Regions: Oslo, Lima, Pune | Regions: Oslo, Lima
   We use Postgres. | We use MySQL.
   We use Black. | We use Ruff.
   The cli supports Node 18. | The cli supports Node 20.
@@ -144,6 +158,13 @@ const DOUBTFUL = pairs(`
 `);
 
 const COMPATIBLE = pairs(`
+  Open port 80 on the firewall. | Open port 443 on the firewall.
+  CI runs on Linux. | CI runs on macOS.
+  We offer a 30 day plan. | We offer a 90 day plan.
+  The api is RESTful. | The api is GDPR-compliant.
+  The job queue is FIFO. | We moved the job queue to RabbitMQ.
+  The billing worker process imports \`lodash\` at startup. | The billing worker process imports \`dayjs\` at startup.
+  We use Jest. | We switched from Jest to Vitest. Then we went back.
   Staging runs in eu-west-1. | Production runs in us-east-1.
   Staging runs in eu-west-1. | Production runs in eu-west-1.
   Use tabs in Makefiles. | Use spaces in YAML files.

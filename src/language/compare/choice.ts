@@ -15,13 +15,14 @@ export interface Choice {
 const LONGEST = 240;
 
 const MOVED =
-  '(?:switch|mov|migrat|chang|upgrad|downgrad|updat|bump|rais|lower|increas|decreas|reduc|extend|shorten|revert|port)(?:ed|ing)|went back|rolled back';
+  '(?:switch|mov|migrat|chang|upgrad|downgrad|updat|bump|rais|lower|increas|decreas|reduc|extend|shorten|revert|port|renam)(?:ed|ing)|went back|rolled back';
 const AUXILIARY = '(?:(?:have|has|are|is|was|were|been|just|recently|finally|already) ){0,3}';
 const SCOPE = '(?<scope> (?:for|in|on|as|when|across|to) .+)?';
 const WAY = '(?: (?:back|over|away|up|down))?';
 
 const HINT = new RegExp(`\\b(?:${MOVED}|switch|move|migrate|replace[ds]?|swapped|instead|rather|over|not)\\b`, 'i');
-const NO_STATEMENT = /[.;!] |\?|\b(?:if|unless|might|could|maybe|would|tried|almost|never)\b/i;
+const NO_STATEMENT = /\?|\b(?:if|unless|might|could|maybe|would|tried|almost|never|but|except)\b/i;
+const RESERVATION = /\b(?:but|except|however|only|back|reverted|stays?|remains?|keeps?|until|though)\b/i;
 
 const CHANGES = [
   `(?:we|i) ${AUXILIARY}(?:${MOVED}|switch|move|migrate)(?: (?<topic>(?!from |to |back |over |away ).+?))??${WAY}(?: from (?<rejected>.+?))?${WAY} to (?<chosen>.+?)(?: from (?<source>.+?))?${SCOPE}`,
@@ -71,7 +72,13 @@ function readPreference(text: string): Choice | undefined {
   };
 }
 
+/** Reads the first sentence. What follows is kept in the state, unless it may take part of the change back. */
 export function readChoice(text: string): Choice | undefined {
-  if (text.length > LONGEST || !HINT.test(text) || NO_STATEMENT.test(text)) return undefined;
-  return readChange(text) ?? readPreference(text);
+  const end = text.search(/[.;!] /);
+  const opening = end < 0 ? text : text.slice(0, end);
+  const rest = text.slice(opening.length);
+  if (opening.length > LONGEST || !HINT.test(opening) || NO_STATEMENT.test(opening) || RESERVATION.test(rest))
+    return undefined;
+  const choice = readChange(opening) ?? readPreference(opening);
+  return choice && { ...choice, state: choice.state + rest };
 }

@@ -4,7 +4,15 @@ import { isFigure, isLiteral, type Token } from './tokens.ts';
 
 /** What two swapped phrases have in common. */
 export type Likeness =
-  { kind: 'family'; family: Family } | { kind: 'figure' | 'moved path' | 'path' | 'code' | 'name' | 'word' };
+  { kind: 'family'; family: Family } | { kind: 'figure' | 'runner' | 'moved path' | 'path' | 'code' | 'name' | 'word' };
+
+/** Programs that run a project's scripts. Several are everyday words, so they count only inside code. */
+const RUNNER =
+  /^(?:make|just|task|mage|rake|npx|bunx|uvx|pipx|(?:npm|pnpm|yarn|bun|uv|poetry|pipenv)(?: run| exec| dlx)?)$/;
+
+function isRunner(tokens: readonly Token[]): boolean {
+  return tokens.every((token) => token.inCode) && RUNNER.test(tokens.map((token) => token.word).join(' '));
+}
 
 /** The same file or folder under another parent. */
 function isMoved(first: string, second: string): boolean {
@@ -22,6 +30,7 @@ export function likenessOf({ before, after }: Difference): Likeness | undefined 
   const both = [...before, ...after];
   if (before.length === 0 || after.length === 0) return undefined;
   if (both.every(isFigure)) return { kind: 'figure' };
+  if (isRunner(before) && isRunner(after)) return { kind: 'runner' };
   const first = onlyWord(before);
   const second = onlyWord(after);
   if (first !== undefined && second !== undefined) {
@@ -39,4 +48,21 @@ export function likenessOf({ before, after }: Difference): Likeness | undefined 
 /** Docker and TypeScript, say: both are known, and known to do different jobs. */
 export function areUnrelatedTools({ before, after }: Difference): boolean {
   return before.some((token) => isTool(token.word)) && after.some((token) => isTool(token.word));
+}
+
+/** "GDPR-compliant" or "FIFO" after "is" may describe a thing instead of naming it. */
+export function mayDescribe({ before, after }: Difference): boolean {
+  const both = [...before, ...after];
+  const isAdjective = ({ word }: Token): boolean =>
+    /(?:-(?:compliant|compatible|only|ready|safe|free|[a-z]+ed)|ful)$/.test(word);
+  const isAcronym = ({ text, word }: Token): boolean => /^[A-Z]{2,}$/.test(text) && !isTool(word);
+  return both.some(isAdjective) || (both.some(isAcronym) && both.some(({ word }) => isTool(word)));
+}
+
+/** Two codes of one pattern, such as eu-west-1 and us-east-2. */
+export function haveSameShape({ before, after }: Difference): boolean {
+  const [first, second] = [before, after].map((side) =>
+    side.map(({ word }) => word.replace(/[a-z]+/g, 'a').replace(/\d+/g, '0')).join(' '),
+  );
+  return first === second && first?.includes('0') === true;
 }

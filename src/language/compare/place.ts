@@ -27,6 +27,8 @@ export interface Place {
   preposition?: Token;
   /** The clause follows a heading: "Line length: 88". */
   isEntry: boolean;
+  /** Everything before that colon or dash. */
+  heading: Token[];
   isNegated: boolean;
   isPast: boolean;
 }
@@ -89,8 +91,8 @@ function mainPart(before: Token[]): Token[] | undefined {
 }
 
 export function placeOf(tokens: readonly Token[], phrase: readonly Token[]): Place {
-  const start = tokens.findIndex((token) => token === phrase[0]);
-  const end = tokens.findIndex((token) => token === phrase.at(-1)) + 1;
+  const start = tokens.findIndex((token) => phrase.includes(token));
+  const end = tokens.findLastIndex((token) => phrase.includes(token)) + 1;
   const opens = tokens.findLastIndex((token, index) => index < start && endsClause(token)) + 1;
   const closes = tokens.findIndex((token, index) => index >= end && endsClause(token));
   const main = mainPart(tokens.slice(opens, start));
@@ -118,6 +120,7 @@ export function placeOf(tokens: readonly Token[], phrase: readonly Token[]): Pla
     verb: before[verbAt],
     preposition: before.slice(verbAt + 1).findLast((token) => !token.inCode && PREPOSITIONS.has(token.word)),
     isEntry,
+    heading: isEntry ? tokens.slice(0, opens - 1) : [],
     isNegated: clause.some(
       (token, index) =>
         !token.inCode &&

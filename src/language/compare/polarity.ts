@@ -84,6 +84,10 @@ function covers(denial: Claim, other: Claim): boolean {
   );
 }
 
+function hasReservation({ tokens }: Statement): boolean {
+  return tokens.some(({ word }) => /^(?:but|except|unless|only|however)$/.test(word));
+}
+
 function countDenials({ tokens }: Claim): number {
   return tokens.filter((token) => NEGATIONS.has(token.word)).length;
 }
@@ -103,7 +107,8 @@ export function findDenial(earlier: Statement, later: Statement): Clash | undefi
           olds.every((claim) => news.some((other) => sameMatter(claim, other)));
         const isEvent = old.tokens.some((token) => PAST.has(token.word));
         const isPlain = countDenials(old) + countDenials(fresh) <= 2 && !isEvent;
-        if (restIsKept && isPlain) return clash(SURE, reason());
+        const isExplained = olds.length === 1 && fresh === news[0] && later.ends && !hasReservation(later);
+        if ((restIsKept || isExplained) && isPlain) return clash(SURE, reason());
         // A bare later clause, such as "do not edit it", may be about something else in each text.
         if (restIsKept || (old === olds[0] && fresh === news[0]) || old.stems.length > 3)
           return clash(LIKELY, reason());

@@ -9,7 +9,7 @@ export interface Rephrased {
 }
 
 /** A reason runs to the end of its sentence, or to a turn that belongs to the statement again. */
-const REASON = /,? \(?because (.*?)(?=[.;!] |,? (?:but|unless|except|so) |$)/i;
+const REASON = /(?:,? \(?because|, since(?= (?:it|they|we)\b)) (.*?)(?=[.;!] |,? (?:but|unless|except|so) |$)/i;
 const ENDING =
   /\b(?:no longer(?! than)|anymore|any longer|stopped \w+ing|dropped|abandoned|ditched|away from|off of)\b/i;
 
@@ -30,6 +30,12 @@ const REWRITES: [RegExp, string][] = [
   [/\b(?:(?:are|is|have been|has been) using|will use)\b/gi, 'use'],
   [/\bno longer\b(?! than)/gi, 'not'],
   [/\b(?:have |has )?stop(?:ped)? using\b/gi, 'not use'],
+  [
+    /^(?:we )?(?:do not|never) use ([^,;.]{1,60})[,;.] (?:we )?use ([^,;]{1,60}?)(?: instead)?$/i,
+    'use $2 instead of $1',
+  ],
+  [/^we (?:have )?(disabled|enabled) (\S+)/i, '$2 is $1'],
+  [/^(\S+) is not used\b/i, 'we not use $1'],
   [/^avoid using\b/i, 'avoid'],
   [/\b(?:have |has )?stop(?:ped)? (?=[a-z]+ing\b)/gi, 'not '],
   [/^we (?:have )?(?:dropped|removed) support for /i, 'we not support '],

@@ -1,6 +1,6 @@
 import { stemmer } from 'stemmer';
 import { familiesOf } from './families.ts';
-import { areUnrelatedTools, likenessOf } from './likeness.ts';
+import { areUnrelatedTools, haveSameShape, likenessOf, mayDescribe } from './likeness.ts';
 import { endsClause, placeOf } from './place.ts';
 import { isTopical, type Statement } from './statement.ts';
 import { isContent, isFigure, isLiteral, quote, stemsOf, type Token } from './tokens.ts';
@@ -15,7 +15,7 @@ function contextOf(tokens: readonly Token[], without: readonly Token[] = []): Se
   );
 }
 
-function roleWords(values: readonly Token[]): Set<string> {
+export function roleWords(values: readonly Token[]): Set<string> {
   return new Set(values.flatMap((token) => familiesOf(token.word)).flatMap((family) => family.role.map(stemmer)));
 }
 
@@ -65,7 +65,7 @@ function affirmsRejected(chooser: Statement, other: Statement): number {
 }
 
 /** What a statement names besides a context: the "Redis" of "The job queue is Redis". */
-function valueOf(statement: Statement, context: Set<string>): Token[] {
+function namedValue(statement: Statement, context: Set<string>): Token[] {
   return (
     statement.choice?.chosen ??
     statement.tokens.filter((token) => !context.has(token.stem) && contextOf([token]).size > 0)
@@ -77,14 +77,14 @@ function givesOtherValue(chooser: Statement, other: Statement): { confidence: nu
   const { choice } = chooser;
   if (!choice?.announced || !isPlainAffirmation(other)) return undefined;
   const context = contextOf(choice.context);
-  const rest = valueOf(other, new Set([...context, ...roleWords(choice.chosen)]));
+  const rest = namedValue(other, new Set([...context, ...roleWords(choice.chosen)]));
   const literals = rest.filter((token) => isLiteral(token) || familiesOf(token.word).length > 0);
   const held = literals.length > 0 ? literals : rest;
   const isNew = (side: Token[], opposite: Token[]): Token[] =>
     side.filter((token) => !opposite.some(({ stem }) => stem === token.stem));
   const swap = { before: isNew(held, choice.chosen), after: isNew(choice.chosen, other.tokens) };
   const likeness = likenessOf(swap);
-  if (likeness === undefined || likeness.kind === 'word') return undefined;
+  if (likeness === undefined || likeness.kind === 'word' || mayDescribe(swap)) return undefined;
   const shared = choice.chosen.filter((token) => !swap.after.includes(token));
   const otherContext = contextOf(
     other.tokens,
@@ -100,10 +100,13 @@ function givesOtherValue(chooser: Statement, other: Statement): { confidence: nu
   }
   // "We moved billing to AWS" leaves "Billing uses Postgres" alone, but "the queue is X" has one answer.
   const isAnswer = place.verb?.word === 'is' && place.preposition === undefined && other.choice === undefined;
-  if (likeness.kind === 'family' || likeness.kind === 'figure' || isAnswer) return { confidence: SURE, held };
+  if (likeness.kind === 'family' || likeness.kind === 'figure' || haveSameShape(swap))
+    return { confidence: SURE, held };
   const isRole = [...context].some((stem) => roleWords([...held, ...choice.chosen]).has(stem));
   if (isRole) return { confidence: SURE, held };
-  return areUnrelatedTools(swap) ? undefined : { confidence: LIKELY, held };
+  if (areUnrelatedTools(swap) || held.some(({ word }) => familiesOf(word).some((family) => !family.isTool)))
+    return undefined;
+  return { confidence: isAnswer ? SURE : LIKELY, held };
 }
 
 /** Finds that one text moves away from, or turns down, what the other says holds. */

@@ -2,11 +2,12 @@ import type { Difference } from './align.ts';
 import { familiesOf } from './families.ts';
 import { likenessOf } from './likeness.ts';
 import { isDivider, placeOf } from './place.ts';
+import { roleWords } from './replacement.ts';
 import { isTopical, type Statement } from './statement.ts';
 import { swapConfidence } from './swap-confidence.ts';
 import { isFigure, isLiteral, quote, stemsOf, type Token } from './tokens.ts';
 import { type Clash, clash, LIKELY, POSSIBLE, SURE } from './verdict.ts';
-import { LINKING, NEGATIONS } from './vocabulary.ts';
+import { COLLECTING, LINKING, NEGATIONS } from './vocabulary.ts';
 
 /** What one text has that the other lacks, whatever the word order. */
 interface Remainder {
@@ -26,7 +27,8 @@ function isValue(token: Token): boolean {
 }
 
 function remainderOf(statement: Statement, other: Statement): Remainder {
-  const topical = [...new Map(statement.tokens.filter(isTopical).map((token) => [token.stem, token])).values()];
+  const seen = new Set<string>();
+  const topical = statement.tokens.filter((token) => isTopical(token) && !seen.has(token.stem) && seen.add(token.stem));
   const own = topical.filter((token) => !other.topics.has(token.stem));
   return {
     values: own.filter(isValue),
@@ -56,7 +58,17 @@ function isRephrasedSwap(swap: Difference, earlier: Statement, later: Statement)
 
 function isAsserted(token: Token, { tokens }: Statement): boolean {
   const place = placeOf(tokens, [token]);
-  return !place.isNegated && !place.isPast && place.zone !== 'subject' && place.zone !== 'condition';
+  const isOneOfMany = !place.isEntry && (COLLECTING.has(place.verb?.stem ?? '') || place.before[0]?.word === 'there');
+  const mayBeListed = isOneOfMany && token.kind !== 'version';
+  return !place.isNegated && !place.isPast && !mayBeListed && place.zone !== 'subject' && place.zone !== 'condition';
+}
+
+/** Whether the words that only this text has include its subject or a condition. */
+function hasOwnTopic({ values, prose }: Remainder, { tokens }: Statement): boolean {
+  return [...values, ...prose.slice(0, MOST_VALUES)].some((token) => {
+    const { zone, isEntry, after } = placeOf(tokens, [token]);
+    return zone === 'condition' || (zone === 'subject' && !isEntry && after.length > 0);
+  });
 }
 
 function pairsOf(lost: Token[], gained: Token[]): Difference[] {
@@ -73,22 +85,27 @@ function changedDetail(
   const before = lost.values.filter((token) => isAsserted(token, earlier));
   const after = gained.values.filter((token) => isAsserted(token, later));
   const pairs = pairsOf(before, after).filter((pair) => [...pair.before, ...pair.after].some(isTechnical));
+  if (pairs.length === 0 || (hasOwnTopic(lost, earlier) && hasOwnTopic(gained, later))) return undefined;
   const rewritten = Math.min(lost.prose.length, gained.prose.length);
   const sameHeading = headingOf(earlier) !== '' && headingOf(earlier) === headingOf(later);
   const alike = pairs.find((pair) => {
     const likeness = likenessOf(pair);
     if (likeness?.kind === 'family') return likeness.family.isTool;
-    return likeness?.kind === 'moved path' || (pair.before[0]?.kind === 'version' && pair.after[0]?.kind === 'version');
+    return (
+      likeness?.kind === 'moved path' ||
+      likeness?.kind === 'runner' ||
+      (pair.before[0]?.kind === 'version' && pair.after[0]?.kind === 'version')
+    );
   });
-  if (rewritten > 0 && echoes(lost) && echoes(gained) && !sameHeading && alike === undefined) return undefined;
+  const isMovedEntry = alike !== undefined && headingOf(earlier) !== '';
+  if (rewritten > 0 && echoes(lost) && echoes(gained) && !sameHeading && !isMovedEntry) return undefined;
   if (alike !== undefined && rewritten * 2 <= lost.sharedProse && lost.sharedProse >= 2) return alike;
-  if (sameHeading && rewritten <= lost.sharedProse) return pairs[0];
+  const sharedStems = [...earlier.topics].filter((stem) => later.topics.has(stem)).length;
+  const sharesBody = sharedStems > headingOf(earlier).split(' ').length;
+  if (sameHeading && rewritten <= lost.sharedProse && (sharesBody || rewritten === 0)) return pairs[0];
   // The more the prose says, the less room it leaves for two answers.
-  return rewritten * 5 <= lost.sharedProse &&
-    lost.sharedProse >= 3 &&
-    lost.prose.length + gained.prose.length < lost.sharedProse
-    ? pairs[0]
-    : undefined;
+  const isPinned = lost.sharedProse >= 3 && lost.prose.length + gained.prose.length < lost.sharedProse;
+  return isPinned && rewritten * 5 <= lost.sharedProse ? pairs[0] : undefined;
 }
 
 /** "Regions: A, B, C" reads as the whole list, so a later "Regions: A, B" drops C. */
@@ -118,8 +135,9 @@ export function findRewordedChange(earlier: Statement, later: Statement): Clash 
   if (prose.some((token) => NEGATIONS.has(token.word))) return undefined;
 
   const whole = { before: lost.values, after: gained.values };
+  const role = roleWords([...lost.values, ...gained.values]);
   const isRephrased =
-    prose.length === 0 &&
+    prose.every((token) => role.has(token.stem)) &&
     lost.values.length === 1 &&
     gained.values.length === 1 &&
     isRephrasedSwap(whole, earlier, later);

@@ -1,6 +1,6 @@
 import type { Difference } from './align.ts';
 import { type Family, familiesOf, isTool } from './families.ts';
-import { areUnrelatedTools, type Likeness } from './likeness.ts';
+import { areUnrelatedTools, haveSameShape, type Likeness, mayDescribe } from './likeness.ts';
 import type { Place } from './place.ts';
 import { isContent, isLiteral, type Token } from './tokens.ts';
 import { LIKELY, POSSIBLE, SURE } from './verdict.ts';
@@ -62,11 +62,11 @@ function figureConfidence(figure: Token, place: Place): number {
   const previous = place.before.findLast(isContent);
   const next = place.after[0];
   const afterName = previous !== undefined && isLiteral(previous) && !SETTINGS.has(previous.word);
+  const followsPackage =
+    previous !== undefined && previous !== place.verb && (verbIn(USING, place) || verbIn(NEEDING, place));
+  const isDotted = figure.word.includes('.') && (afterName || followsPackage);
   const isVersion =
-    figure.kind === 'version' ||
-    (figure.kind === 'number' &&
-      previous !== undefined &&
-      (isTool(previous.word) || (figure.word.includes('.') && afterName)));
+    figure.kind === 'version' || (figure.kind === 'number' && (isTool(previous?.word ?? '') || isDotted));
   if (isVersion || (figure.kind === 'number' && afterName && verbIn(NEEDING, place))) {
     if (place.isNegated || place.zone === 'condition' || (isScope(place) && !place.isEntry)) return NONE;
     // A tool can support several versions at once, but it depends on one.
@@ -80,11 +80,16 @@ function figureConfidence(figure: Token, place: Place): number {
     figure.kind === 'quantity' ||
     (counts && (!isLabel || /^(?:times|spaces|characters|chars|lines)$/.test(next.word)))
   ) {
+    // "We offer a 30 day plan" leaves room for a 90 day one.
+    if (verbIn(LISTING, place) && /^an?$/.test(place.before.at(-1)?.word ?? '')) return NONE;
     return place.isNegated || place.zone === 'condition' ? POSSIBLE : SURE;
   }
   if (place.isNegated || place.zone === 'condition' || verbIn(LISTING, place)) return NONE;
-  if (isComplement(place) || place.before.at(-1)?.word === '=' || SETTINGS.has(previous?.word ?? ''))
-    return isScope(place) && place.preposition?.word !== 'of' && !followsCopula(place) ? POSSIBLE : SURE;
+  if (isComplement(place) || place.before.at(-1)?.word === '=') return SURE;
+  if (SETTINGS.has(previous?.word ?? '')) {
+    const isStated = place.isEntry || followsCopula(place) || (place.verb !== undefined && !isScope(place));
+    return isStated ? SURE : POSSIBLE;
+  }
   if (isScope(place)) return NONE;
   if (followsCopula(place) || isDestination(place)) return SURE;
   return !isLabel || figure.inCode ? POSSIBLE : NONE;
@@ -119,8 +124,11 @@ function pathConfidence(isMoved: boolean, place: Place): number {
     verb !== undefined &&
     (place.before[0]?.word === 'add' || verb.word === 'add') &&
     /^(?:to|in|under)$/.test(preposition?.word ?? '');
-  if (isComplement(place) || isDestination(place) || addsTo)
-    return isMoved || (!addsTo && !place.isEntry) ? SURE : LIKELY;
+  if (isComplement(place) || isDestination(place) || addsTo) {
+    // "The bug is in a.ts" may well be about another bug than "The bug is in b.ts".
+    const isVague = addsTo || place.isEntry || (followsCopula(place) && preposition !== undefined);
+    return isMoved || !isVague ? SURE : LIKELY;
+  }
   if (isScope(place)) return NONE;
   if (isMoved) return verbIn(LISTING, place) ? NONE : LIKELY;
   return place.isEntry ? POSSIBLE : NONE;
@@ -128,12 +136,16 @@ function pathConfidence(isMoved: boolean, place: Place): number {
 
 function nameConfidence(swap: Difference, place: Place): number {
   const unrelated = areUnrelatedTools(swap);
-  if (isComplement(place) && endsPhrase(place)) return place.isEntry ? LIKELY : SURE;
+  if (isComplement(place) && endsPhrase(place)) {
+    if (mayDescribe(swap)) return NONE;
+    return place.isEntry ? LIKELY : SURE;
+  }
   if (isDestination(place) && endsPhrase(place)) {
-    // A service can run on Kubernetes and on AWS, but in only one region.
-    if (unrelated) return place.verb?.stem === 'run' ? NONE : POSSIBLE;
-    const [first, second] = [swap.before, swap.after].map((side) => side.some((token) => /\d/.test(token.word)));
-    return (first && second && place.preposition?.word === 'in') || place.preposition?.word === 'by' ? SURE : LIKELY;
+    const preposition = place.preposition?.word;
+    if ((preposition === 'in' && haveSameShape(swap)) || (preposition === 'by' && !unrelated)) return SURE;
+    // A service can run on Linux and on AWS, and send to many places, but it runs in only one region.
+    if (/^(?:run|send|sent|ship)$/.test(place.verb?.stem ?? '')) return NONE;
+    return unrelated ? POSSIBLE : LIKELY;
   }
   if (!verbIn(USING, place) || isScope(place)) return NONE;
   if (place.after[0]?.word === 'as' && place.after[1]?.kind === 'article' && !/^an?$/.test(place.after[1].word))
@@ -162,19 +174,34 @@ function subjectConfidence(likeness: Likeness, { before, after }: Place): number
 
 /** In "`src/cli.py` - the command line", the description picks out the thing, and the heading says where it is. */
 function headingConfidence(likeness: Likeness, swap: Difference, place: Place): number {
-  if (likeness.kind === 'moved path') return SURE;
+  if (likeness.kind === 'moved path' || likeness.kind === 'runner') return SURE;
+  if (likeness.kind === 'path' && place.before.at(-1)?.word === '(') return SURE;
   if (likeness.kind === 'family' && likeness.family.isTool && place.after[0]?.inCode) return SURE;
   return [...swap.before, ...swap.after].every((token) => token.inCode || token.kind === 'path') ? POSSIBLE : NONE;
 }
 
+/** "(default: `auto`)", or a value in the one description of a named command or option. */
+function isSettingOfEntry(swap: Difference, place: Place): boolean {
+  const label = place.heading.at(-1)?.word ?? '';
+  if (
+    isComplement(place) &&
+    (SETTINGS.has(label) || SINGULAR_ROLES.has(label) || /^(?:format|prefix|path|directory)$/.test(label))
+  )
+    return true;
+  const isCode = [...swap.before, ...swap.after].every((token) => token.inCode);
+  return isCode && place.heading[0]?.inCode === true && place.preposition !== undefined && !verbIn(LISTING, place);
+}
+
 /** How sure it is that two texts clash when they differ only by this swap. Zero when both can hold. */
 export function swapConfidence(swap: Difference, likeness: Likeness, place: Place): number {
-  if (place.isPast) return NONE;
+  if (place.isPast || place.before[0]?.word === 'there') return NONE;
   if (place.zone === 'heading') return headingConfidence(likeness, swap, place);
   if (place.zone === 'subject') return subjectConfidence(likeness, place);
   if (likeness.kind === 'figure' && swap.before[0] !== undefined) return figureConfidence(swap.before[0], place);
   if (place.isNegated || place.zone === 'condition') return NONE;
+  if (likeness.kind === 'runner' && place.after[0]?.inCode) return SURE;
   if (likeness.kind === 'family') return familyConfidence(likeness.family, swap, place);
+  if (likeness.kind !== 'word' && isSettingOfEntry(swap, place)) return SURE;
   if (likeness.kind === 'path' || likeness.kind === 'moved path')
     return pathConfidence(likeness.kind === 'moved path', place);
   if (likeness.kind === 'word') return wordConfidence(swap, place);

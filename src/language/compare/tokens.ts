@@ -42,7 +42,9 @@ function tokenOf(text: string, inCode: boolean, opensSentence: boolean): Token {
   const found = kindOf(text, word, opensSentence);
   const kind = inCode && found === 'word' ? 'name' : found;
   const isPlain = /^[a-z]+$/.test(word) && !isTool(word);
-  return { text, word, stem: isPlain ? (SYNONYMS.get(word) ?? stemmer(word)) : word, kind, inCode };
+  if (isPlain) return { text, word, stem: SYNONYMS.get(word) ?? stemmer(word), kind, inCode };
+  // "./a.ts", "@a.ts" and "a.ts" are one file.
+  return { text, word, stem: kind === 'path' ? word.replace(/^(?:@|\.\/)|(?<=.)\/$/g, '') : word, kind, inCode };
 }
 
 /** "10 s" and "GitHub Actions" are each one thing. */

@@ -19,7 +19,7 @@ export const PREPOSITIONS = words(`in on at to for from with by as of into under
 export const CONDITIONS = words('if when whenever unless while until where once except that which who whose');
 export const PRONOUNS = words('we you i they it');
 export const HEDGES = words('some sometimes might could maybe perhaps probably often occasionally also too another');
-export const PAST = words('was were had did took ran got saw went found made spent');
+export const PAST = words('was were had did took ran got saw went spent');
 /** Words before a number that make it a setting, where "shard 2" or "ticket 14" would only name one of many. */
 export const SETTINGS = words(`port version timeout limit length size width level maximum minimum max min default ttl
   threshold coverage interval depth count least most`);
@@ -33,7 +33,9 @@ export const NEEDING = stems('depend require need pin target rely');
 /** Verbs that take any number of objects at once. */
 export const LISTING = stems(`support expose include import call contain provide offer accept handle allow export emit
   publish subscribe consume read own maintain know like test check cover serve talk connect integrate has have
-  ignore skip mock review document install update add remove delete commit edit fix create exist work`);
+  ignore skip mock review document install update add remove delete commit edit fix create exist work open`);
+/** The listing verbs whose objects are never rivals, however alike the sentences around them. */
+export const COLLECTING = stems('support expose include import export depend contain accept emit provide has have');
 /** Verbs whose "in", "to", "on" or "by" gives the answer ("logs go to S3") instead of a scope ("use tabs in Go"). */
 export const PLACING = stems(`live run store keep kept put place host locate deploy listen go goes write written save
   send sent default set limit cap pin build built manage own maintain base license happen start ship release
@@ -42,7 +44,9 @@ export const PLACING = stems(`live run store keep kept put place host locate dep
 export const LINKING = stems(
   'use prefer choose pick adopt live run store keep kept host locate set written base go goes',
 );
-export const OTHER_VERBS = stems('retry return wait take ensure make see follow squash push log cache name wrap');
+export const OTHER_VERBS = stems(
+  'retry return wait take ensure make see follow squash push log cache name wrap implement',
+);
 
 /** A word that denies another: "disabled" is "not enabled". */
 export const OPPOSITES: ReadonlyMap<string, string> = new Map(
