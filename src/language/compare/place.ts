@@ -64,11 +64,12 @@ function isVerbAt(clause: readonly Token[], index: number): boolean {
     /^(?:always|never|not|only|and|or|then|,)$/.test(previous.word)
   )
     return true;
-  if (
-    PREPOSITIONS.has(previous.word) ||
-    /^(?:tests|checks|logs|imports|exports|commits|reviews|names)$/.test(token.word)
-  )
-    return false;
+  if (PREPOSITIONS.has(previous.word)) return false;
+  if (/^(?:tests|checks|logs|imports|exports|commits|reviews|names)$/.test(token.word)) {
+    // Usually plural nouns, unless an object follows.
+    const next = clause[index + 1];
+    return next !== undefined && next.kind !== 'word' && next.kind !== 'mark';
+  }
   const followsImperative = index === 1 && couldBeVerb(previous) && !/(?:s|ing)$/.test(previous.word);
   return !followsImperative && (token.word === 'use' || /(?:s|ed)$/.test(token.word) || previous.word.endsWith('s'));
 }
