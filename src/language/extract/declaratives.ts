@@ -5,11 +5,12 @@ import { mentionsTool, PASSING_STATE, TASK_VERB } from './vocabulary.ts';
 /** Verbs that say how a system is set up or who answers for it. */
 const SET_UP =
   anyOf(`(?:runs?|lives?|listens?) (?:in|on|at|under|behind|every), depends? on, rel(?:y|ies) on, belongs? to, owns, maintains,
-  is responsible for, defaults? to, expires? (?:after|in), go(?:es)? (?:through|out), talks to, deploys (?:to|from|on),
+  is responsible for, defaults? to, expires? (?:after|in), go(?:es)? (?:through|out|in|under|next to),
+  happens? (?:on \\w+days|every), talks to, deploys (?:to|from|on),
   (?:stores|keeps|sends|publishes) (?:its|their|all),
   (?:is|are) (?:now |only |always |no longer |not )?(?:(?:owned|maintained|managed|generated) (?:by|with|in|from)|
     (?:written|stored|kept|hosted|deployed|built|served|retained|rotated) (?:in|on|to|with|by|from|for|at|as|every)|
-    (?:pinned|limited|capped) (?:to|at)|deprecated)`).replace(/\n */g, '');
+    run (?:with|by)|(?:pinned|(?:rate[- ])?limited|capped) (?:to|at)|deprecated)`).replace(/\n */g, '');
 /** These describe any piece of code equally well, so they need a named tool to count for much. */
 const DESCRIBES = anyOf(
   'uses?, requires?, supports?, stores, sends, needs, handles, (?:moved|migrated|switched) (?:to|from), (?:has|have) (?:moved|been using)',
@@ -21,14 +22,18 @@ const STATEMENT = pattern`^(?:(?:actually|correction|update)[,:]? |(?:as of|sinc
 
 /** Subjects of bug reports and chatter, and openings that are no subject at all. */
 const NOT_A_SUBJECT = pattern`^(?:${TASK_VERB} (?:the|a|an|all|my|our)|use|let'?s|my|some|no|just|now|don'?t|do) |
-  \b${anyOf(`i, i'm, we, you, your, there, here, if, when, that, which, what, where, why, how, to, but, so, sure, should, can, will,
-    problem, issue, bug, error(?= $), fix, output, result, answer, reason, cause, goal, idea, point, question, task, step, diff,
-    difference, value, thing, plan, pr, status, response, message(?= $), screenshot, example, name, weather`)}\b`;
+  \b${anyOf(`
+  i, i'm, we, you, your, there, here, if, when, that, which, what, where, why, how, to, but, so, sure, should, can,
+  will, problem, issue, bug, error(?= $), fix, output, result, answer, reason, cause, goal, idea, point, question,
+  task, step, diff, difference, value, thing, plan, pr, status, response, message(?= $), screenshot, example, name,
+  weather`)}\b`;
 
-const SETTING = pattern`\b${anyOf(`timeout, limit, port, version, size, ttl, interval, threshold, quota, budget, retention, period, window,
-  maximum, max, minimum, min, default, deadline, target, sl[ao], region, branch, url, endpoint, host, domain, prefix, owner,
-  lead, maintainer, contact, database, db, cache, queue, broker, provider, manager, framework, runner, linter, formatter,
-  language, licen[sc]e, format, zone, timezone, currency, bucket, cluster, length, freeze, day, store, platform, system`)}s?\b`;
+const SETTING = pattern`\b${anyOf(`
+  timeout, limit, port, version, size, ttl, interval, threshold, quota, budget, retention, period, window, maximum,
+  max, minimum, min, default, deadline, target, sl[ao], region, branch, url, endpoint, host, domain, prefix, owner,
+  lead, maintainer, contact, database, db, cache, queue, broker, provider, manager, framework, runner, linter,
+  formatter, language, licen[sc]e, format, zone, timezone, currency, bucket, cluster, length, freeze, day, store,
+  platform, system`)}s?\b`;
 
 /** A value opens with a number, a capital, a code span, a path or an identifier. */
 const VALUE = /^(?:[$€£~/@`]|v?\d|\p{Lu}|[a-z]+(?:[-_./:][a-z]*)*[-_./:][a-z\d]|(?:main|master|trunk|develop)\b)/u;
@@ -46,7 +51,7 @@ export function readDeclarative(claim: string): Reading | undefined {
   const confidence = setUp ? CONFIDENCE.sure : describes ? ofDescription(rest) : ofEquation(subject, rest);
   if (confidence === undefined) return undefined;
   // "X is Y, but …" leads up to a complaint or a question more often than it records a setting.
-  const leadsOn = /\b(?:but|though|i|you)\b/i.test(plain);
+  const leadsOn = /\b(?:but|though|i|you)\b|^the (?:test|file|function|code|script) (?:uses|needs)/i.test(plain);
   return { kind: 'fact', confidence: leadsOn ? CONFIDENCE.possible : confidence };
 }
 

@@ -11,7 +11,7 @@ export function anyOf(list: string): string {
   return `(?:${list.trim().split(/,\s+/).join('|').replaceAll("'", "'?")})`;
 }
 
-const LITERAL = /`[^`]{1,300}`|"[^"]{1,600}"|“[^”]{1,600}”|(?<![\w'])'[^'\s][^']{0,200}'(?!\w)/g;
+const LITERAL = /`[^`]{1,300}`|"[^"]{1,600}"|“[^“”]{1,600}”|(?<![\w'])'[^'\s][^']{0,200}'(?!\w)/g;
 
 /**
  * The text with code spans and quotations blanked out, so that their words and punctuation are not taken for the

@@ -26,8 +26,9 @@ const MACHINE_LINES = [
 
 /** After one of these, the rest of the message was written by somebody or something else. */
 const INTRODUCES_PASTE = pattern`
-  \b${anyOf(`feedback, review, reviewer, comments?, errors?, output, logs?, trace, says?, said, wrote, plan, prompt,
-    email, ticket, issue, article, snippet, diff, translate, summari[sz]e, proofread`)}\b[^.:]{0,60}:$`;
+  \b${anyOf(`
+  feedback, review, reviewer, comments?, errors?, output, logs?, trace, says?, said, wrote, plan, prompt, email,
+  ticket, issue, article, snippet, diff, translate, summari[sz]e, proofread`)}\b[^.:]{0,60}:$`;
 
 /** The lines of a message that are its author's own prose: no code, logs, quotations or pasted documents. */
 export function passagesOf(message: string): Passage[] {
@@ -53,6 +54,10 @@ function ownLines(message: string): string[] {
     const line = raw.trim();
     if (closer) {
       if (line.includes(closer)) closer = undefined;
+      continue;
+    }
+    if (line === '') {
+      lines.push(line);
       continue;
     }
     closer = closerOf(line);

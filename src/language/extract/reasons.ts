@@ -10,11 +10,14 @@ const LEADING = /^(because(?: of)?|since|given that) ([^,]+), /i;
 const CONSEQUENCE = /,? so (?=(?:we|let'?s|always|never|don'?t|do not|use|please)\b(?! (?:can|could|don'?t have)\b))/i;
 const TRAILING =
   /(?<! not| just| only)(?: \(| )(because(?: of)?|bc|b\/c|since|due to|so that|so(?= (?:we|you|it|they) can\b)) /gi;
+/** A condition or a second rule after the reason still belongs to the claim. */
+const RESUMES_CLAIM = /, (?:but only|unless|except|until|(?:and|but) (?:always|never)) /i;
 const FOLLOWING = /^(?:(?:that's|that is|this is|it's) because|because(?: of)?|the reason is(?: that)?|reason:) /i;
 
-const A_TIME = pattern`^(?:the |early |late |mid[- ])?(?:v?\d|q[1-4]\b|${anyOf(`jan(?:uary)?, feb(?:ruary)?, mar(?:ch)?, apr(?:il)?,
-  may, june?, july?, aug(?:ust)?, sept?(?:ember)?, oct(?:ober)?, nov(?:ember)?, dec(?:ember)?, \\w+day, last, then, start,
-  beginning, end, version, this (?:morning|week|month|year)`)}\b)`;
+const A_TIME = pattern`^(?:the |early |late |mid[- ])?(?:v?\d|q[1-4]\b|${anyOf(`
+  jan(?:uary)?, feb(?:ruary)?, mar(?:ch)?, apr(?:il)?, may, june?, july?, aug(?:ust)?, sept?(?:ember)?,
+  oct(?:ober)?, nov(?:ember)?, dec(?:ember)?, \\w+day, last, then, start, beginning, end, version,
+  this (?:morning|week|month|year)`)}\b)`;
 const PERFECT_TENSE = /(?:\bha(?:ve|s)|'ve) (?:\w+ )?(?:been|had|run|kept|\w+ed)\b|\bever$/i;
 
 /** Separates what is claimed from why. */
@@ -27,8 +30,10 @@ export function splitReason(sentence: string): Claim {
     if (isCausal(word, why, claim)) return { claim, reason: sentence.slice(word.length + 1, whole.length - 2) };
   }
   for (const { 0: whole, 1: word = '', index } of plain.matchAll(TRAILING)) {
-    const claim = withoutEnding(sentence.slice(0, index));
-    const why = withoutEnding(sentence.slice(index + whole.length));
+    const start = index + whole.length;
+    const end = start + (RESUMES_CLAIM.exec(plain.slice(start))?.index ?? plain.length);
+    const claim = withoutEnding(sentence.slice(0, index) + sentence.slice(end));
+    const why = withoutEnding(sentence.slice(start, end));
     if (why === '' || !isCausal(word, why, claim)) continue;
     const reason = whole.includes('(') ? why.replace(')', '') : why;
     // A purpose would read as a plain fact without its "so that".

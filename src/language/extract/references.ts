@@ -3,28 +3,31 @@ import { anyOf, masked, pattern } from './patterns.ts';
 /** Phrases whose pronoun points at nothing, or at something that every reader of the fact shares. */
 const SELF_CONTAINED = new RegExp(
   pattern`\b(?:this (?:repo|repository|project|codebase|team|app|company|monorepo|morning|week|month|quarter|year|sprint)|
-    from here on|it(?:'s| is) (?:\w+ ){1,2}(?:to|that)|(?:make|keep)s? it (?:easy|clear|possible))\b`,
+    from here on|it (?:was|has been) (?:decided|agreed)|it(?:'s| is) (?:\w+ ){1,2}(?:to|that)|(?:make|keep)s? it (?:easy|clear|possible))\b`,
   'gi',
 );
 
 /** Only the conversation says what these mean, wherever they stand. */
-const POINTS_OUTSIDE = pattern`\b(?:
+const POINTS_OUTSIDE = pattern`^the (?:file|function|method|test|code|output|command|script) (?:should|must)|\b(?:
   (?:option|approach|alternative|plan|solution|variant|number) (?:#?\d+|[a-d]|one|two|three)\b(?! [a-z]+ing)|
   the (?:first|second|third|last|other|same|former|latter|new|old) (?:one|option|approach|way|thing|change)\b|
   the (?:above|below|following|former|latter)\b|(?:as|see|shown|described) (?:above|below)\b|
   your (?:suggestion|approach|plan|idea|proposal|change|fix)|
-  (?:this|that|these|those) ${anyOf(`one, file, function, method, test, line, change, approach, way, part, case, error, rule, code, thing,
-    command, class, issue, bug, folder, option`)}s?\b)`;
+  (?:this|that|these|those) ${anyOf(`
+  one, file, function, method, test, line, change, approach, way, part, case, error, rule, code, thing, command,
+  class, issue, bug, folder, option`)}s?\b)`;
 
 /** "That" is mostly a conjunction, so it counts only where a conjunction cannot stand. */
 const PRONOUN = pattern`\b(?:it|its|they|them|their|this|these|those|he|she|him|her)\b(?!-)|^(?:that|thats|both|same)\b|
-  \bthat(?:'?s\b|[.,!]|$| (?:is|was|should|must|again|instead|for|in|too)\b(?<=^.{0,30}))|\b(?:do|use|like|with|for|in|of|to|on) that\b`;
+  \bthat(?:[.,!]|$| (?:again|instead|too)\b)|(?:,|\b(?:and|but|so|if|when|think)) that(?:'?s| is| was| should| must)\b|
+  \b(?:do|use|like|with|for|in|of|to|on) that\b`;
 
 /** Words that cannot be what a later pronoun stands for. */
-const NOT_A_THING = pattern`^${anyOf(`i, we, you, we're, we'll, we've, i'd, let's, a, an, the, to, not, no, don't, do, does, doesn't, is, are,
-  be, have, has, will, should, shouldn't, must, can, can't, always, never, ever, only, just, also, now, then, all, if, when,
-  and, or, but, for, from, in, on, of, with, that, want, need, think, make, sure, use, using, keep, go, going, forward, actually,
-  correction, longer, rather, prefer, really, probably, instead, \\w+ed`)}$`;
+const NOT_A_THING = pattern`^${anyOf(`
+  i, we, you, we're, we'll, we've, i'd, let's, a, an, the, to, not, no, don't, do, does, doesn't, is, are, be,
+  have, has, will, should, shouldn't, must, can, can't, always, never, ever, only, just, also, now, then, all, if,
+  when, and, or, but, for, from, in, on, of, with, that, want, need, think, make, sure, use, using, keep, go,
+  going, forward, actually, correction, longer, rather, prefer, really, probably, instead, \\w+ed`)}$`;
 
 /** True when the text would mean nothing to somebody who had not read the conversation. */
 export function dangles(text: string): boolean {
