@@ -79,6 +79,7 @@ export type FactSelector =
 export type RowSelector =
   { readonly ids: readonly string[] } | { readonly claims: readonly string[] } | { readonly topic: string };
 
+/** By `id` it gives the last version known by then, even if the edge has since given way to another. */
 export type EdgeSelector = { readonly id: string } | { readonly facts: readonly string[] };
 
 /** The versions of these topics that began or ended from `since` on, and the current ones with these keys. */

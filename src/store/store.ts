@@ -73,7 +73,7 @@ export interface Searcher {
   countTerms(corpus: Corpus, terms: readonly string[], cap: number): Promise<TermCounts>;
   searchClaims(queries: readonly ClaimQuery[]): Promise<Claim[][]>;
   /** Rows by the terms of their claims. A row comes once for each of its claims that matches. */
-  searchRows(query: TextQuery, filter: RowFilter): Promise<{ row: IndexedRow; terms: readonly string[] }[]>;
+  searchRows(query: ClaimQuery, filter: RowFilter): Promise<{ row: IndexedRow; terms: readonly string[] }[]>;
   searchMessages(query: TextQuery, filter: MessageFilter): Promise<StoredMessage[]>;
 }
 

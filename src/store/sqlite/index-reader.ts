@@ -99,13 +99,16 @@ export function indexReader({ db, dataset }: Session): IndexReader {
   }
 
   function edges(selector: EdgeSelector, knownAt: number): IndexedEdge[] {
-    const select = (column: string, values: readonly string[]): IndexedEdge[] =>
-      selectEdges(`${edgesVia(`edges_by_${column}`)} AND e.${column} ${inList('values')} AND ${knownAtMoment('e')}`, {
+    if ('id' in selector) {
+      const latest = 'AND e.id = :id AND e.known_from <= :knownAt ORDER BY e.known_from DESC LIMIT 1';
+      return selectEdges(`${edgesVia('edges_by_id')} ${latest}`, { id: selector.id, knownAt });
+    }
+    const select = (side: string): IndexedEdge[] =>
+      selectEdges(`${edgesVia(`edges_by_${side}`)} AND e.${side} ${inList('facts')} AND ${knownAtMoment('e')}`, {
         knownAt,
-        values: JSON.stringify(values),
+        facts: JSON.stringify(selector.facts),
       });
-    if ('id' in selector) return select('id', [selector.id]);
-    return distinct([...select('first', selector.facts), ...select('second', selector.facts)]);
+    return distinct([...select('first'), ...select('second')]);
   }
 
   function listEdges({ knownAt, viewer, status }: EdgeFilter, page: Page): IndexedEdge[] {

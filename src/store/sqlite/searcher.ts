@@ -5,6 +5,7 @@ import type { Parameters } from './connection.ts';
 import {
   CLAIM_COLUMNS,
   type ClaimColumns,
+  type Condition,
   inList,
   knownAtMoment,
   MESSAGE_COLUMNS,
@@ -41,13 +42,9 @@ export function searcher({ db, dataset }: Session): Searcher {
   }
 
   function searchClaims(query: ClaimQuery): Claim[] {
-    const { scopes, structured } = query;
-    const where = [
-      scopes ? `c.scope ${inList('scopes')}` : '1',
-      structured === undefined ? '1' : `c.question IS ${structured ? 'NOT NULL' : 'NULL'}`,
-    ].join(' AND ');
-    const shape = { columns: CLAIM_COLUMNS, joins: CLAIMS, where };
-    return search<ClaimColumns>('claims', query, shape, { scopes: JSON.stringify(scopes) }).map(toClaim);
+    const { sql, parameters } = claimKind(query);
+    const shape = { columns: CLAIM_COLUMNS, joins: CLAIMS, where: sql };
+    return search<ClaimColumns>('claims', query, shape, parameters).map(toClaim);
   }
 
   return {
@@ -61,15 +58,15 @@ export function searcher({ db, dataset }: Session): Searcher {
     searchClaims: async (queries) => queries.map(searchClaims),
 
     async searchRows(query, filter) {
-      const audience = rowAudience(filter);
+      const [audience, kind] = [rowAudience(filter), claimKind(query)];
       const shape = {
         columns: `${ROW_COLUMNS}, c.terms`,
         joins: `${CLAIMS} CROSS JOIN row_tags t ON t.dataset = c.dataset AND t.tag = 'c:' || c.key
           CROSS JOIN resolved_rows r ON r.seq = t.row`,
         where: `((${ROW_BOUNDS[filter.match]}) OR (${ROW_BOUNDS.overridden})) AND r.valid_from < r.valid_to
-          AND t.valid_from < :to AND ${knownAtMoment('r')} AND ${audience.sql}`,
+          AND t.valid_from < :to AND ${knownAtMoment('r')} AND ${audience.sql} AND ${kind.sql}`,
       };
-      const parameters = { ...audience.parameters, knownAt: filter.knownAt };
+      const parameters = { ...audience.parameters, ...kind.parameters, knownAt: filter.knownAt };
       return search<VersionColumns & { terms: string }>('claims', query, shape, parameters).map((found) => ({
         row: toRow(found),
         terms: splitTerms(found.terms),
@@ -88,4 +85,10 @@ export function searcher({ db, dataset }: Session): Searcher {
       return search<{ body: string; terms: string }>('messages', query, shape, audience.parameters).map(toMessage);
     },
   };
+}
+
+function claimKind({ scopes, structured }: ClaimQuery): Condition {
+  const inScope = scopes ? `c.scope ${inList('scopes')}` : '1';
+  const ofKind = structured === undefined ? '1' : `c.question IS ${structured ? 'NOT NULL' : 'NULL'}`;
+  return { sql: `${inScope} AND ${ofKind}`, parameters: { scopes: JSON.stringify(scopes) } };
 }

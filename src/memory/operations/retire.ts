@@ -1,0 +1,113 @@
+import { z } from 'zod';
+import { HithertoError } from '../../errors.ts';
+import type { StoredFact } from '../../store/records.ts';
+import { isEmpty } from '../../timeline/intervals.ts';
+import type { RetireRuling } from '../../timeline/log.ts';
+import { isInView } from '../../timeline/scope.ts';
+import { newId } from '../ids.ts';
+import { quote, refuse } from '../input/arguments.ts';
+import * as fields from '../input/fields.ts';
+import { startOf } from '../input/times.ts';
+import { defineOperation } from '../operation.ts';
+import { distinctRows, type Lens, lensOf, requireFacts, rowsOfFacts } from '../read/lens.ts';
+import { iso, rowPresenter } from '../read/present.ts';
+import * as shapes from '../shapes.ts';
+import { leftOut, withinBudget } from '../text/budget.ts';
+import { count, factLine } from '../text/lines.ts';
+import { append } from '../write/append.ts';
+import { checkPick, periodsOf } from '../write/pick.ts';
+
+const DONE = { ended: 'Ended', wrong: 'Marked as never true', restore: 'Restored' } as const;
+
+export const retire = defineOperation({
+  title: 'Retire a fact',
+  description:
+    'Withdraw a fact (id) or all that a session said (sessionId). ended: true until `at` (default now). wrong: ' +
+    'never true, so what it replaced comes back. restore: undo either. Nothing is deleted. If there is a new ' +
+    'value, use remember instead.',
+  role: 'writer',
+  positional: 'id',
+  input: z.strictObject({
+    id: fields.name.optional(),
+    sessionId: fields.name.optional(),
+    how: z.enum(['ended', 'wrong', 'restore']),
+    at: fields.time.optional(),
+    reason: fields.prose.optional(),
+  }),
+  output: z.object({
+    facts: z.array(shapes.fact).describe('The named facts as they now stand.'),
+    alsoChanged: z.array(shapes.fact).describe('Other facts whose periods moved as a result.'),
+  }),
+
+  async run({ id, sessionId, how, reason, ...given }, context) {
+    const { caller, calendar } = context;
+    const lens = lensOf(context);
+    const at = how === 'restore' ? undefined : startOf('at', given.at, calendar);
+    if ((id === undefined) === (sessionId === undefined)) refuse('Give either id or sessionId, and not both.');
+    const alone = id === undefined;
+    const facts = alone ? await factsOfSession(lens, sessionId as string) : await requireFacts(lens, 'id', [id]);
+    if (!alone && how === 'ended') await checkEnd(lens, facts[0] as StoredFact, at ?? calendar.now);
+    if (!alone && how === 'wrong') await checkPick(lens, facts[0] as StoredFact, at);
+
+    const act = { type: 'retire', by: caller.user, learnedAt: calendar.now, how, alone, note: reason } as const;
+    const rulings = facts.map(({ id: fact, claim }) => {
+      const ruling: RetireRuling = { ...act, id: newId('r'), fact, at: alone && how === 'wrong' ? undefined : at };
+      return { ruling, claim };
+    });
+    const before = await rowsOfFacts(lens, facts);
+    const effects = await append(context, { rulings });
+    const rows = distinctRows([...(await rowsOfFacts(lens, facts)).values()].flat());
+    const unmoved =
+      effects.rows.length === 0 && [...before.values()].flat().every(({ key }) => rows.some((row) => row.key === key));
+    if (how === 'restore' && !alone && unmoved) {
+      throw new HithertoError(
+        'conflict',
+        `how: no retirement keeps ${id} from holding. If it lost a contradiction, explain shows which, and resolve undoes it.`,
+      );
+    }
+
+    const named = rows.filter((row) => !isEmpty(row) || !rows.some((other) => other.id === row.id && !isEmpty(other)));
+    const others = effects.rows.filter(
+      (row) =>
+        row.news && !isEmpty(row) && isInView(row.scope, lens.viewer) && !rows.some(({ key }) => key === row.key),
+    );
+    const present = await rowPresenter(lens, [...named, ...others]);
+    const data = { facts: named.map((row) => present(row)), alsoChanged: others.map((row) => present(row)) };
+    return {
+      data,
+      text() {
+        const undo = how === 'restore' ? '' : ' To undo, call retire with how "restore".';
+        const lines = [
+          ...data.facts.map((fact) => `- ${factLine(fact)}`),
+          ...data.alsoChanged.map((fact) => `As a result: ${factLine(fact)}`),
+        ];
+        return withinBudget(`${DONE[how]}: ${count(facts.length, 'fact')}.${undo}`, lines, leftOut(lines));
+      },
+    };
+  },
+});
+
+async function factsOfSession({ store, viewer }: Lens, sessionId: string): Promise<StoredFact[]> {
+  const facts = await store.facts({ sessionId });
+  if (facts.length === 0 && (await store.lastMessages(sessionId, 1)).length === 0) {
+    throw new HithertoError(
+      'not_found',
+      `sessionId: there is no session ${quote(sessionId)} in this dataset. explain shows the session that a fact came from.`,
+    );
+  }
+  return facts.filter(({ scope }) => isInView(scope, viewer));
+}
+
+async function checkEnd(lens: Lens, fact: StoredFact, at: number): Promise<void> {
+  const [first] = await periodsOf(lens, fact);
+  if (!first)
+    throw new HithertoError(
+      'conflict',
+      `how: ${fact.id} never held, so it cannot end. Restore it first if it was retired.`,
+    );
+  if (at <= first.from) {
+    refuse(
+      `at: ${fact.id} starts at ${iso(first.from)}, so it cannot end at ${iso(at)}. Give a later time, or use how "wrong".`,
+    );
+  }
+}

@@ -1,0 +1,116 @@
+import type { Claim, IndexedEdge, IndexedRow, StoredFact, StoredMessage } from '../../store/records.ts';
+import type { Filed, IndexPatch, Writer } from '../../store/store.ts';
+import { FOREVER } from '../../timeline/intervals.ts';
+import type { Ruling, TopicLog, Verdict } from '../../timeline/log.ts';
+import type { Known } from '../../timeline/resolved.ts';
+import type { Context } from '../operation.ts';
+import type { NewFact } from './compose.ts';
+import { verdictsFor } from './detect.ts';
+import { type Cluster, type Filing, file, type NewRuling } from './filing.ts';
+import { type Reindexing, reindex } from './reindex.ts';
+
+export interface Additions {
+  readonly messages?: readonly StoredMessage[];
+  readonly facts?: readonly NewFact[];
+  readonly rulings?: readonly NewRuling[];
+}
+
+/** The rows and edges that a write made or changed, as they now stand. */
+export interface Effects {
+  readonly rows: readonly IndexedRow[];
+  readonly edges: readonly IndexedEdge[];
+}
+
+/** The one way in: logs the additions, with the detector's verdicts, and brings the index up to date. */
+export async function append({ store, calendar }: Context<Writer>, additions: Additions): Promise<Effects> {
+  const { messages = [], facts = [], rulings = [] } = additions;
+  const filing = await file(store, facts, rulings);
+  const logs = await store.logs(filing.clusters.flatMap(({ topics }) => topics));
+  const updates = filing.clusters.map((cluster) => update(cluster, logs, filing));
+  const stored = await store.versions(updates.map(({ topics, reindexing }) => ({ topics, ...reindexing.needs })));
+  const patches = updates.map(({ reindexing }, index) => reindexing.patch(stored[index] ?? { rows: [], edges: [] }));
+
+  const filed = <Record>(pick: (update: Update) => readonly Record[]): Filed<Record>[] =>
+    updates.flatMap((update) => pick(update).map((record) => ({ topic: update.topic, record })));
+  const [rows, edges] = [combine(patches.map((patch) => patch.rows)), combine(patches.map((patch) => patch.edges))];
+  await store.commit({
+    clock: calendar.now,
+    merges: updates.flatMap(({ topics, topic: into }) =>
+      topics.filter((from) => from !== into).map((from) => ({ from, into })),
+    ),
+    messages,
+    facts: filed((update) => update.facts),
+    verdicts: filed((update) => update.verdicts),
+    rulings: filed((update) => update.rulings),
+    entities: facts.flatMap(({ entities }) => entities),
+    claims: updates.flatMap(({ claims }) => claims),
+    rows,
+    edges,
+  });
+  return { rows: rows.add.filter(isCurrent), edges: edges.add.filter(isCurrent) };
+}
+
+interface Update {
+  readonly topic: string;
+  readonly topics: readonly string[];
+  readonly facts: readonly StoredFact[];
+  readonly verdicts: readonly Verdict[];
+  readonly rulings: readonly Ruling[];
+  readonly claims: readonly Claim[];
+  readonly reindexing: Reindexing;
+}
+
+function update(cluster: Cluster, logs: ReadonlyMap<string, TopicLog<StoredFact>>, filing: Filing): Update {
+  const { topics, rulings } = cluster;
+  const fresh = cluster.facts.map(({ fact }) => fact);
+  const size = (topic: string): number => logs.get(topic)?.facts.length ?? 0;
+  // The largest keeps its name, so that a merge refiles as little as it can.
+  const topic = topics.toSorted((a, b) => size(b) - size(a))[0] ?? (fresh[0]?.id as string);
+  const known = topics.flatMap((name) => logs.get(name) ?? []);
+  const log = {
+    facts: [...known.flatMap(({ facts }) => facts), ...fresh],
+    verdicts: known.flatMap(({ verdicts }) => verdicts),
+    rulings: [...known.flatMap((other) => other.rulings), ...rulings],
+  };
+  const verdicts = verdictsFor(fresh, filing.related, log);
+  const claims = claimsOf(cluster.facts, topic, filing.storedClaims);
+  const facts = fresh.map((fact) => {
+    const first = claims.get(fact.claim)?.fact;
+    const reworded = verdicts.find(({ second, relation }) => second === fact.id && relation === 'same');
+    return { ...fact, restates: first === fact.id ? reworded?.first : first };
+  });
+  const since = [...fresh, ...rulings].reduce((earliest, { learnedAt }) => Math.min(earliest, learnedAt), FOREVER);
+  const reindexing = reindex(topic, { ...log, verdicts: [...log.verdicts, ...verdicts] }, since);
+  return { topic, topics, facts, verdicts, rulings, claims: [...claims.values()], reindexing };
+}
+
+function claimsOf(facts: readonly NewFact[], topic: string, stored: ReadonlyMap<string, Claim>): Map<string, Claim> {
+  const claims = new Map<string, Claim>();
+  for (const { fact, terms } of facts) {
+    const { claim: key, scope, triple } = fact;
+    const known = claims.get(key) ?? stored.get(key);
+    claims.set(key, {
+      key,
+      topic,
+      scope,
+      fact: known?.fact ?? fact.id,
+      question: triple?.question,
+      answer: triple?.answer,
+      exclusive: Boolean(known?.exclusive || triple?.exclusive),
+      terms: [...new Set([...(known?.terms ?? []), ...terms])],
+    });
+  }
+  return claims;
+}
+
+function combine<Version>(patches: readonly IndexPatch<Version>[]): IndexPatch<Version> {
+  return {
+    drop: patches.flatMap(({ drop }) => drop),
+    retime: patches.flatMap(({ retime }) => retime),
+    add: patches.flatMap(({ add }) => add),
+  };
+}
+
+function isCurrent({ knownTo }: Known): boolean {
+  return knownTo === FOREVER;
+}

@@ -1,0 +1,62 @@
+import type { ClaimQuery } from '../../store/queries.ts';
+import type { StoredFact } from '../../store/records.ts';
+import type { Reader } from '../../store/store.ts';
+import { isPersonal } from '../../timeline/scope.ts';
+import { countTerms, stagesFor } from '../read/search.ts';
+import type { NewFact } from './compose.ts';
+
+// Searched apart, so that a long structured history cannot crowd out the plain-text facts.
+const PLAIN_CANDIDATES = 20;
+const STRUCTURED_CANDIDATES = 10;
+
+export interface Candidate {
+  readonly fact: StoredFact;
+  /** Unset for a fact of the same batch. */
+  readonly topic?: string;
+}
+
+/** For each new fact, a bounded number of others with the most words in common, from the store and from the batch. */
+export async function findCandidates(store: Reader, batch: readonly NewFact[]): Promise<Candidate[][]> {
+  if (batch.length === 0) return [];
+  const counts = await countTerms(
+    store,
+    'claims',
+    batch.flatMap(({ terms }) => terms),
+  );
+  const queries = batch.map(({ fact: { scope }, terms }): ClaimQuery[] => {
+    const scopes = scope === 'dataset' || isPersonal(scope) ? undefined : [scope, 'dataset' as const];
+    return stagesFor(terms, counts)
+      .slice(0, 2)
+      .flatMap((stage) => [
+        { ...stage, scopes, structured: false, limit: PLAIN_CANDIDATES },
+        { ...stage, scopes, structured: true, limit: STRUCTURED_CANDIDATES },
+      ]);
+  });
+  const found = await store.searchClaims(queries.flat());
+  const ids = [...new Set(found.flat().map(({ fact }) => fact))];
+  const facts = new Map((await store.facts({ ids })).map((fact) => [fact.id, fact]));
+  const inBatch = neighboursInBatch(batch);
+
+  return queries.map(({ length }, index) => {
+    const topics = new Map(found.splice(0, length).flatMap((claims) => claims.map(({ fact, topic }) => [fact, topic])));
+    const stored = [...topics].map(([id, topic]) => ({ fact: facts.get(id) as StoredFact, topic }));
+    return [...stored, ...(inBatch[index] ?? [])];
+  });
+}
+
+function neighboursInBatch(batch: readonly NewFact[]): Candidate[][] {
+  const postings = new Map<string, StoredFact[]>();
+  return batch.map(({ fact, terms }) => {
+    const shared = new Map<StoredFact, number>();
+    for (const term of terms) {
+      const earlier = postings.get(term) ?? [];
+      for (const other of earlier.slice(-2 * PLAIN_CANDIDATES).reverse()) {
+        shared.set(other, (shared.get(other) ?? 0) + 1 / Math.log(2 + earlier.length));
+      }
+      postings.set(term, earlier);
+      earlier.push(fact);
+    }
+    const best = [...shared].sort(([, a], [, b]) => b - a).slice(0, PLAIN_CANDIDATES);
+    return best.map(([other]) => ({ fact: other }));
+  });
+}

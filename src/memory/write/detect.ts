@@ -1,0 +1,113 @@
+import { type Comparison, compareTexts } from '../../language/compare/compare.ts';
+import { foldName } from '../../language/names.ts';
+import { searchTerms } from '../../language/terms.ts';
+import type { StoredFact } from '../../store/records.ts';
+import type { TopicLog, Verdict } from '../../timeline/log.ts';
+import { compareStatements, indexAfter } from '../../timeline/order.ts';
+import { isNarrower } from '../../timeline/scope.ts';
+
+const DETECTOR = 'built-in';
+
+/** Enough that a run of mistaken facts can be retired and their neighbours still be known to clash. */
+const CLASHES_EACH_WAY = 5;
+
+/** What the two facts' texts say of each other, where their structure does not already settle it. */
+export function judge(a: StoredFact, b: StoredFact): Comparison | undefined {
+  const related = a.scope === b.scope || isNarrower(a.scope, b.scope) || isNarrower(b.scope, a.scope);
+  if (a.claim === b.claim || !related) return undefined;
+  const open = openQuestion(a, b);
+  if (!open) return undefined;
+  const [earlier, later] = compareStatements(a, b) < 0 ? [a, b] : [b, a];
+  const comparison = compareTexts(earlier.gist ?? earlier.text, later.gist ?? later.text);
+  if (!comparison || (open !== 'either' && open !== comparison.relation)) return undefined;
+  return comparison.relation === 'same' && a.scope !== b.scope ? undefined : comparison;
+}
+
+function openQuestion(a: StoredFact, b: StoredFact): Comparison['relation'] | 'either' | undefined {
+  if (a.subject !== undefined && b.subject !== undefined && foldName(a.subject) !== foldName(b.subject))
+    return undefined;
+  const [first, second] = [a.triple, b.triple];
+  if (!first || !second) return 'either';
+  const sameQuestion = first.question === second.question;
+  if (!sameQuestion && !isSpeltLonger(a, b) && !isSpeltLonger(b, a)) return undefined;
+  if (first.answer === second.answer) {
+    if (sameQuestion) return undefined;
+    return first.negated === second.negated ? 'same' : 'clash';
+  }
+  const exclusive = [first.exclusive, second.exclusive];
+  if (first.negated || second.negated || exclusive.includes(false)) return undefined;
+  return sameQuestion && exclusive.includes(true) ? undefined : 'clash';
+}
+
+/** Agents do not always pick the same predicate: "cache backend" may well be "cache". */
+function isSpeltLonger(long: StoredFact, short: StoredFact): boolean {
+  const [many, few] = [searchTerms(long.predicate ?? ''), searchTerms(short.predicate ?? '')];
+  return few.length > 0 && few.every((term) => many.includes(term));
+}
+
+/**
+ * The verdicts to log for new facts in a topic. Each is compared with its neighbours in time and with the claims that
+ * a search found related, nearest first, so that a long history costs no more than a short one.
+ */
+export function verdictsFor(
+  fresh: readonly StoredFact[],
+  related: ReadonlyMap<string, ReadonlySet<string>>,
+  log: TopicLog<StoredFact>,
+): Verdict[] {
+  if (!fresh.some(({ id }) => related.has(id))) return [];
+  const ordered = log.facts.toSorted(compareStatements);
+  const claimOf = new Map(ordered.map(({ id, claim }) => [id, claim]));
+  const firstLearned = new Map<string, StoredFact>();
+  for (const fact of ordered) {
+    if (fact.learnedAt < (firstLearned.get(fact.claim)?.learnedAt ?? Infinity)) firstLearned.set(fact.claim, fact);
+  }
+  const logged = new Map<string, number>();
+  const isNews = ({ first, second, relation, confidence, learnedAt }: Verdict): boolean => {
+    const key = [[claimOf.get(first), claimOf.get(second)].sort(), relation, confidence].join();
+    if ((logged.get(key) ?? Infinity) <= learnedAt) return false;
+    logged.set(key, learnedAt);
+    return true;
+  };
+  log.verdicts.forEach(isNews);
+
+  return fresh.flatMap((fact) => {
+    const claims = related.get(fact.id);
+    if (!claims) return [];
+    const next = indexAfter(ordered, fact, compareStatements);
+    return [ordered.slice(0, next - 1).reverse(), ordered.slice(next)]
+      .flatMap((side) => findingsAmong(side, fact, claims))
+      .map(([other, comparison]) => verdictOn(firstLearned.get(other.claim) ?? other, fact, comparison))
+      .filter(isNews);
+  });
+}
+
+function findingsAmong(
+  nearestFirst: readonly StoredFact[],
+  fact: StoredFact,
+  related: ReadonlySet<string>,
+): [StoredFact, Comparison][] {
+  const seen = new Set<string>();
+  const findings: [StoredFact, Comparison][] = [];
+  for (const other of nearestFirst) {
+    if (seen.has(other.claim) || (seen.size > CLASHES_EACH_WAY && !related.has(other.claim))) continue;
+    seen.add(other.claim);
+    const comparison = judge(fact, other);
+    const wanted = comparison?.relation === 'same' ? 1 : CLASHES_EACH_WAY;
+    if (comparison && findings.filter(([, { relation }]) => relation === comparison.relation).length < wanted) {
+      findings.push([other, comparison]);
+    }
+  }
+  return findings;
+}
+
+function verdictOn(known: StoredFact, fact: StoredFact, comparison: Comparison): Verdict {
+  return {
+    first: known.id,
+    second: fact.id,
+    confidence: 1,
+    reason: 'they say the same',
+    ...comparison,
+    detector: DETECTOR,
+    learnedAt: Math.max(known.learnedAt, fact.learnedAt),
+  };
+}
