@@ -1,0 +1,67 @@
+import { checkZone } from './language/time/calendar.ts';
+import type { Caller } from './memory/operation.ts';
+import type { InputOf, OperationName, ResultOf } from './memory/operations/index.ts';
+import { checkCaller, DEFAULT_DATASET, LOCAL_USER, Service, type ServiceOptions } from './memory/service.ts';
+import { openStore, type StoreOptions } from './store/open.ts';
+
+export { type ErrorCode, HithertoError } from './errors.ts';
+export type { Change, Contradiction, Fact, Message, Ruling, Window } from './memory/shapes.ts';
+export type { InputOf, OperationName, ResultOf };
+
+export interface MemoryOptions extends StoreOptions, ServiceOptions {
+  /** By default `main`. */
+  readonly dataset?: string;
+  /** The default author; `local` unless given. */
+  readonly user?: string;
+  /** The project of writes that name none. */
+  readonly project?: string;
+}
+
+type Method<Name extends OperationName> = (input: InputOf<Name>) => Promise<ResultOf<Name>>;
+type Query<Name extends OperationName> = (input?: InputOf<Name>) => Promise<ResultOf<Name>>;
+
+/** One dataset, in this process. The methods are the tools, and reject with a `HithertoError`. */
+export interface Memory {
+  readonly remember: Method<'remember'>;
+  readonly ingestSession: Method<'ingest_session'>;
+  readonly recall: Query<'recall'>;
+  readonly changes: Query<'changes'>;
+  readonly explain: Method<'explain'>;
+  readonly contradictions: Query<'contradictions'>;
+  readonly resolve: Method<'resolve'>;
+  readonly retire: Method<'retire'>;
+  /** Runs a tool and gives the text that a model would read. */
+  text<Name extends OperationName>(name: Name, input: InputOf<Name>): Promise<string>;
+  /** Waits for running calls. */
+  close(): Promise<void>;
+}
+
+/**
+ * @example
+ * const memory = await openMemory({ data: './memory' });
+ * await memory.remember({ text: 'The api cache is Valkey.' });
+ * const { facts } = await memory.recall({ query: 'api cache' });
+ */
+export async function openMemory(options: MemoryOptions = {}): Promise<Memory> {
+  const { dataset = DEFAULT_DATASET, user = LOCAL_USER.user, project } = options;
+  const caller: Caller = { ...LOCAL_USER, dataset, user, project };
+  checkCaller(caller);
+  checkZone(options.timezone ?? 'UTC');
+  const service = new Service(await openStore(options), options);
+  const method =
+    <Name extends OperationName>(name: Name): Query<Name> =>
+    async (input) =>
+      (await service.run(name, input, caller)).data as ResultOf<Name>;
+  return {
+    remember: method('remember'),
+    ingestSession: method('ingest_session'),
+    recall: method('recall'),
+    changes: method('changes'),
+    explain: method('explain'),
+    contradictions: method('contradictions'),
+    resolve: method('resolve'),
+    retire: method('retire'),
+    text: async (name, input) => (await service.run(name, input, caller)).text(),
+    close: () => service.store.close(),
+  };
+}

@@ -1,0 +1,37 @@
+import type { IncomingMessage } from 'node:http';
+import { HithertoError, messageOf } from '../errors.ts';
+import { LIMITS } from '../memory/limits.ts';
+
+const decoder = new TextDecoder('utf-8', { fatal: true });
+
+/** The request's JSON, or undefined if it has no body. A BOM is dropped. */
+export async function readJson(request: IncomingMessage): Promise<unknown> {
+  const bytes = await readBytes(request);
+  try {
+    const text = decoder.decode(bytes);
+    return text.trim() === '' ? undefined : JSON.parse(text);
+  } catch (error) {
+    const message = `The body is not valid UTF-8 JSON (${messageOf(error)}). Send a JSON object.`;
+    throw new HithertoError('invalid', message, { cause: error });
+  }
+}
+
+function readBytes(request: IncomingMessage): Promise<Buffer> {
+  return new Promise((resolve, reject) => {
+    const chunks: Buffer[] = [];
+    let size = 0;
+    const refuse = (): void => {
+      const limit = `${LIMITS.bodyBytes / 2 ** 20} MB`;
+      chunks.length = 0;
+      reject(new HithertoError('too_large', `The body is too large: the limit is ${limit}. Send it in several calls.`));
+    };
+    if (Number(request.headers['content-length']) > LIMITS.bodyBytes) return refuse();
+    request.on('data', (chunk: Buffer) => {
+      size += chunk.length;
+      if (size > LIMITS.bodyBytes) refuse();
+      else chunks.push(chunk);
+    });
+    request.on('end', () => resolve(Buffer.concat(chunks)));
+    request.on('error', () => reject(new HithertoError('invalid', 'The body was cut off. Send it again.')));
+  });
+}

@@ -1,0 +1,42 @@
+import { z } from 'zod';
+import { jsonSchemaOf } from '../memory/input/json-schema.ts';
+import { OPERATIONS } from '../memory/operations/index.ts';
+import { VERSION } from '../version.ts';
+
+const failure = z.object({ error: z.object({ code: z.string(), message: z.string() }) });
+
+const PARAMETERS = [
+  { name: 'dataset', in: 'path', required: true, schema: { type: 'string' }, example: 'main' },
+  { name: 'project', in: 'query', schema: { type: 'string' }, description: 'The project of writes that name none.' },
+];
+
+export function openApiDocument(): object {
+  const paths = [...OPERATIONS].map(([name, { title, description, role, input, output }]) => {
+    const post = {
+      operationId: name,
+      summary: title,
+      description: `${description} Role: ${role}.`,
+      parameters: PARAMETERS,
+      requestBody: { content: { 'application/json': { schema: jsonSchemaOf(input) } } },
+      responses: {
+        200: {
+          description: 'The result; with `Accept: text/plain`, the text that a model would read.',
+          content: {
+            'application/json': { schema: jsonSchemaOf(output) },
+            'text/plain': { schema: { type: 'string' } },
+          },
+        },
+        default: {
+          description: 'Refused; nothing was stored.',
+          content: { 'application/json': { schema: jsonSchemaOf(failure) } },
+        },
+      },
+    };
+    return [`/api/v1/{dataset}/${name}`, { post }];
+  });
+  return {
+    openapi: '3.1.0',
+    info: { title: 'Hitherto', version: VERSION, license: { name: 'Apache-2.0', identifier: 'Apache-2.0' } },
+    paths: Object.fromEntries(paths),
+  };
+}
