@@ -15,7 +15,7 @@ export function retire(ruling: RetireRuling, entry: Entry, periods: Periods): It
   const retirement: Retirement =
     ruling.how === 'ended'
       ? { covers, alone, endsAt: at ?? ruling.learnedAt }
-      : { covers, alone, voids: voidedBy(entry, periods, at) };
+      : { covers, alone, voids: alone ? ALWAYS : voidedBy(entry, periods, at) };
   for (const covered of covers) covered.retirements.push(retirement);
   return covers;
 }

@@ -51,7 +51,7 @@ export const retire = defineOperation({
 
     const act = { type: 'retire', by: caller.user, learnedAt: calendar.now, how, alone, note: reason } as const;
     const rulings = facts.map(({ id: fact, claim }) => {
-      const ruling: RetireRuling = { ...act, id: newId('r'), fact, at: alone && how === 'wrong' ? undefined : at };
+      const ruling: RetireRuling = { ...act, id: newId('r'), fact, at };
       return { ruling, claim };
     });
     const before = await rowsOfFacts(lens, facts);

@@ -1,0 +1,142 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { DAWN, FOREVER } from '../../src/timeline/intervals.ts';
+import { replay } from '../../src/timeline/replay.ts';
+
+const RUNS = Number(process.env.PROPERTY_RUNS ?? 1500);
+const day = fc.integer({ min: 1, max: 14 });
+const rarely = (arbitrary, otherwise, freq = 4) =>
+  fc.oneof({ arbitrary: fc.constant(otherwise), weight: freq }, { arbitrary, weight: 1 });
+
+const fact = fc.record({
+  scope: rarely(fc.constantFrom('project:a', 'project:b', 'person:ana'), 'dataset'),
+  answer: fc.constantFrom('A', 'B', 'C'),
+  plain: rarely(fc.constant(true), false, 3),
+  negated: rarely(fc.constant(true), false, 8),
+  exclusive: rarely(fc.constantFrom(false, undefined), true),
+  learnedAt: day,
+  start: rarely(day, undefined, 2),
+  length: rarely(day, undefined),
+  author: fc.constantFrom('ana', 'ana', 'dan'),
+  basis: rarely(fc.constant('inferred'), 'stated', 8),
+  confidence: rarely(fc.constant(0.5), 1, 8),
+  announces: rarely(fc.constant(true), false),
+  corrects: rarely(fc.constant(true), false, 10),
+  replaces: rarely(fc.nat(), undefined, 8),
+});
+const pair = { first: fc.nat(), second: fc.nat(), wait: fc.nat(6) };
+const verdict = fc.record({ ...pair, same: fc.boolean(), confidence: fc.constantFrom(0.6, 0.9) });
+const ruling = fc.record({
+  ...pair,
+  act: fc.constantFrom('ended', 'retire-wrong', 'restore', 'changed', 'changed', 'wrong', 'both', 'reopen'),
+  at: rarely(day, undefined, 1),
+  flag: fc.boolean(),
+});
+
+const logs = fc
+  .tuple(
+    fc.array(fact, { minLength: 2, maxLength: 10, size: 'max' }),
+    fc.array(verdict, { maxLength: 5 }),
+    fc.array(ruling, { maxLength: 6 }),
+  )
+  .map(([drafts, verdicts, rulings]) => {
+    const facts = [];
+    for (const { answer, plain, negated, exclusive, start, length, replaces, ...rest } of drafts) {
+      const validFrom = (start ?? rest.learnedAt) * 10;
+      const named = facts[replaces % facts.length];
+      facts.push({
+        ...rest,
+        id: `f${facts.length}`,
+        claim: [rest.scope, answer, plain, negated].join(),
+        triple: plain ? undefined : { question: 'q', answer, negated, exclusive },
+        learnedAt: rest.learnedAt * 10,
+        validFrom,
+        validTo: length ? validFrom + length * 10 : FOREVER,
+        startGiven: start !== undefined,
+        place: 0,
+        replaces: named ? [{ id: named.id, claim: named.claim }] : [],
+      });
+    }
+    const sides = ({ first, second }) => [facts[first % facts.length], facts[second % facts.length]];
+    return {
+      facts,
+      verdicts: verdicts.map((draft) => {
+        const [a, b] = sides(draft);
+        const relation = draft.same && a.scope === b.scope && !(a.triple && b.triple) ? 'same' : 'clash';
+        const learnedAt = Math.max(a.learnedAt, b.learnedAt);
+        return {
+          first: a.id,
+          second: b.id,
+          relation,
+          confidence: draft.confidence,
+          reason: '',
+          detector: '',
+          learnedAt,
+        };
+      }),
+      rulings: rulings.map((draft, index) => {
+        const [a, b] = sides(draft);
+        const learnedAt = Math.max(a.learnedAt, b.learnedAt) + draft.wait * 10 + index + 1;
+        const act = { id: `r${index}`, by: 'lead', learnedAt, at: draft.at && draft.at * 10 };
+        return ['ended', 'retire-wrong', 'restore'].includes(draft.act)
+          ? { ...act, type: 'retire', fact: a.id, how: draft.act.replace('retire-', ''), alone: draft.flag }
+          : { ...act, type: 'resolve', first: a.id, second: b.id, verdict: draft.act, keep: (draft.flag ? a : b).id };
+      }),
+    };
+  });
+
+const inOrder = (versions) => versions.toSorted((a, b) => a.key.localeCompare(b.key) || a.knownFrom - b.knownFrom);
+
+describe('replay', () => {
+  test('starting from any moment gives the versions that a full replay has from then on', () => {
+    fc.assert(
+      fc.property(logs, (log) => {
+        const full = replay(log);
+        for (const since of new Set([...log.facts, ...log.rulings].map(({ learnedAt }) => learnedAt))) {
+          const part = replay(log, since);
+          for (const kind of ['rows', 'edges']) {
+            const { versions } = full[kind];
+            expect(inOrder(part[kind].versions)).toEqual(inOrder(versions.filter((v) => v.knownFrom >= since)));
+            const closed = versions.filter((v) => v.knownFrom < since && v.knownTo >= since && v.knownTo < FOREVER);
+            expect(part[kind].closed).toEqual(new Map(closed.map((v) => [v.key, v.knownTo])));
+          }
+        }
+      }),
+      { seed: 20_250_301, numRuns: RUNS },
+    );
+  });
+
+  test('the order of the log does not matter', () => {
+    fc.assert(
+      fc.property(logs, (log) => {
+        const reversed = Object.fromEntries(Object.entries(log).map(([name, list]) => [name, list.toReversed()]));
+        const [a, b] = [replay(log), replay(reversed)];
+        expect(inOrder(b.rows.versions)).toEqual(inOrder(a.rows.versions));
+        expect(inOrder(b.edges.versions)).toEqual(inOrder(a.edges.versions));
+      }),
+      { seed: 20_250_302, numRuns: RUNS },
+    );
+  });
+
+  test('at every moment, edges and hand-overs name rows that exist, and every disputed row has an edge', () => {
+    fc.assert(
+      fc.property(logs, (log) => {
+        const { rows, edges } = replay(log);
+        for (const moment of new Set(rows.versions.map(({ knownFrom }) => knownFrom))) {
+          const known = ({ versions }) => versions.filter((v) => v.knownFrom <= moment && moment < v.knownTo);
+          const ids = known(rows).map(({ id }) => id);
+          const named = [
+            ...known(edges).flatMap(({ first, second }) => [first, second]),
+            ...known(rows).flatMap(({ previous, corrected }) => [previous ?? [], corrected ?? []].flat()),
+          ];
+          expect(ids).toEqual(expect.arrayContaining(named));
+          const disputing = known(edges).flatMap((edge) => (edge.openUntil > DAWN ? [edge.first, edge.second] : []));
+          expect(disputing).toEqual(
+            expect.arrayContaining(known(rows).flatMap((row) => (row.disputed.length > 0 ? row.id : []))),
+          );
+        }
+      }),
+      { seed: 20_250_303, numRuns: RUNS },
+    );
+  });
+});
