@@ -251,3 +251,34 @@ describe('limits', () => {
     fc.assert(property, { seed: 7, numRuns: 1000 });
   });
 });
+
+describe('what real sessions bury', () => {
+  const plan = (title, summary) =>
+    `Implement the following plan:\n\n# Plan: ${title}\n\n## Summary\n${summary}\n\n## Steps\n- Never mind the rest`;
+
+  test('an approved plan that changes a way of working is an unsure decision', () => {
+    expect(said(plan('Upload storage', 'Store uploads in S3 instead of on disk. Then tidy up.'))).toEqual([
+      {
+        text: 'We decided to store uploads in S3 instead of on disk.',
+        kind: 'decision',
+        basis: 'stated',
+        confidence: 0.7,
+      },
+    ]);
+  });
+
+  test('an approved plan that only fixes something is not', () => {
+    expect(said(plan('Fix the upload test', 'Make the upload test pass.'))).toEqual([]);
+  });
+
+  test('a sentence in brackets counts', () => {
+    expect(textsOf('is that safe? (we use Postgres for billing)')).toEqual(['We use Postgres for billing.']);
+  });
+
+  test("a package's limit is kept without what followed from it", () => {
+    const text = "The issue was that tide-db doesn't support nested transactions, so it dropped your second write.";
+    expect(extractFacts({ role: 'assistant', text })).toMatchObject([
+      { text: "tide-db doesn't support nested transactions.", basis: 'inferred' },
+    ]);
+  });
+});

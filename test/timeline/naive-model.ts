@@ -157,8 +157,7 @@ export class NaiveModel {
     if (day < Math.min(startOf(fact), ...earlierStarts) || day >= (fact.validTo ?? Infinity)) return false;
     if (this.retirements.some(({ covers, voids }) => covers.has(fact) && voids?.includes(day))) return false;
     return !active.some(
-      ({ voids, sides, kept }) =>
-        voids && voids.includes(day) && !kept.has(fact) && sides.some((side) => side.has(fact)),
+      ({ voids, sides, kept }) => voids?.includes(day) && !kept.has(fact) && sides.some((side) => side.has(fact)),
     );
   }
 
@@ -205,11 +204,11 @@ export class NaiveModel {
   rows() {
     const rows = [];
     for (const claim of new Set(this.facts.map(claimOf))) {
-      let row;
+      let row = null;
       for (const day of DAYS) {
         const holding = this.facts.filter((fact) => claimOf(fact) === claim && this.holds(fact, day));
-        if (holding.length === 0) row = undefined;
-        else if (!row) rows.push((row = { days: [], holding: new Map() }));
+        row = holding.length > 0 ? (row ?? { days: [], holding: new Map() }) : null;
+        if (row?.days.length === 0) rows.push(row);
         row?.days.push(day);
         row?.holding.set(day, holding);
       }

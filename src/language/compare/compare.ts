@@ -26,7 +26,7 @@ export function compareTexts(earlier: string, later: string): Comparison | undef
   const second = statementOf(later);
   if (first.key === second.key) return { relation: 'same' };
   if (first.isQuestion || second.isQuestion || !couldBeRelated(first, second)) return undefined;
-  if (saysTheSame(first, second)) return { relation: 'same' };
+  if (first.isHedged === second.isHedged && saysTheSame(first, second)) return { relation: 'same' };
   const found =
     findReplacement(first, second) ??
     findDenial(first, second) ??

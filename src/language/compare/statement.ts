@@ -19,6 +19,8 @@ export interface Statement {
   isHedged: boolean;
 }
 
+const OPENS_WITH_DOUBT = /^(?:i (?:think|believe|assume|guess)(?: that)?|afaik|iirc|apparently),? /i;
+
 const CACHE_ENTRIES = 2000;
 const CACHE_CHARACTERS = 200_000;
 const cache = new Map<string, Statement>();
@@ -34,7 +36,7 @@ export function isTopical(token: Token): boolean {
 }
 
 function analyse(original: string): Statement {
-  const { text, reason, ends } = rephrase(original);
+  const { text, reason, ends } = rephrase(original.replace(OPENS_WITH_DOUBT, ''));
   const choice = readChoice(text);
   const tokens = tokenize(choice?.state ?? text);
   const rejected = tokenize(choice?.rejected ?? '').filter(isContent);
@@ -51,7 +53,7 @@ function analyse(original: string): Statement {
     },
     ends,
     isQuestion: text.endsWith('?'),
-    isHedged: tokens.some((token) => HEDGES.has(token.word)),
+    isHedged: OPENS_WITH_DOUBT.test(original) || tokens.some((token) => HEDGES.has(token.word)),
   };
 }
 

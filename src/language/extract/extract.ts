@@ -1,5 +1,6 @@
 import { acceptedProposal } from './assent.ts';
 import { conclusionsOf } from './conclusions.ts';
+import { approvedPlan } from './plans.ts';
 import { statementsOf } from './statements.ts';
 import type { Extracted, Turn } from './types.ts';
 
@@ -26,6 +27,7 @@ export function extractFacts(turn: Turn, previous?: Turn): Extracted[] {
 function candidates(turn: Turn, previous: Turn | undefined): Extracted[] {
   if (turn.role === 'tool') return [];
   if (turn.role === 'assistant') return conclusionsOf(turn.text);
-  const accepted = previous?.role === 'assistant' ? acceptedProposal(turn.text, previous.text) : undefined;
+  const proposal = previous?.role === 'assistant' ? acceptedProposal(turn.text, previous.text) : undefined;
+  const accepted = proposal ?? approvedPlan(turn.text);
   return [...(accepted ? [accepted] : []), ...statementsOf(turn.text)];
 }

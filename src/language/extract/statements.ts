@@ -39,7 +39,7 @@ const LISTS_UNDER_CONDITION = /^(?:for|in|on|when|whenever|if|before|after) .{1,
 export function statementsOf(message: string): Extracted[] {
   return passagesOf(message).flatMap((passage) => {
     if (passage.leadIn && LISTS_WORK.test(passage.leadIn)) return [];
-    const sentences = sentencesOf(passage.text).map(withoutFiller);
+    const sentences = sentencesOf(passage.text).map(withoutBrackets).map(withoutFiller);
     return sentences.flatMap((sentence, index) => {
       const fact = readSentence(sentence, passage, sentences[index - 1]) ?? readLaterClause(sentence, passage);
       const reason = fact?.reason ?? explanationIn(sentences[index + 1]);
@@ -102,4 +102,9 @@ function standingAlone(claim: string, { leadIn }: Passage, before: string | unde
   if (!before || isQuestion(before) || IS_TASK.test(before) || wordCount(before) < 3) return undefined;
   const joined = `${asSentence(before)} ${asSentence(claim)}`;
   return dangles(joined) ? undefined : joined;
+}
+
+/** A whole sentence in brackets is background, which is often what lasts. */
+function withoutBrackets(sentence: string): string {
+  return /^\(([^()]+)\)\.?$/.exec(sentence)?.[1] ?? sentence;
 }

@@ -27,7 +27,7 @@ export const HYPOTHETICAL = pattern`\b${anyOf(`
   thinking (?:about|of), hopefully, i wish, if we (?:\\w+ed|were|had|ever),
   (?:not|haven't|hasn't) (?:yet )?(?:decided|agreed), just kidding`)}\b(?<!\bi would(?= (?:rather|prefer|like)))`;
 
-export const HEDGE = pattern`\b${anyOf('i think, i believe, i feel, i assume, probably, ideally, afaik, iirc, apparently, imo')}\b`;
+export const HEDGE = pattern`\b${anyOf('i think, i believe, i feel, i assume, probably, ideally, afaik, iirc, apparently, imo, in (?:some|other|a few) places')}\b`;
 
 /** Limits a statement to the work in hand. */
 export const THIS_ONCE = pattern`\b${anyOf(`

@@ -1,0 +1,116 @@
+import { request } from 'node:http';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { z } from 'zod';
+import { OPERATIONS } from '../../src/memory/operations/index.ts';
+import { serve } from '../support/processes.ts';
+import { newDataset } from '../support/stores.ts';
+
+let server = null;
+beforeAll(async () => {
+  server = await serve();
+});
+
+/** Unlike fetch, this lets a test set Host. */
+function send(path, { headers = {}, body = '{}', method = 'POST' } = {}) {
+  return new Promise((resolve, reject) => {
+    const options = { method, headers: { 'content-type': 'application/json', ...headers }, agent: false };
+    const outgoing = request(`${server.url}${path}`, options, async (response) => {
+      resolve({ status: response.statusCode, text: (await response.toArray()).join('') });
+    });
+    outgoing.on('error', reject).end(method === 'POST' ? body : undefined);
+  });
+}
+
+describe('REST', () => {
+  test('every route answers as its OpenAPI document says', async () => {
+    const { paths } = await (await fetch(`${server.url}/api/v1/openapi.json`)).json();
+    const [dataset, called] = [newDataset(), new Set()];
+    const call = async (tool, input) => {
+      const { status, body } = await server.post(dataset, tool, input);
+      const { schema } = paths[`/api/v1/{dataset}/${tool}`].post.responses[status].content['application/json'];
+      expect(z.fromJSONSchema(schema).parse(body)).toEqual(body);
+      called.add(tool);
+      return body;
+    };
+    await call('ingest_session', {
+      sessionId: 's',
+      messages: [{ role: 'user', text: 'Always squash commits.', at: '2025' }],
+    });
+    const { fact, contradictions } = await call('remember', { text: 'Never squash commits.', author: 'dan' });
+    await call('contradictions', {});
+    await call('resolve', { id: contradictions[0].id, verdict: 'changed', keep: fact.id });
+    await call('retire', { id: fact.id, how: 'ended' });
+    await call('recall', { query: 'squash', after: '2020' });
+    await call('changes', {});
+    await call('explain', { id: fact.id });
+    expect([...called].sort()).toEqual([...OPERATIONS.keys()].sort());
+  });
+
+  test.each([
+    ['/api/v1/main/recall', '', 200, /"facts":\[\]/],
+    ['/api/v1/main/recall', '\uFEFF{"query":"x"}', 200, /"facts":\[\]/],
+    ['/api/v1/main/recall', '{"at":', 400, /not valid UTF-8 JSON/],
+    ['/api/v1/main/recall', Buffer.from('{"query":"caf\xe9"}', 'latin1'), 400, /not valid UTF-8 JSON/],
+    ['/api/v1/main/recall', `{"query":${'['.repeat(200_000)}${']'.repeat(200_000)}}`, 400, /nest|query must be text/],
+    ['/api/v1/main/explain', '{"id":"nothing"}', 404, /"code":"not_found"/],
+    ['/api/v1/a%20b/recall', '{}', 400, /dataset name/],
+    ['/api/v1/main/forecast', '{}', 404, /There is no tool/],
+    ['/nowhere', '{}', 404, /POST \/mcp/],
+    ['/mcp', '{"jsonrpc', 400, /-32700/],
+    ['/mcp', '', 400, /"jsonrpc"/],
+  ])('POST %s, case %#', async (path, body, status, text) => {
+    const headers = { accept: 'application/json, text/event-stream' };
+    expect(await send(path, { body, headers })).toEqual({ status, text: expect.stringMatching(text) });
+  });
+
+  test.each([{}, { 'transfer-encoding': 'chunked' }])('a body past the limit is refused, with %j', async (headers) => {
+    const reply = await send('/api/v1/main/recall', {
+      headers: { ...headers, connection: 'keep-alive' },
+      body: ' '.repeat(9 * 2 ** 20),
+    });
+    expect(reply).toEqual({ status: 413, text: expect.stringContaining('limit is 8 MB') });
+  });
+
+  test('the MCP endpoint keeps no stream open', async () => {
+    expect((await send('/mcp', { method: 'GET', headers: { accept: 'text/event-stream' } })).status).toBe(405);
+  });
+});
+
+describe('other sites', () => {
+  test.each([
+    [{ host: 'other.example' }, 403],
+    [{ host: '127.0.0.1.other.example' }, 403],
+    [{ origin: 'https://other.example' }, 403],
+    [{ origin: 'null' }, 403],
+    [{ origin: 'http://localhost:3000', 'content-type': 'text/plain' }, 403],
+    [{ host: 'localhost:7411', origin: 'http://localhost:7411' }, 200],
+  ])('%j gets %i', async (headers, status) => {
+    const body = '{"jsonrpc":"2.0","id":1,"method":"tools/list"}';
+    const accept = 'application/json, text/event-stream';
+    expect((await send('/mcp', { headers: { accept, ...headers }, body })).status).toBe(status);
+    expect((await send('/api/v1/main/recall', { headers })).status).toBe(status);
+  });
+});
+
+test('every acknowledged write survives a kill, once', async () => {
+  const first = await serve();
+  const acknowledged = [];
+  const writer = async (name) => {
+    for (let index = 0; index < 30; index++) {
+      const object = `${name}${index}`;
+      await first.post('main', 'remember', {
+        text: `Queue ${object} exists.`,
+        subject: 'broker',
+        predicate: 'queue',
+        object,
+        exclusive: false,
+      });
+      if (acknowledged.push(object) === 40) first.stop('SIGKILL');
+    }
+  };
+  await Promise.allSettled(['a', 'b', 'c', 'd', 'e'].map(writer));
+  const second = await serve({ data: first.data });
+  const stored = (await second.post('main', 'recall', { limit: 200 })).body.facts.map(({ object }) => object);
+  expect(stored).toEqual(expect.arrayContaining(acknowledged));
+  expect(new Set(stored).size).toBe(stored.length);
+});
