@@ -3,6 +3,7 @@ import { Command, CommanderError } from 'commander';
 import { HithertoError } from '../errors.ts';
 import { VERSION } from '../version.ts';
 import { addImportCommand } from './import-command.ts';
+import { addMigrateCommand } from './migrate-command.ts';
 import { addServeCommand } from './serve-command.ts';
 import { addToolCommands } from './tool-commands.ts';
 
@@ -17,6 +18,7 @@ const program = new Command('hitherto')
   .showHelpAfterError('Add --help to see the options.')
   .exitOverride();
 addServeCommand(program);
+addMigrateCommand(program);
 addImportCommand(program);
 addToolCommands(program);
 

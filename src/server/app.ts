@@ -22,8 +22,13 @@ export function createApp(service: Service): Hono<Env> {
 
   app.get('/', (c) => c.text(`Hitherto ${VERSION} serves ${ROUTES}.\n`));
   app.get('/healthz', async (c) => {
-    await service.store.ping();
-    return c.json({ status: 'ok', version: VERSION, pendingJobs: 0 });
+    try {
+      await service.store.ping();
+      return c.json({ status: 'ok', version: VERSION, pendingJobs: 0 });
+    } catch (error) {
+      const { code, message } = toFailure(error);
+      return c.json({ status: 'unavailable', version: VERSION, error: { code, message } }, 503);
+    }
   });
   app.get('/api/v1/openapi.json', (c) => c.json(openApiDocument()));
 

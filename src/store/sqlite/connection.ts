@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import Database from 'better-sqlite3';
 import { HithertoError, messageOf } from '../../errors.ts';
 import { type Migration, pendingMigrations, readMigrations } from '../migrations.ts';
@@ -7,6 +7,8 @@ import { type Migration, pendingMigrations, readMigrations } from '../migrations
 /** "HITH": tells our file from another program's. */
 const APPLICATION_ID = 0x48495448;
 const BUSY_TIMEOUT_MS = 5000;
+
+export const FILE_NAME = 'hitherto.db';
 
 export type Parameters = Record<string, string | number | null | undefined>;
 
@@ -57,15 +59,8 @@ export class Connection {
 function open(path: string): Database.Database {
   const migrations = readMigrations('sqlite');
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  if (existsSync(`${path}-wal`) && existsSync(path)) {
-    // Closing a writable handle would fold the log into a file that we may be about to refuse.
-    const probe = new Database(path, { readonly: true, timeout: BUSY_TIMEOUT_MS });
-    try {
-      stillToApply(probe, migrations);
-    } finally {
-      probe.close();
-    }
-  }
+  // Closing a writable handle would fold the log into a file that we may be about to refuse.
+  if (existsSync(`${path}-wal`) && existsSync(path)) probe(path, migrations);
   const database = new Database(path, { timeout: BUSY_TIMEOUT_MS });
   try {
     const behind = stillToApply(database, migrations).length > 0;
@@ -77,6 +72,25 @@ function open(path: string): Database.Database {
   } catch (error) {
     database.close();
     throw error;
+  }
+}
+
+/** The migrations that the store in a folder lacks. It is neither made nor changed. */
+export function pendingIn(folder: string): Migration[] {
+  const [path, migrations] = [join(folder, FILE_NAME), readMigrations('sqlite')];
+  try {
+    return existsSync(path) ? probe(path, migrations) : migrations;
+  } catch (error) {
+    throw explained(error, path);
+  }
+}
+
+function probe(path: string, migrations: readonly Migration[]): Migration[] {
+  const database = new Database(path, { readonly: true, timeout: BUSY_TIMEOUT_MS });
+  try {
+    return stillToApply(database, migrations);
+  } finally {
+    database.close();
   }
 }
 

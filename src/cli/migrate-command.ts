@@ -1,0 +1,34 @@
+import type { Command } from 'commander';
+import { migrationsOf, openStore, type StoreOptions, storeName } from '../store/open.ts';
+import { setting } from './settings.ts';
+
+interface MigrateOptions extends StoreOptions {
+  readonly dryRun?: boolean;
+}
+
+/** The settings of every command that opens the store itself. */
+export function addStoreSettings(command: Command): Command {
+  return command
+    .addOption(setting('--data <folder>', 'where the embedded store is kept (default: ~/.hitherto)'))
+    .addOption(setting('--store <url>', 'keep the memory in Neo4j instead: neo4j://host:7687, bolt://, or +s for TLS'))
+    .addOption(setting('--neo4j-user <name>', 'the Neo4j login (default: neo4j)'))
+    .addOption(setting('--neo4j-password <password>', 'prefer the variable, since others can see a flag'))
+    .addOption(setting('--neo4j-database <name>', "the Neo4j database (default: the user's home database)"));
+}
+
+export function addMigrateCommand(program: Command): void {
+  const command = program
+    .command('migrate')
+    .summary("Show and apply the store's migrations")
+    .description("Show the store's migrations and apply those that it lacks. serve applies them too, when it starts.");
+  addStoreSettings(command).option('--dry-run', 'show them, and change nothing').action(migrate);
+}
+
+async function migrate(options: MigrateOptions): Promise<void> {
+  const { all, pending } = await migrationsOf(options);
+  if (pending.length > 0 && !options.dryRun) await (await openStore(options)).close();
+  const lacked = new Set(pending.map(({ version }) => version));
+  const change = options.dryRun ? 'pending' : 'applied now';
+  console.log(`Store: ${storeName(options)}`);
+  for (const { version, name } of all) console.log(`  ${name}: ${lacked.has(version) ? change : 'already applied'}`);
+}

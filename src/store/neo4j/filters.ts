@@ -1,0 +1,49 @@
+import { FOREVER } from '../../timeline/intervals.ts';
+import type { Viewer } from '../../timeline/scope.ts';
+import type { MessageFilter, NewsFilter } from '../queries.ts';
+import type { Condition } from './cypher.ts';
+
+// The port's filters as conditions on a row `r`, a message `m` or an edge `e`.
+
+export function knownAtMoment(version: string): string {
+  return `${version}.knownFrom <= $knownAt AND $knownAt < ${version}.knownTo`;
+}
+
+export function inView(record: string, { person, project, seesEveryPerson }: Viewer): Condition {
+  const scope = `${record}.scope`;
+  return {
+    cypher: `CASE WHEN ${scope} STARTS WITH 'person:' THEN $viewer.seesEveryPerson OR ${scope} = $viewer.person
+      ELSE $viewer.project IS NULL OR ${scope} IN ['dataset', $viewer.project] END`,
+    parameters: { viewer: { person, project, seesEveryPerson } },
+  };
+}
+
+export const ROW_BOUNDS = {
+  held: 'r.validFrom < $to AND r.validTo > $from',
+  started: 'r.validFrom >= $from AND r.validFrom < $to',
+  ended: `r.validTo >= $from AND r.validTo < $to AND r.validTo < ${FOREVER}`,
+  overridden: 'r.isOverridden = true AND r.validFrom < $to AND r.validTo >= $from',
+} as const;
+
+/** Who may see a row, and what it is about. */
+export function rowAudience({ viewer, window, subject, topics }: NewsFilter): Condition {
+  const view = inView('r', viewer);
+  return {
+    cypher: [view.cypher, subject && '$subject IN r.subjects', topics && 'r.topic IN $topics']
+      .filter(Boolean)
+      .join(' AND '),
+    parameters: { ...view.parameters, from: window.from, to: window.to, subject, topics },
+  };
+}
+
+export const NAMES_WINDOW =
+  'any(i IN range(0, size(m.periodsFrom) - 1) WHERE m.periodsFrom[i] < $to AND m.periodsTo[i] > $from)';
+
+/** All of a message filter but its window. */
+export function messageAudience({ knownAt, viewer, window }: MessageFilter): Condition {
+  const view = inView('m', viewer);
+  return {
+    cypher: `m.at <= $knownAt AND ${view.cypher}`,
+    parameters: { ...view.parameters, knownAt, from: window?.from, to: window?.to },
+  };
+}

@@ -1,0 +1,90 @@
+import { HithertoError } from '../../errors.ts';
+import type { Migration } from '../migrations.ts';
+import type { Reader, Store, Writer } from '../store.ts';
+import type { Address } from './address.ts';
+import { explained, retrying } from './failures.ts';
+import { Link } from './link.ts';
+import { migrate, stillToApply } from './migrate.ts';
+import { Reads } from './reads.ts';
+import { Turns } from './turns.ts';
+import { Write } from './writes.ts';
+
+/** The team's store. It caches nothing, so any number of processes can share one graph. */
+export class Neo4jStore implements Store {
+  private readonly address: Address;
+  private readonly reads = new Reads();
+  private readonly writers = new Turns();
+  private readonly running = new Set<Promise<unknown>>();
+  private latestLink: Link;
+  private closing: Promise<void> | undefined;
+
+  private constructor(address: Address) {
+    this.address = address;
+    this.latestLink = new Link(address);
+  }
+
+  static async open(address: Address): Promise<Neo4jStore> {
+    const database = await briefly(address, async (link) => {
+      await migrate(link, address.name);
+      // Named from now on, or every session would first ask the server for it.
+      return (await link.run<string>('CALL db.info() YIELD name RETURN name'))[0];
+    });
+    return new Neo4jStore({ ...address, database });
+  }
+
+  static pendingMigrations(address: Address): Promise<Migration[]> {
+    return briefly(address, (link) => stillToApply(link.run, address.name));
+  }
+
+  read<T>(dataset: string, work: (reader: Reader) => Promise<T>): Promise<T> {
+    return this.call(() => retrying(() => this.reads.read(this.link(), dataset, work)));
+  }
+
+  write<T>(dataset: string, work: (writer: Writer) => Promise<T>): Promise<T> {
+    return this.call(() =>
+      new Write(dataset, work).run((attempt) => {
+        // Taken before the wait, so that a hang fails the whole queue at once and not one write after another.
+        const link = this.link();
+        return this.writers.take(dataset, () => link.transaction(attempt));
+      }),
+    );
+  }
+
+  async ping(): Promise<void> {
+    await this.call(() => retrying(() => this.link().run('MATCH (s:Schema) RETURN s.version LIMIT 1')));
+  }
+
+  close(): Promise<void> {
+    this.closing ??= Promise.allSettled(this.running).then(() => this.latestLink.close());
+    return this.closing;
+  }
+
+  private link(): Link {
+    if (this.latestLink.broken) this.latestLink = new Link(this.address);
+    return this.latestLink;
+  }
+
+  private async call<T>(task: () => Promise<T>): Promise<T> {
+    if (this.closing) throw new HithertoError('unavailable', 'The store is closed.');
+    const result = task();
+    this.running.add(result);
+    try {
+      return await result;
+    } catch (error) {
+      throw explained(error, this.address);
+    } finally {
+      this.running.delete(result);
+    }
+  }
+}
+
+async function briefly<T>(address: Address, task: (link: Link) => Promise<T>): Promise<T> {
+  const link = new Link(address);
+  try {
+    return await task(link);
+  } catch (error) {
+    throw explained(error, address);
+  } finally {
+    await link.close();
+  }
+}

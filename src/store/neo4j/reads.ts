@@ -1,0 +1,46 @@
+import type { Reader } from '../store.ts';
+import { type Run, sessionOn } from './cypher.ts';
+import { isTransient } from './failures.ts';
+import { lockRevision, type Revision } from './head.ts';
+import { indexReader } from './index-reader.ts';
+import type { Link } from './link.ts';
+import { logReader } from './log-reader.ts';
+import { searcher } from './searcher.ts';
+import { SharedTurns, Turns } from './turns.ts';
+
+const OPTIMISTIC_ATTEMPTS = 2;
+
+const findNothing: Run = async () => [];
+
+export function readerOn(run: Run, dataset: string, clock: number): Reader {
+  const session = sessionOn(run, dataset);
+  return { clock, ...logReader(session), ...indexReader(session), ...searcher(session) };
+}
+
+/** Neo4j has no snapshots, so a read counts only if the dataset's revision is the same before and after it. */
+export class Reads {
+  private readonly checks = new SharedTurns<Revision | undefined>();
+  private readonly holders = new Turns();
+
+  async read<T>(link: Link, dataset: string, work: (reader: Reader) => Promise<T>): Promise<T> {
+    const check = (): Promise<Revision | undefined> => this.checks.take(dataset, () => lockRevision(link.run, dataset));
+    // With no revision there is no lock to keep a first commit out of view, so the graph is not asked.
+    const workAt = async (run: Run, revision?: Revision): Promise<T> =>
+      work(readerOn(revision ? run : findNothing, dataset, revision?.clock ?? 0));
+
+    let before = await check();
+    for (let attempt = 0; attempt < OPTIMISTIC_ATTEMPTS; attempt++) {
+      const result = workAt(link.run, before);
+      if (!before) return result;
+      // A failure needs the check as much as an answer does: half of a commit may have caused it.
+      await result.catch((error) => (isTransient(error) ? Promise.reject(error) : undefined));
+      const after = await check();
+      if (after?.request === before.request) return result;
+      before = after;
+    }
+    // Writes keep coming, so hold their commits back for the length of this read.
+    return this.holders.take(dataset, () =>
+      link.transaction(async ({ run }) => workAt(run, await lockRevision(run, dataset))),
+    );
+  }
+}

@@ -1,0 +1,89 @@
+import type { ClaimQuery, Corpus, TermCounts, TextQuery } from '../queries.ts';
+import type { Claim } from '../records.ts';
+import type { Searcher } from '../store.ts';
+import { forEach, type Parameters, type Session } from './cypher.ts';
+import { knownAtMoment, messageAudience, NAMES_WINDOW, ROW_BOUNDS, rowAudience } from './filters.ts';
+import { type ClaimNode, type MessageNode, type RowNode, toClaim, toMessage, toRow } from './properties.ts';
+import { luceneQuery, quotedTerm, tokenPrefix, toTerms } from './tokens.ts';
+
+/** Lucene can filter on nothing but tokens, so matches are sorted first and then filtered until there are enough. */
+function matches(corpus: Corpus, node: string, search: string): string {
+  return `CALL db.index.fulltext.queryNodes('${corpus}_text', ${search}.lucene) YIELD node AS ${node}, score
+    WITH ${node}, CASE WHEN ${search}.byRelevance THEN score ELSE 0 END AS rank ORDER BY rank DESC, ${node}.seq DESC
+    WITH ${node} WHERE ${node}.dataset = $dataset`;
+}
+
+function claimKind(search: string): string {
+  return `(${search}.scopes IS NULL OR c.scope IN ${search}.scopes)
+    AND (${search}.structured IS NULL OR ${search}.structured = (c.question IS NOT NULL))`;
+}
+
+export function searcher(session: Session): Searcher {
+  const prefix = tokenPrefix(session.dataset);
+  const searchFor = (query: TextQuery & Partial<ClaimQuery>): Parameters => ({
+    lucene: luceneQuery(prefix, query),
+    byRelevance: query.order === 'relevance',
+    scopes: query.scopes,
+    structured: query.structured,
+  });
+
+  async function countTerms(corpus: Corpus, terms: readonly string[], cap: number): Promise<TermCounts> {
+    const [found] = await session.run<{ documents: number; counts: number[] }>(
+      `MATCH (d:Dataset {dataset: $dataset}) USING INDEX SEEK d:Dataset(dataset)
+       RETURN {documents: d.${corpus}, counts: [term IN $terms |
+         COUNT { CALL db.index.fulltext.queryNodes('${corpus}_text', term, {limit: $cap}) YIELD node RETURN node }]}`,
+      { terms: terms.map((term) => quotedTerm(prefix, term)), cap },
+    );
+    const counts = new Map(terms.map((term, index) => [term, found?.counts[index] ?? 0]));
+    return { documents: found?.documents ?? 0, counts };
+  }
+
+  async function searchClaims(queries: readonly ClaimQuery[]): Promise<Claim[][]> {
+    // The facts of one batch often ask alike, and find the same claims: each is searched for, and sent, once.
+    const names = queries.map((query) => JSON.stringify(searchFor(query)));
+    const searches = new Map(queries.map((query, index) => [names[index] as string, searchFor(query)]));
+    const [found] = await forEach<{ hits: [string, string[]][]; claims: ClaimNode[] }>(
+      session,
+      [...searches].map(([name, search]) => ({ ...search, name })),
+      `WITH value, COLLECT { ${matches('claims', 'c', 'value')} AND ${claimKind('value')} RETURN c LIMIT $limit } AS found
+       WITH collect([value.name, [c IN found | c.key]]) AS hits, collect(found) AS lists
+       RETURN {hits: hits, claims: COLLECT { UNWIND lists AS list UNWIND list AS c WITH DISTINCT c RETURN properties(c) }}`,
+      // LIMIT cannot differ from one search to the next.
+      { limit: queries.reduce((most, { limit }) => Math.max(most, limit), 0) },
+    );
+    const [hits, claims] = [new Map(found?.hits), new Map(found?.claims.map((node) => [node.key, toClaim(node)]))];
+    return queries.map(({ limit }, index) =>
+      (hits.get(names[index] as string) ?? []).slice(0, limit).map((key) => claims.get(key) as Claim),
+    );
+  }
+
+  return {
+    countTerms,
+    searchClaims,
+
+    async searchRows(query, filter) {
+      const audience = rowAudience(filter);
+      const found = await session.run<[RowNode, string]>(
+        `${matches('claims', 'c', '$search')} AND ${claimKind('$search')}
+         CALL (c) {
+           MATCH (c)<-[:OF]-(r) WHERE ((${ROW_BOUNDS[filter.match]}) OR (${ROW_BOUNDS.overridden}))
+             AND r.validFrom < r.validTo AND ${knownAtMoment('r')} AND ${audience.cypher}
+           RETURN r ORDER BY r.validFrom, r.key
+         }
+         RETURN [properties(r), c.tokens] LIMIT $limit`,
+        { ...audience.parameters, search: searchFor(query), knownAt: filter.knownAt, limit: query.limit },
+      );
+      return found.map(([row, tokens]) => ({ row: toRow(row), terms: toTerms(tokens) }));
+    },
+
+    async searchMessages(query, filter) {
+      const audience = messageAudience(filter);
+      const inWindow = filter.window ? `AND ((m.at >= $from AND m.at < $to) OR ${NAMES_WINDOW})` : '';
+      const found = await session.run<MessageNode>(
+        `${matches('messages', 'm', '$search')} AND ${audience.cypher} ${inWindow} RETURN properties(m) LIMIT $limit`,
+        { ...audience.parameters, search: searchFor(query), limit: query.limit },
+      );
+      return found.map(toMessage);
+    },
+  };
+}

@@ -1,0 +1,67 @@
+import { randomUUID } from 'node:crypto';
+import { HithertoError } from '../../errors.ts';
+import type { Batch, Writer } from '../store.ts';
+import { commit } from './commit.ts';
+import { sessionOn } from './cypher.ts';
+import { isTransient, retrying } from './failures.ts';
+import { lockHead, seal, wasCommitted } from './head.ts';
+import type { Link, Transaction } from './link.ts';
+import { readerOn } from './reads.ts';
+
+/** One write, over as many attempts as it takes. The driver's own retries would apply it again after a lost reply. */
+export class Write<T> {
+  private readonly dataset: string;
+  private readonly work: (writer: Writer) => Promise<T>;
+  private readonly request = randomUUID();
+  /** The result of an attempt whose commit was sent and not acknowledged. */
+  private inDoubt: { readonly result: T } | undefined;
+
+  constructor(dataset: string, work: (writer: Writer) => Promise<T>) {
+    this.dataset = dataset;
+    this.work = work;
+  }
+
+  /** `inTurn` runs one attempt in a transaction, after the writes of this process that came before it. */
+  async run(inTurn: Link['transaction']): Promise<T> {
+    try {
+      return await retrying(
+        () => inTurn((transaction) => this.attempt(transaction)),
+        (error) => isTransient(error) || (this.inDoubt !== undefined && error instanceof Unacknowledged),
+      );
+    } catch (error) {
+      if (!this.inDoubt) throw error;
+      throw new HithertoError(
+        'unavailable',
+        'Neo4j went away while committing, so this write is stored either whole or not at all. ' +
+          'Sending messages again is safe; for anything else, look with recall before you repeat it.',
+        { cause: error },
+      );
+    }
+  }
+
+  private async attempt(transaction: Transaction): Promise<T> {
+    const { dataset, request } = this;
+    const { run } = transaction;
+    const head = await lockHead(run, dataset);
+    if (this.inDoubt && (await wasCommitted(run, dataset, request))) return this.inDoubt.result;
+    this.inDoubt = undefined;
+
+    let clock: number | undefined;
+    const result = await this.work({
+      ...readerOn(run, dataset, head.clock),
+      async commit(batch: Batch): Promise<void> {
+        await commit(sessionOn(run, dataset), batch, head);
+        clock = batch.clock;
+      },
+    });
+    if (clock === undefined) return result;
+
+    await seal(run, dataset, { request, clock });
+    this.inDoubt = { result };
+    await transaction.commit().catch((cause) => Promise.reject(new Unacknowledged('No reply to COMMIT.', { cause })));
+    return result;
+  }
+}
+
+/** However a commit failed, only a look under the lock tells whether it was stored. */
+class Unacknowledged extends Error {}
