@@ -1,0 +1,37 @@
+import { type Finder, type Finding, matchesOf } from './finding.ts';
+import { endOfValue, readValue } from './read-value.ts';
+import { isPlaceholder } from './values.ts';
+
+/** The other arguments of the same command, which may go on over continued lines. */
+const ARGUMENTS = String.raw`(?:[^\n|;]|(?<=\\\r?)\n){0,300}?\s`;
+
+/** Short options mean a password only to certain programs: `-p` is a port to most. */
+function afterOption(program: RegExp, option: RegExp): RegExp {
+  return new RegExp(String.raw`\b(?:${program.source})(?=\s)${ARGUMENTS}(?:${option.source})`, 'g');
+}
+
+function passwordAfter(lead: RegExp): Finder {
+  return (text: string): Finding[] => {
+    const findings: Finding[] = [];
+    let maskedUpTo = 0;
+    for (const { 0: matched, index } of matchesOf(lead, text)) {
+      if (index < maskedUpTo) continue;
+      const value = readValue(text, index + matched.length);
+      if (isPlaceholder(value.text) || /^[\s-]/.test(value.text)) continue;
+      maskedUpTo = endOfValue(text, value);
+      findings.push({ start: value.start, end: maskedUpTo, kind: 'password' });
+    }
+    return findings;
+  };
+}
+
+export const COMMAND_FINDERS: Finder[] = [
+  afterOption(/curl/, /(?:-[sSLfkvi]{0,5}[uU] ?|--(?:proxy-)?user[ =])(?:\\?["'])?[^\s:"']{1,100}:/),
+  afterOption(/mysql(?:dump|admin|import)?|mariadb(?:-dump)?/, /-p(?=[^\s`])/),
+  afterOption(/sshpass/, /(?<=sshpass )-p ?/),
+  afterOption(/(?:docker|podman|helm registry|az) login|mongo(?:sh|dump|restore)|cypher-shell/, /-p /),
+  afterOption(/redis-cli|valkey-cli/, /-a /),
+  /\b(?:IDENTIFIED BY|identified by(?= '\S{1,100}';)|PASSWORD|with password) (?=')/g,
+  /\bmachine \S{1,100}\s{1,20}login \S{1,100}\s{1,20}password /g, // .netrc
+  /\bNEO4J_AUTH(?:=|: )["']?neo4j\//g,
+].map(passwordAfter);

@@ -1,0 +1,69 @@
+import { MASKED } from './view.ts';
+
+/** Values are judged by their start, which bounds the cost of every pattern here. */
+export const JUDGED_LENGTH = 200;
+
+const REFERENCE = [
+  /^\\?\$(?:[{(]|[A-Z_][A-Z\d_]*(?![a-z\d!@#$%^&*])|[a-z_][A-Za-z_:]*$|\d$)/, // $TOKEN, ${{ secrets.X }}, $(cat file)
+  /^(?:[#%]?\{[{\s\w.:[\]'"()-]*(?:\}+|$)|%\w+%|%(?:\(\w+\))?[sdv]|<[^>]*>?|\[[A-Za-z _.-]*\]?|__\w+__)$|^\{\{|\$\{/,
+  /^(?:process\.env|import\.meta|os\.environ|ENV\[|(?:env|secrets|vars?)[.:(]|(?:op|vault|file|arn):)/,
+  /^(?:~|\.{1,2})\/|^\/[a-z._-]+(?:\/[\w.-]+)*\/?$|^https?:\/\/|^[A-Z]:\\/, // where the secret is kept
+];
+const BLANKED = /^[\W_xX]{0,3}$|^[*xX•.…#_-]+$|\*{3}|[xX]{6}|(?:\.{3}|…)$/;
+const INSTRUCTION =
+  /^(?:your|insert|replace|enter)[\s_-]|[_-](?:your[_-]|here$)|^(?:redacted|placeholder|change[_-]?me|todo|tbd)$/i;
+const VARIABLE_NAME = /^[A-Z]+\d?(?:_[A-Z]+\d?)+$/;
+const NAMES_A_SECRET =
+  /^(?:(?:your|my|the|new|old|confirm|db|user|access|refresh|auth)[ _-]?)?(?:api[ _-]?key|pass(?:word|wd|phrase)?|pwd?|secret|token|key)s?$/i;
+const NOT_A_VALUE = new Set(
+  `true false null nil none undefined yes no on off empty unset set required optional default hidden masked string str
+  text varchar bytes number int integer bool boolean any unknown object char secretstr securestring value include omit
+  inherit read write same-origin await new this self async function lambda not missing invalid expired n/a`.split(
+    /\s+/,
+  ),
+);
+
+/** Whether a value only stands in for a secret: a reference, a blank, an instruction, a type or an earlier mask. */
+export function isPlaceholder(value: string): boolean {
+  const start = value.slice(0, JUDGED_LENGTH).replaceAll(MASKED, '');
+  return (
+    BLANKED.test(start) ||
+    NOT_A_VALUE.has(start.toLowerCase()) ||
+    NAMES_A_SECRET.test(start) ||
+    INSTRUCTION.test(start) ||
+    VARIABLE_NAME.test(start) ||
+    REFERENCE.some((pattern) => pattern.test(start))
+  );
+}
+
+export function isRealValue(value: string): boolean {
+  return !isPlaceholder(value);
+}
+
+const EXPRESSION = /^[&*@:!]?[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$][\w$]*)*[!?]?[([<]/;
+const PROPERTY_PATH = /^[A-Za-z_$][A-Za-z_$]*\d?(?:(?:\??\.|::|->)[A-Za-z_$]+\d{0,2})+!?$/;
+
+/** Whether an unquoted value is a call, an index, a generic type, a property or the start of a structure. */
+export function isCode(value: string): boolean {
+  const start = value.slice(0, JUDGED_LENGTH);
+  if (/^[([{]|^[&*!][A-Za-z_]+$/.test(start) || PROPERTY_PATH.test(start)) return true;
+  const callee = EXPRESSION.exec(start)?.[0];
+  return callee !== undefined && !looksSecret(callee.slice(0, -1).replaceAll('.', '_'));
+}
+
+const TECHNICAL_TERM =
+  /(?:sha|md|base|utf|aes|rsa|[hre]s|argon|pbkdf|oauth|u?int|ed|uuid|\bv)-?(?:25519|128|256|384|512|2048|4096|16|32|64|[1-8])(?!\d)/gi;
+const QUANTITY = /^\d{1,5}(?:[.,-]\d+)*[+%]?-?[a-z]*$|^\d{4}-\d\d-\d\d/;
+
+/** Whether a value next to a word like "password" is unlike any word, name or quantity. Never used without that word. */
+export function looksSecret(value: string): boolean {
+  const start = value.slice(0, JUDGED_LENGTH);
+  if (start.length < 6 || /\s/.test(start)) return false;
+  if (/^\d+$/.test(start)) return true;
+  if (QUANTITY.test(start) && start.length < 16) return false;
+  const rest = start.replace(TECHNICAL_TERM, '');
+  if (/\d/.test(rest) && /[A-Za-z]/.test(rest)) return true;
+  if (/[A-Za-z][!@#$%^&*+]+[A-Za-z]/.test(start)) return true;
+  // Random letters change case far more often than camel case does.
+  return start.length >= 16 && (start.match(/[a-z][A-Z]/g)?.length ?? 0) * 5 >= start.length;
+}
