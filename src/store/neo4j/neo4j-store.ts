@@ -51,7 +51,10 @@ export class Neo4jStore implements Store {
   }
 
   async ping(): Promise<void> {
-    await this.call(() => retrying(() => this.link().run('MATCH (s:Schema) RETURN s.version LIMIT 1')));
+    // The graph outlives this process: it may be upgraded, or restored from an older backup, behind its back.
+    const { name } = this.address;
+    const [lacked] = await this.call(() => retrying(() => stillToApply(this.link().run, name)));
+    if (lacked) throw new HithertoError('unavailable', `Neo4j at ${name} lacks ${lacked.name}: run hitherto migrate.`);
   }
 
   close(): Promise<void> {

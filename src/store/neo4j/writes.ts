@@ -8,6 +8,9 @@ import { lockHead, seal, wasCommitted } from './head.ts';
 import type { Link, Transaction } from './link.ts';
 import { readerOn } from './reads.ts';
 
+/** An answer that is certain is worth a longer wait than an outage is. */
+const IN_DOUBT_PAUSES_MS = [700, 1500];
+
 /** One write, over as many attempts as it takes. The driver's own retries would apply it again after a lost reply. */
 export class Write<T> {
   private readonly dataset: string;
@@ -23,11 +26,10 @@ export class Write<T> {
 
   /** `inTurn` runs one attempt in a transaction, after the writes of this process that came before it. */
   async run(inTurn: Link['transaction']): Promise<T> {
+    const mayRetry = (error: unknown): boolean => isTransient(error) || error instanceof Unacknowledged;
+    const tryBriefly = (): Promise<T> => retrying(() => inTurn((transaction) => this.attempt(transaction)), mayRetry);
     try {
-      return await retrying(
-        () => inTurn((transaction) => this.attempt(transaction)),
-        (error) => isTransient(error) || (this.inDoubt !== undefined && error instanceof Unacknowledged),
-      );
+      return await retrying(tryBriefly, (error) => this.inDoubt !== undefined && mayRetry(error), IN_DOUBT_PAUSES_MS);
     } catch (error) {
       if (!this.inDoubt) throw error;
       throw new HithertoError(
