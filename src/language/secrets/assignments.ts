@@ -4,7 +4,7 @@ import { endOfValue, readValue, type Value } from './read-value.ts';
 import { isCode, isPlaceholder, looksSecret } from './values.ts';
 
 const MENTIONS_A_SECRET = /pass|pw|secret|token|key|credential|auth|pat/i;
-const NAME = /(?<![\w-])[\w-]+(?=[\\"'`*>:= \t])/g;
+const NAME = /(?<![\w-])[\w-]+(?=[\\"'`*>:=?\s])/g;
 
 /** What may stand between a name and its value. */
 const SEPARATOR = new RegExp(
@@ -68,12 +68,12 @@ function isSecret(text: string, { name, meaning, before, separator, value }: Ass
   // In `log("password: " + value)` the quote closes a string.
   if (value.quoted && /^(?:[\s,;)\]}+]|$)/.test(value.text) && !looksSecret(value.text.trim())) return false;
   if (looksSecret(value.text)) return meaning.kind === 'password' || value.text.length >= 8 || ENV_NAME.test(name);
-  const isEnvironment = ENV_NAME.test(name) && separator === '=' && !name.endsWith('_PASS');
+  const isEnvironment = ENV_NAME.test(name) && separator === '=' && !/_(?:PASS|AUTH|CREDENTIALS?)$/.test(name);
   const isConnectionString = /^pwd$/i.test(name) && before.endsWith(';');
   if (isEnvironment || isConnectionString) return !/^\d{1,3}$/.test(value.text);
   if (meaning.ambiguous || value.text.length < 3) return false;
   if (value.quoted) return !/\s/.test(value.text) || !/\b(?:password|key|secret|required|must)\b/i.test(value.text);
-  if (separator === '>') return true;
+  if (separator === '>' || separator.includes('value')) return true;
   if (separator === ' ') return !OPTION_PROSE.test(value.text) && !/^[A-Z_]+$/.test(value.text);
   if (IDENTIFIER.test(value.text) && !ENV_NAME.test(name)) return false;
   if (separator === '=') return true;

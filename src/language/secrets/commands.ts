@@ -33,5 +33,4 @@ export const COMMAND_FINDERS: Finder[] = [
   afterOption(/redis-cli|valkey-cli/, /-a /),
   /\b(?:IDENTIFIED BY|identified by(?= '\S{1,100}';)|PASSWORD|with password) (?=')/g,
   /\bmachine \S{1,100}\s{1,20}login \S{1,100}\s{1,20}password /g, // .netrc
-  /\bNEO4J_AUTH(?:=|: )["']?neo4j\//g,
 ].map(passwordAfter);

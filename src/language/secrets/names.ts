@@ -7,7 +7,7 @@ export interface SecretName {
 }
 
 const NOT_A_CREDENTIAL =
-  /(?:^| )(?:is|has|use|show|hide|no|forgot|max|min|num|page|next|continuation|cancellation|idempotency|public|publishable|existing|eos|bos|pad|design) (?:pass(?:word)?|secret|token|key)$/;
+  /(?:^| )(?:is|has|use|show|hide|no|forgot|max|min|num|page|next|continuation|cancellation|idempotency|public|publishable|existing|eos|bos|pad|design|depth|render) (?:pass(?:word)?|secret|token|key)$/;
 
 /** Tried in order against the words of a name. Only its end counts: `token_url` and `password_policy` are no secrets. */
 const NAMES: [RegExp, SecretKind, 'certain' | 'ambiguous'][] = [
@@ -23,6 +23,7 @@ const NAMES: [RegExp, SecretKind, 'certain' | 'ambiguous'][] = [
     'API key',
     'certain',
   ],
+  [/\b(?:neo4j|basic) auth$/, 'secret', 'certain'],
   [/\b(?:client|app|api|jwt|webhook|session|signing|auth|cookie) ?secret$/, 'secret', 'certain'],
   [/secret$|\b(?:credentials?|auth)$/, 'secret', 'ambiguous'],
   [/token$|. pat$/, 'token', 'ambiguous'],

@@ -4,12 +4,12 @@ import { MASKED } from './view.ts';
 export const JUDGED_LENGTH = 200;
 
 const REFERENCE = [
-  /^\\?\$(?:[{(]|[A-Z_][A-Z\d_]*(?![a-z\d!@#$%^&*])|[a-z_][A-Za-z_:]*$|\d$)/, // $TOKEN, ${{ secrets.X }}, $(cat file)
-  /^(?:[#%]?\{[{\s\w.:[\]'"()-]*(?:\}+|$)|%\w+%|%(?:\(\w+\))?[sdv]|<[^>]*>?|\[[A-Za-z _.-]*\]?|__\w+__)$|^\{\{|\$\{/,
+  /^\\?\$(?:[{(]|[A-Z_][A-Z\d_]*(?:$|[/:][\w$/.-]*$)|[a-z_][A-Za-z_:]*$|\d$)/, // $TOKEN, ${{ secrets.X }}, $(cat file)
+  /^(?:[#%]?\{[{\s\w.:[\]'"()-]*(?:\}+|$)|%\w+%|%(?:\(\w+\))?[sdv]|<[\w .:/|-]*>?|\[[A-Za-z _.-]*\]?|__\w+__)$|^\{\{|\$\{/,
   /^(?:process\.env|import\.meta|os\.environ|ENV\[|(?:env|secrets|vars?)[.:(]|(?:op|vault|file|arn):)/,
-  /^(?:~|\.{1,2})\/|^\/[a-z._-]+(?:\/[\w.-]+)*\/?$|^https?:\/\/|^[A-Z]:\\/, // where the secret is kept
+  /^(?:~|\.{1,2})\/|^\/[a-z._-]+(?:\/[\w.-]+)*\/?$|^https?:\/\/|^[A-Z]:\\|^[\w./-]+\.(?:json|pem|key|txt|ya?ml)$/, // where the secret is kept
 ];
-const BLANKED = /^[\W_xX]{0,3}$|^[*xX•.…#_-]+$|\*{3}|[xX]{6}|(?:\.{3}|…)$/;
+const BLANKED = /^[\W_xX]{0,3}$|^[*xX•.…#_-]+$|\*{3}|[xX]{6}|(?:\.{3}|…)$|^(?:\.{3}|…)\w{0,6}$/;
 const INSTRUCTION =
   /^(?:your|insert|replace|enter)[\s_-]|[_-](?:your[_-]|here$)|^(?:redacted|placeholder|change[_-]?me|todo|tbd)$/i;
 const VARIABLE_NAME = /^[A-Z]+\d?(?:_[A-Z]+\d?)+$/;
@@ -41,11 +41,14 @@ export function isRealValue(value: string): boolean {
 }
 
 const EXPRESSION = /^[&*@:!]?[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$][\w$]*)*[!?]?[([<]/;
+/** Generated passwords hold brackets too, but among symbols and digits that code does not put there. */
+const UNLIKE_CODE = /[@#%^~]|[A-Za-z\d][!&$+*][A-Za-z\d]|[)\]>][A-Za-z\d]|\d[A-Za-z]+\d/;
 const PROPERTY_PATH = /^[A-Za-z_$][A-Za-z_$]*\d?(?:(?:\??\.|::|->)[A-Za-z_$]+\d{0,2})+!?$/;
 
 /** Whether an unquoted value is a call, an index, a generic type, a property or the start of a structure. */
 export function isCode(value: string): boolean {
   const start = value.slice(0, JUDGED_LENGTH);
+  if (UNLIKE_CODE.test(start)) return false;
   if (/^[([{]|^[&*!][A-Za-z_]+$/.test(start) || PROPERTY_PATH.test(start)) return true;
   const callee = EXPRESSION.exec(start)?.[0];
   return callee !== undefined && !looksSecret(callee.slice(0, -1).replaceAll('.', '_'));

@@ -4,7 +4,7 @@ import { matchesOf, SECRET_KINDS } from './finding.ts';
 export const MASKED = '\uFFFC';
 
 const MARKER_OR_INVISIBLE = new RegExp(
-  String.raw`(\[masked (?:${SECRET_KINDS.join('|')})\])|[\p{Cf}\p{Default_Ignorable_Code_Point}\0]`,
+  String.raw`(\[masked (?:${SECRET_KINDS.join('|')}|[a-z ]{1,20})\])|[\p{Cf}\p{Default_Ignorable_Code_Point}\0]`,
   'gu',
 );
 
