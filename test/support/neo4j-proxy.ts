@@ -48,7 +48,7 @@ export async function startProxy(options) {
   await once(server.listen(0, '127.0.0.1'), 'listening');
 
   return {
-    // With neo4j:// the driver would learn the server's own address and go round the proxy.
+    // With neo4j:// the driver could learn the server's own address and go round the proxy.
     options: { ...options, store: `bolt://127.0.0.1:${server.address().port}` },
     faults: () => state.faults,
     /** Loses the next 'commit' or its 'reply', runs `after`, and only then breaks that connection. */

@@ -22,8 +22,9 @@ export async function withDriver({ store, neo4jUser = 'neo4j', neo4jPassword, ne
   const { default: neo4j } = await import('neo4j-driver');
   const config = { disableLosslessIntegers: true, telemetryDisabled: true };
   const driver = neo4j.driver(store, neo4j.auth.basic(neo4jUser, neo4jPassword), config);
+  const each = { database: neo4jDatabase, bookmarkManager: null };
   try {
-    return await work((text, parameters) => driver.executeQuery(text, parameters, { database: neo4jDatabase }));
+    return await work((text, parameters) => driver.executeQuery(text, parameters, each));
   } finally {
     await driver.close();
   }

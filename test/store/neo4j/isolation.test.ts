@@ -1,10 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { lockRevision } from '../../../src/store/neo4j/head.ts';
+import { toBolt } from '../../../src/store/neo4j/link.ts';
+import { readerOn } from '../../../src/store/neo4j/reads.ts';
 import { SILENCE_LIMIT_MS } from '../../../src/store/neo4j/watchdog.ts';
-import { NEO4J } from '../../support/neo4j.ts';
+import { NEO4J, withDriver } from '../../support/neo4j.ts';
 import { newDataset, openStore } from '../../support/stores.ts';
 import { signal } from '../datasets.ts';
-import { ANY_ROW, batch, row, withRows } from '../records.ts';
+import { batch, row, withRows } from '../records.ts';
 
 describe.skipIf(!NEO4J)('two handles on one Neo4j', () => {
   const stores = {};
@@ -20,30 +23,32 @@ describe.skipIf(!NEO4J)('two handles on one Neo4j', () => {
     expect(await clockOf(stores.one, dataset)).toBe(40);
   });
 
-  test('never show a commit whose index entries have yet to land', async () => {
-    const [dataset, size, commits] = [newDataset(), 400, 8];
+  test('never show a revision whose index entries have yet to land', async () => {
+    const [dataset, size, commits] = [newDataset(), 1000, 6];
     const grow = (writer) => {
       const rows = Array.from({ length: size }, (_, index) =>
         row(`f${writer.clock + index}`, { from: writer.clock + index }),
       );
       return writer.commit(withRows(rows, { clock: writer.clock + size }));
     };
-    // Three views of the dataset's size: its head, a range index and a full-text index.
-    const look = async (reader) => {
-      const [latest] = await reader.listRows(ANY_ROW, { order: 'newest', limit: 1 });
-      const { documents, counts } = await reader.countTerms('claims', ['all'], 1e6);
-      return [reader.clock, documents, latest ? latest.from + 1 : 0, counts.get('all')];
-    };
-    const seen = new Set();
+    await stores.other.write(dataset, grow);
+    const indexed = new Map();
     let writing = true;
-    const readers = [1, 2, 3].map(async () => {
-      while (writing) seen.add((await stores.one.read(dataset, look)).join());
+    // On the plain driver with no bookmarks, which happen to hide the gap on a single server but do not promise to.
+    const reading = withDriver(NEO4J, async (query) => {
+      const run = async (text, values) => (await query(text, toBolt(values))).records.map((record) => record.get(0));
+      while (writing) {
+        const { clock } = await lockRevision(run, dataset);
+        const last = `f${clock - 1}`;
+        const { counts } = await readerOn(run, dataset, clock).countTerms('claims', [last], 1);
+        if (!indexed.has(clock)) indexed.set(clock, counts.get(last) === 1);
+      }
     });
     for (let count = 0; count < commits; count++) await stores.other.write(dataset, grow);
     writing = false;
-    await Promise.all(readers);
-    expect(seen.size).toBeGreaterThan(2);
-    expect([...seen].filter((sizes) => new Set(sizes.split(',')).size > 1)).toEqual([]);
+    await reading;
+    expect(indexed.size).toBeGreaterThan(2);
+    expect([...indexed].filter(([, found]) => !found)).toEqual([]);
   });
 
   test('run a read again when a commit may have caused its failure, and not otherwise', async () => {
