@@ -3,12 +3,13 @@ import { HithertoError } from '../../errors.ts';
 import { VERSION } from '../../version.ts';
 import type { Address } from './address.ts';
 import type { Parameters, Run } from './cypher.ts';
-import { codeOf } from './failures.ts';
 import { SILENCE_LIMIT_MS, Watchdog } from './watchdog.ts';
 
 const POOL_SIZE = 50;
 /** Frees the locks of a replica that froze or lost its network. */
 const TRANSACTION_TIMEOUT_MS = 60_000;
+/** A server that was out of sight may be back from a backup, and would wait in vain for the commits that we have seen. */
+const BOOKMARK_LIFE_MS = 5000;
 
 export interface Transaction {
   readonly run: Run;
@@ -23,6 +24,7 @@ export class Link {
   private readonly prober: Driver;
   private readonly watchdog: Watchdog;
   private bookmarks: BookmarkManager = neo4j.bookmarkManager();
+  private lastReplyAt = 0;
 
   constructor(address: Address) {
     this.database = address.database;
@@ -68,6 +70,7 @@ export class Link {
   }
 
   private async inSession<T>(work: (session: Session) => Promise<T>): Promise<T> {
+    if (performance.now() - this.lastReplyAt > BOOKMARK_LIFE_MS) this.bookmarks = neo4j.bookmarkManager();
     // Reads go to the leader too: a follower may not yet have what another replica wrote, whose bookmark we lack.
     const session = this.driver.session({
       database: this.database,
@@ -76,10 +79,6 @@ export class Link {
     });
     try {
       return await work(session);
-    } catch (error) {
-      // The server may come back from a backup, and would wait for ever for the transactions that we have seen.
-      if (/ServiceUnavailable|Bookmark/.test(codeOf(error))) this.bookmarks = neo4j.bookmarkManager();
-      throw error;
     } finally {
       await this.watchdog.watch(() => session.close()).catch(() => {});
     }
@@ -87,6 +86,7 @@ export class Link {
 
   private async values<Value>(request: () => PromiseLike<QueryResult>): Promise<Value[]> {
     const { records } = await this.watchdog.watch(request);
+    this.lastReplyAt = performance.now();
     return records.map((record) => record.get(0));
   }
 }
