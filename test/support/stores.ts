@@ -9,7 +9,7 @@ import { scratch } from './scratch.ts';
  */
 export const STORES = [
   { name: 'SQLite', place: () => ({ data: scratch() }) },
-  ...(NEO4J ? [{ name: 'Neo4j', place: () => ({ ...NEO4J }) }] : []),
+  ...(NEO4J ? [{ name: 'Neo4j', place: () => ({ ...NEO4J }), propertyRuns: 100 }] : []),
 ];
 
 export const newDataset = () => `t${randomUUID().slice(0, 13)}`;
