@@ -1,10 +1,12 @@
 /** How each kind of failure shows on the wire and in the shell. */
 const CODES = {
   invalid: { status: 400, exitCode: 2 },
+  unauthorized: { status: 401, exitCode: 1 },
   forbidden: { status: 403, exitCode: 1 },
   not_found: { status: 404, exitCode: 1 },
   conflict: { status: 409, exitCode: 1 },
   too_large: { status: 413, exitCode: 2 },
+  too_many_requests: { status: 429, exitCode: 1 },
   unavailable: { status: 503, exitCode: 1 },
   internal: { status: 500, exitCode: 1 },
 } as const;

@@ -1,7 +1,7 @@
 import { checkZone } from './language/time/calendar.ts';
-import type { Caller } from './memory/operation.ts';
+import { callerFor, LOCAL_USER } from './memory/access/caller.ts';
 import type { InputOf, OperationName, ResultOf } from './memory/operations/index.ts';
-import { checkCaller, DEFAULT_DATASET, LOCAL_USER, Service, type ServiceOptions } from './memory/service.ts';
+import { Service, type ServiceOptions } from './memory/service.ts';
 import { openStore, type StoreOptions } from './store/open.ts';
 
 export { type ErrorCode, HithertoError } from './errors.ts';
@@ -30,6 +30,7 @@ export interface Memory {
   readonly contradictions: Query<'contradictions'>;
   readonly resolve: Method<'resolve'>;
   readonly retire: Method<'retire'>;
+  readonly forget: Method<'forget'>;
   /** Runs a tool and gives the text that a model would read. */
   text<Name extends OperationName>(name: Name, input: InputOf<Name>): Promise<string>;
   /** Waits for running calls. */
@@ -43,9 +44,7 @@ export interface Memory {
  * const { facts } = await memory.recall({ query: 'api cache' });
  */
 export async function openMemory(options: MemoryOptions = {}): Promise<Memory> {
-  const { dataset = DEFAULT_DATASET, user = LOCAL_USER.user, project } = options;
-  const caller: Caller = { ...LOCAL_USER, dataset, user, project };
-  checkCaller(caller);
+  const caller = callerFor({ ...LOCAL_USER, user: options.user ?? LOCAL_USER.user }, options);
   checkZone(options.timezone ?? 'UTC');
   const service = new Service(await openStore(options), options);
   const method =
@@ -61,6 +60,7 @@ export async function openMemory(options: MemoryOptions = {}): Promise<Memory> {
     contradictions: method('contradictions'),
     resolve: method('resolve'),
     retire: method('retire'),
+    forget: method('forget'),
     text: async (name, input) => (await service.run(name, input, caller)).text(),
     close: () => service.store.close(),
   };

@@ -7,7 +7,11 @@ CREATE CONSTRAINT dataset_name IF NOT EXISTS FOR (n:Dataset) REQUIRE n.dataset I
 CREATE CONSTRAINT revision_dataset IF NOT EXISTS FOR (n:Revision) REQUIRE n.dataset IS UNIQUE;
 CREATE CONSTRAINT commit_request IF NOT EXISTS FOR (n:Commit) REQUIRE (n.dataset, n.request) IS UNIQUE;
 
-// The log: only ever appended to. `seq` is the order of arrival in the dataset, across all four labels.
+// Tokens, the audit log, erased keys and the like.
+CREATE CONSTRAINT entry_key IF NOT EXISTS FOR (n:Entry) REQUIRE (n.dataset, n.ledger, n.key) IS UNIQUE;
+CREATE INDEX entries_by_time IF NOT EXISTS FOR (n:Entry) ON (n.dataset, n.ledger, n.at, n.key);
+
+// The log: appended to, and changed only by erasure. `seq` is the order of arrival in the dataset, across all four labels.
 CREATE CONSTRAINT message_key IF NOT EXISTS FOR (n:Message) REQUIRE (n.dataset, n.key) IS UNIQUE;
 CREATE INDEX messages_by_arrival IF NOT EXISTS FOR (n:Message) ON (n.dataset, n.seq);
 CREATE INDEX messages_by_session IF NOT EXISTS FOR (n:Message) ON (n.dataset, n.sessionId, n.place);

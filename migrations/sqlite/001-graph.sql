@@ -9,7 +9,21 @@ CREATE TABLE datasets (
   messages INTEGER NOT NULL DEFAULT 0
 ) STRICT;
 
--- The log: only ever appended to.
+-- Tokens, the audit log, erased keys and the like.
+CREATE TABLE ledgers (
+  dataset INTEGER NOT NULL,
+  ledger TEXT NOT NULL,
+  key TEXT NOT NULL,
+  at INTEGER NOT NULL,
+  body TEXT NOT NULL,
+  UNIQUE (dataset, ledger, key)
+) STRICT;
+CREATE INDEX ledgers_by_time ON ledgers (dataset, ledger, at, key);
+
+-- Has a row from an erasure's commit until its bytes have left the files, so that a crash in between is made good.
+CREATE TABLE pending_scrubs (id INTEGER PRIMARY KEY) STRICT;
+
+-- The log: appended to, and changed only by erasure.
 
 CREATE TABLE messages (
   seq INTEGER PRIMARY KEY,
@@ -26,6 +40,7 @@ CREATE TABLE messages (
   tokens TEXT AS (iif(terms = '', '', dataset || 'x' || replace(terms, ' ', ' ' || dataset || 'x'))),
   UNIQUE (dataset, key)
 ) STRICT;
+CREATE INDEX messages_by_arrival ON messages (dataset);
 CREATE INDEX messages_by_session ON messages (dataset, session_id, place);
 CREATE INDEX messages_by_time ON messages (dataset, at, key, scope, role);
 
@@ -43,12 +58,14 @@ CREATE TABLE facts (
   dataset INTEGER NOT NULL,
   id TEXT NOT NULL,
   topic TEXT NOT NULL,
+  scope TEXT NOT NULL,
   session_id TEXT,
   source TEXT,   -- the SOURCE edge, to messages.key
   restates TEXT, -- the RESTATES edge, to facts.id
   body TEXT NOT NULL,
   UNIQUE (dataset, id)
 ) STRICT;
+CREATE INDEX facts_by_arrival ON facts (dataset);
 CREATE INDEX facts_by_topic ON facts (dataset, topic);
 CREATE INDEX facts_by_session ON facts (dataset, session_id) WHERE session_id IS NOT NULL;
 CREATE INDEX facts_by_source ON facts (dataset, source) WHERE source IS NOT NULL;
@@ -69,19 +86,23 @@ CREATE TABLE mentions (
 ) STRICT, WITHOUT ROWID;
 
 CREATE TABLE verdicts (
+  seq INTEGER PRIMARY KEY,
   dataset INTEGER NOT NULL,
   topic TEXT NOT NULL,
   body TEXT NOT NULL
 ) STRICT;
+CREATE INDEX verdicts_by_arrival ON verdicts (dataset);
 CREATE INDEX verdicts_by_topic ON verdicts (dataset, topic);
 
 CREATE TABLE rulings (
+  seq INTEGER PRIMARY KEY,
   dataset INTEGER NOT NULL,
   id TEXT NOT NULL,
   topic TEXT NOT NULL,
   body TEXT NOT NULL,
   UNIQUE (dataset, id)
 ) STRICT;
+CREATE INDEX rulings_by_arrival ON rulings (dataset);
 CREATE INDEX rulings_by_topic ON rulings (dataset, topic);
 
 -- The index: derived from the log.
@@ -180,6 +201,10 @@ CREATE VIRTUAL TABLE messages_text USING fts5 (tokens, content = messages, conte
 CREATE TRIGGER message_added AFTER INSERT ON messages BEGIN
   INSERT INTO messages_text (rowid, tokens) VALUES (new.seq, new.tokens);
 END;
+CREATE TRIGGER message_removed AFTER DELETE ON messages BEGIN
+  INSERT INTO messages_text (messages_text, rowid, tokens) VALUES ('delete', old.seq, old.tokens);
+  DELETE FROM message_periods WHERE message = old.seq;
+END;
 
 CREATE VIRTUAL TABLE claims_text USING fts5 (tokens, content = claims, content_rowid = seq, tokenize = ascii);
 CREATE TRIGGER claim_added AFTER INSERT ON claims BEGIN
@@ -188,4 +213,7 @@ END;
 CREATE TRIGGER claim_reworded AFTER UPDATE OF terms ON claims WHEN new.terms != old.terms BEGIN
   INSERT INTO claims_text (claims_text, rowid, tokens) VALUES ('delete', old.seq, old.tokens);
   INSERT INTO claims_text (rowid, tokens) VALUES (new.seq, new.tokens);
+END;
+CREATE TRIGGER claim_removed AFTER DELETE ON claims BEGIN
+  INSERT INTO claims_text (claims_text, rowid, tokens) VALUES ('delete', old.seq, old.tokens);
 END;

@@ -1,56 +1,78 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { HithertoError, isErrorCode, messageOf } from '../errors.ts';
-import { DEFAULT_DATASET } from '../memory/service.ts';
 
-const TIMEOUT_MS = 120_000;
+const TIMEOUT_MS = 300_000;
+
+export interface ClientOptions {
+  readonly url: string;
+  readonly token?: string;
+}
+
+/** Runs operations somewhere. */
+export interface Runner {
+  json<Result>(operation: string, input: object): Promise<Result>;
+  text(operation: string, input: object): Promise<string>;
+}
 
 /** Calls a running server's REST routes, given its MCP URL. */
-export class Client {
+export class Client implements Runner {
+  /** Set for bulk work, which waits out the rate limit where a single call reports it. */
+  paced = false;
   private readonly base: string;
-  private readonly search: string;
-  private readonly origin: string;
+  private readonly url: URL;
+  private readonly token: string | undefined;
 
-  constructor(endpoint: string) {
+  constructor({ url: endpoint, token }: ClientOptions) {
     const url = URL.canParse(endpoint) ? new URL(endpoint) : undefined;
-    const path = url?.pathname.match(/^(.*?)(?:\/mcp(?:\/([^/]+))?)?\/?$/);
+    const path = url?.pathname.match(/^(.*?)(?:\/mcp(\/[^/]+)?)?\/?$/);
     if (!url || !path || !/^https?:$/.test(url.protocol)) {
-      throw new HithertoError(
-        'invalid',
-        `--url (HITHERTO_URL) must look like http://127.0.0.1:7411/mcp, not "${endpoint}".`,
-      );
+      throw new HithertoError('invalid', '--url (HITHERTO_URL) must look like http://127.0.0.1:7411/mcp.');
     }
-    this.origin = url.origin;
-    this.base = `${url.origin}${path[1]}/api/v1/${path[2] ?? DEFAULT_DATASET}`;
-    this.search = url.search;
+    this.url = url;
+    this.base = `${url.origin}${path[1]}/api/v1${path[2] ?? ''}`;
+    this.token = token?.trim() || undefined;
+    if (this.token && !/^[!-~]+$/.test(this.token)) {
+      throw new HithertoError('invalid', '--token (HITHERTO_TOKEN) has a space or a stray character. Copy it again.');
+    }
   }
 
-  async json<Result>(tool: string, input: object): Promise<Result> {
-    return JSON.parse(await this.post(tool, input, 'application/json'));
+  async json<Result>(operation: string, input: object): Promise<Result> {
+    return JSON.parse(await this.post(operation, input, 'application/json'));
   }
 
-  text(tool: string, input: object): Promise<string> {
-    return this.post(tool, input, 'text/plain');
+  async text(operation: string, input: object): Promise<string> {
+    return (await this.post(operation, input, 'text/plain')).trimEnd();
   }
 
-  private async post(tool: string, input: object, accept: string): Promise<string> {
-    let response: Response;
-    let body: string;
+  private async post(operation: string, input: object, accept: string): Promise<string> {
+    for (;;) {
+      const { response, body } = await this.send(operation, input, accept);
+      if (response.ok && response.headers.get('content-type')?.startsWith(accept)) return body;
+      if (!this.paced || response.status !== 429) throw this.failureIn(response.status, body);
+      await sleep(Math.min(Number(response.headers.get('retry-after')) || 1, 60) * 1000);
+    }
+  }
+
+  private async send(operation: string, input: object, accept: string): Promise<{ response: Response; body: string }> {
     try {
-      response = await fetch(`${this.base}/${tool}${this.search}`, {
+      const response = await fetch(`${this.base}/${operation}${this.url.search}`, {
         method: 'POST',
-        headers: { 'content-type': 'application/json', accept },
+        headers: {
+          'content-type': 'application/json',
+          accept,
+          ...(this.token && { authorization: `Bearer ${this.token}` }),
+        },
         body: JSON.stringify(input),
         signal: AbortSignal.timeout(TIMEOUT_MS),
       });
-      body = await response.text();
+      return { response, body: await response.text() };
     } catch (error) {
       const cause = messageOf((error as Error).cause ?? error);
       throw new HithertoError(
         'unavailable',
-        `No answer from ${this.origin} (${cause}). Start the server with \`hitherto serve\`, or set --url or HITHERTO_URL.`,
+        `No answer from ${this.url.origin} (${cause}). Start the server with \`hitherto serve\`, or set --url or HITHERTO_URL.`,
       );
     }
-    if (response.ok && response.headers.get('content-type')?.startsWith(accept)) return body;
-    throw this.failureIn(response.status, body);
   }
 
   private failureIn(status: number, body: string): HithertoError {
@@ -62,7 +84,7 @@ export class Client {
     }
     return new HithertoError(
       'unavailable',
-      `${this.origin} answered HTTP ${status}, and not as Hitherto does. Check --url.`,
+      `${this.url.origin} answered HTTP ${status}, and not as Hitherto does. Check --url.`,
     );
   }
 }

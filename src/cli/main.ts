@@ -2,6 +2,8 @@
 import { Command, CommanderError } from 'commander';
 import { HithertoError } from '../errors.ts';
 import { VERSION } from '../version.ts';
+import { addAdminCommands } from './admin-commands.ts';
+import { addExportCommand } from './export-command.ts';
 import { addImportCommand } from './import-command.ts';
 import { addMigrateCommand } from './migrate-command.ts';
 import { addServeCommand } from './serve-command.ts';
@@ -20,7 +22,9 @@ const program = new Command('hitherto')
 addServeCommand(program);
 addMigrateCommand(program);
 addImportCommand(program);
+addExportCommand(program);
 addToolCommands(program);
+addAdminCommands(program);
 
 try {
   await program.parseAsync();

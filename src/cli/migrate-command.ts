@@ -1,19 +1,9 @@
 import type { Command } from 'commander';
 import { migrationsOf, openStore, type StoreOptions, storeName } from '../store/open.ts';
-import { setting } from './settings.ts';
+import { addStoreSettings } from './settings.ts';
 
 interface MigrateOptions extends StoreOptions {
   readonly dryRun?: boolean;
-}
-
-/** The settings of every command that opens the store itself. */
-export function addStoreSettings(command: Command): Command {
-  return command
-    .addOption(setting('--data <folder>', 'where the embedded store is kept (default: ~/.hitherto)'))
-    .addOption(setting('--store <url>', 'keep the memory in Neo4j instead: neo4j://host:7687, bolt://, or +s for TLS'))
-    .addOption(setting('--neo4j-user <name>', 'the Neo4j login (default: neo4j)'))
-    .addOption(setting('--neo4j-password <password>', 'prefer the variable, since others can see a flag'))
-    .addOption(setting('--neo4j-database <name>', "the Neo4j database (default: the user's home database)"));
 }
 
 export function addMigrateCommand(program: Command): void {

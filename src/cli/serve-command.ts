@@ -4,49 +4,76 @@ import { checkZone } from '../language/time/calendar.ts';
 import { Service } from '../memory/service.ts';
 import { openStore, type StoreOptions, storeName } from '../store/open.ts';
 import { VERSION } from '../version.ts';
-import { addStoreSettings } from './migrate-command.ts';
-import { DEFAULT_PORT, setting } from './settings.ts';
+import { addStoreSettings, DEFAULT_PORT, setting } from './settings.ts';
+
+const LOG_LEVELS = ['debug', 'info', 'warn', 'error', 'silent'];
 
 interface ServeOptions extends StoreOptions {
   readonly port: string;
   readonly host: string;
   readonly timezone: string;
+  readonly adminToken?: string;
+  readonly allowedHosts?: string;
+  readonly allowedOrigins?: string;
+  readonly rateLimit: string;
+  readonly logLevel: string;
 }
 
 export function addServeCommand(program: Command): void {
   addStoreSettings(program.command('serve'))
     .description('Serve MCP and REST')
     .addOption(setting('--port <port>', '0 picks a free one', String(DEFAULT_PORT)))
-    .addOption(setting('--host <host>', 'a loopback address', '127.0.0.1'))
+    .addOption(setting('--host <host>', 'any but a loopback address needs a token first', '127.0.0.1'))
     .addOption(setting('--timezone <zone>', 'the IANA zone in which dates are read', 'UTC'))
+    .addOption(setting('--admin-token <token>', "accepted as an admin's; prefer the variable"))
+    .addOption(setting('--allowed-hosts <names>', 'the Host names that a proxy passes on, separated by commas'))
+    .addOption(setting('--allowed-origins <urls>', 'other sites whose requests are accepted, separated by commas'))
+    .addOption(setting('--rate-limit <number>', 'requests a minute for each token; 0 for no limit', '12000'))
+    .addOption(setting('--log-level <level>', 'debug logs every call', 'info').choices(LOG_LEVELS))
     .action(serve);
 }
 
 async function serve(options: ServeOptions): Promise<void> {
   // Loaded here, so that the other commands start without the server.
-  const { checkHost, listen } = await import('../server/listen.ts');
+  const [{ listen }, { createLogger }] = await Promise.all([import('../server/listen.ts'), import('../server/log.ts')]);
   const { host, timezone } = options;
-  if (!/^\d+$/.test(options.port) || Number(options.port) > 65_535) {
-    throw new HithertoError('invalid', `--port must be a number from 0 to 65535, not "${options.port}".`);
-  }
-  checkHost(host);
+  const settings = {
+    host,
+    port: wholeNumber('--port', options.port, 65_535),
+    rateLimit: wholeNumber('--rate-limit', options.rateLimit, 1e9),
+    allowedHosts: listOf(options.allowedHosts),
+    allowedOrigins: listOf(options.allowedOrigins),
+    log: createLogger(options.logLevel),
+  };
   checkZone(timezone);
 
   const store = await openStore(options);
   try {
-    const listener = await listen(new Service(store, { timezone }), { host, port: Number(options.port) });
+    const service = new Service(store, { timezone }, options.adminToken?.trim());
+    const header = (await service.needsToken()) ? ` --header 'Authorization: Bearer \${HITHERTO_TOKEN}'` : '';
+    const listener = await listen(service, settings);
     const stopped = new Promise((resolve) => process.once('SIGINT', resolve).once('SIGTERM', resolve));
+    settings.log.info({ version: VERSION, host, url: listener.url }, 'ready');
     console.log(
       [
         `Hitherto ${VERSION} is ready. Data: ${storeName(options)}. Time zone: ${timezone}.`,
         `MCP: ${listener.url}/mcp`,
         'Connect Claude Code:',
-        `  claude mcp add --scope user --transport http hitherto ${listener.url}/mcp`,
+        `  claude mcp add --scope user --transport http hitherto ${listener.url}/mcp${header}`,
       ].join('\n'),
     );
-    await stopped;
+    settings.log.info({ signal: await stopped }, 'stopping');
     await listener.close();
   } finally {
     await store.close();
   }
+}
+
+function wholeNumber(flag: string, text: string, max: number): number {
+  if (/^\d+$/.test(text) && Number(text) <= max) return Number(text);
+  throw new HithertoError('invalid', `${flag} must be a number from 0 to ${max}, not "${text}".`);
+}
+
+function listOf(text = ''): string[] {
+  return text.split(/[\s,]+/).filter(Boolean);
 }

@@ -1,4 +1,4 @@
-import { Option } from 'commander';
+import { type Command, Option } from 'commander';
 
 export const DEFAULT_PORT = 7411;
 
@@ -9,6 +9,21 @@ export function setting(flags: string, description: string, fallback?: string): 
   return fallback === undefined ? option : option.default(fallback);
 }
 
-export function urlSetting(): Option {
-  return setting('--url <url>', 'the MCP endpoint; /mcp/NAME picks a dataset', `http://127.0.0.1:${DEFAULT_PORT}/mcp`);
+/** The settings of every command that calls a running server. */
+export function addClientSettings(command: Command): Command {
+  return command
+    .addOption(
+      setting('--url <url>', 'the MCP endpoint; /mcp/NAME picks a dataset', `http://127.0.0.1:${DEFAULT_PORT}/mcp`),
+    )
+    .addOption(setting('--token <token>', 'prefer the variable, since others can see a flag'));
+}
+
+/** The settings of every command that opens the store itself. */
+export function addStoreSettings(command: Command): Command {
+  return command
+    .addOption(setting('--data <folder>', 'where the embedded store is kept (default: ~/.hitherto)'))
+    .addOption(setting('--store <url>', 'keep the memory in Neo4j instead: neo4j://host:7687, bolt://, or +s for TLS'))
+    .addOption(setting('--neo4j-user <name>', 'the Neo4j login (default: neo4j)'))
+    .addOption(setting('--neo4j-password <password>', 'prefer the variable, since others can see a flag'))
+    .addOption(setting('--neo4j-database <name>', "the Neo4j database (default: the user's home database)"));
 }

@@ -1,4 +1,5 @@
 import { HithertoError } from '../errors.ts';
+import { maskSecrets } from '../language/secrets/mask.ts';
 import { LIMITS } from '../memory/limits.ts';
 import type { InputOf, ResultOf } from '../memory/operations/index.ts';
 import type { SourceMessage } from '../sources/source.ts';
@@ -20,6 +21,7 @@ export interface UploadOptions {
 
 export interface UploadEvents {
   sent(count: number, result: ResultOf<'ingest_session'>): void;
+  masked(kinds: readonly string[]): void;
   refused(line: number, problem: string): void;
 }
 
@@ -39,7 +41,10 @@ export class Uploader {
   }
 
   async add(line: number, { sessionId, id, role, text, at }: SourceMessage): Promise<void> {
-    for (const [index, part] of partsOf(text).entries()) {
+    // Masked here too: a secret need not leave this machine, and a cut must not fall inside one.
+    const safe = maskSecrets(text);
+    this.events.masked(safe.kinds);
+    for (const [index, part] of partsOf(safe.text).entries()) {
       const full = this.queue.length >= BATCH_MESSAGES || this.characters >= BATCH_CHARACTERS;
       if (full || sessionId !== this.sessionId) await this.flush();
       this.sessionId = sessionId;

@@ -9,8 +9,8 @@ function encode(bytes: Uint8Array): string {
   return text;
 }
 
-/** Short, because a model reads and retypes it. */
-export function newId(prefix: 'f' | 'r'): string {
+/** For a fact, a ruling, an audit entry, a token or a stand-in. Short, because a model reads and retypes it. */
+export function newId(prefix: 'f' | 'r' | 'a' | 'k' | 'x'): string {
   return `${prefix}_${encode(randomBytes(12))}`;
 }
 

@@ -1,6 +1,8 @@
 /** Past these a call is refused. Lengths are in characters. */
 export const LIMITS = {
   bodyBytes: 8 * 1024 * 1024,
+  nesting: 32,
+  batch: 50,
   factText: 4000,
   messageText: 100_000,
   messagesPerCall: 1000,

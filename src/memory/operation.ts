@@ -1,24 +1,24 @@
 import type { z } from 'zod';
 import type { Calendar } from '../language/time/calendar.ts';
-import type { Reader, Writer } from '../store/store.ts';
-
-/** Each role may do all that the ones before it may. */
-export const ROLES = ['reader', 'writer', 'reviewer', 'admin'] as const;
-export type AccessRole = (typeof ROLES)[number];
-
-export interface Caller {
-  readonly user: string;
-  readonly role: AccessRole;
-  readonly dataset: string;
-  /** The project of writes that name none. */
-  readonly project?: string;
-}
+import type { AccessRole } from '../store/records.ts';
+import type { Reader, Store, Writer } from '../store/store.ts';
+import type { Caller } from './access/caller.ts';
 
 export interface Context<Access extends Reader = Reader> {
   readonly store: Access;
   readonly caller: Caller;
+  /** The operation's name. */
+  readonly action: string;
   /** `now` is never before the dataset's last write, and in a write it is strictly after it. */
   readonly calendar: Calendar;
+}
+
+/** One call's way into the store. Transactions are on the caller's dataset unless they name another. */
+export interface Runtime {
+  readonly caller: Caller;
+  readonly store: Pick<Store, 'datasets' | 'drop' | 'scrub'>;
+  read<T>(work: (context: Context) => Promise<T>, dataset?: string): Promise<T>;
+  write<T>(work: (context: Context<Writer>) => Promise<T>, dataset?: string): Promise<T>;
 }
 
 export interface Reply<Data> {
@@ -31,17 +31,39 @@ export interface Reply<Data> {
 export interface Operation<Input extends z.ZodObject = z.ZodObject, Output extends z.ZodObject = z.ZodObject> {
   readonly title: string;
   readonly description: string;
-  /** A reader's operation runs in a read; every other in a write. */
   readonly role: AccessRole;
+  /** Secrets are masked in the arguments of one that `stores`. One that `erases` must see them as given. */
+  readonly effect: 'reads' | 'stores' | 'erases';
+  /** It is about all datasets, so the caller must have them all. */
+  readonly serverWide?: boolean;
   readonly input: Input;
   readonly output: Output;
   /** The argument that the command line takes without a flag. */
   readonly positional?: string;
-  run(input: z.output<Input>, context: Context<Writer>): Promise<Reply<z.output<Output>>>;
+  execute(input: z.output<Input>, runtime: Runtime): Promise<Reply<z.output<Output>>>;
 }
+
+type InOneTransaction<Input extends z.ZodObject, Output extends z.ZodObject, Access extends Reader> = Omit<
+  Operation<Input, Output>,
+  'effect' | 'execute'
+> & { run(input: z.output<Input>, context: Context<Access>): Promise<Reply<z.output<Output>>> };
 
 export function defineOperation<Input extends z.ZodObject, Output extends z.ZodObject>(
   operation: Operation<Input, Output>,
 ): Operation<Input, Output> {
   return operation;
+}
+
+export function defineRead<Input extends z.ZodObject, Output extends z.ZodObject>({
+  run,
+  ...operation
+}: InOneTransaction<Input, Output, Reader>): Operation<Input, Output> {
+  return { ...operation, effect: 'reads', execute: (input, { read }) => read((context) => run(input, context)) };
+}
+
+export function defineWrite<Input extends z.ZodObject, Output extends z.ZodObject>({
+  run,
+  ...operation
+}: InOneTransaction<Input, Output, Writer>): Operation<Input, Output> {
+  return { ...operation, effect: 'stores', execute: (input, { write }) => write((context) => run(input, context)) };
 }

@@ -1,15 +1,14 @@
 import { HithertoError } from '../errors.ts';
 import { checkZone } from '../language/time/calendar.ts';
-import type { Store, Writer } from '../store/store.ts';
+import type { Reader, Store } from '../store/store.ts';
+import { authorize, type Caller, type Grant, LOCAL_USER, SERVER_DATASET } from './access/caller.ts';
+import { grantOf, hashOf, hasTokens, matches } from './access/tokens.ts';
 import { parseArguments, quote, refuse } from './input/arguments.ts';
-import { LIMITS } from './limits.ts';
-import { type Caller, type Operation, type Reply, ROLES } from './operation.ts';
+import { masked } from './input/masking.ts';
+import type { Context, Reply, Runtime } from './operation.ts';
 import { OPERATIONS } from './operations/index.ts';
 
-export const DEFAULT_DATASET = 'main';
-
-/** Whoever calls a server that has no tokens. */
-export const LOCAL_USER = { user: 'local', role: 'admin' } as const;
+const MIN_ADMIN_TOKEN_LENGTH = 16;
 
 export interface ServiceOptions {
   /** The IANA zone in which days, weeks and months are read. */
@@ -22,12 +21,40 @@ export class Service {
   readonly store: Store;
   private readonly zone: string;
   private readonly now: () => number;
+  private readonly adminHash: string | undefined;
 
-  constructor(store: Store, { timezone = 'UTC', now = Date.now }: ServiceOptions = {}) {
+  /** `adminToken` is accepted as an admin's of every dataset, and is never stored. */
+  constructor(store: Store, { timezone = 'UTC', now = Date.now }: ServiceOptions = {}, adminToken?: string) {
     checkZone(timezone);
+    if (adminToken && (adminToken.length < MIN_ADMIN_TOKEN_LENGTH || !/^[!-~]+$/.test(adminToken))) {
+      refuse(
+        `HITHERTO_ADMIN_TOKEN needs at least ${MIN_ADMIN_TOKEN_LENGTH} ASCII characters and no spaces. ` +
+          'Make one with `openssl rand -hex 32`.',
+      );
+    }
     this.store = store;
     this.zone = timezone;
     this.now = now;
+    this.adminHash = adminToken ? hashOf(adminToken) : undefined;
+  }
+
+  async needsToken(): Promise<boolean> {
+    return this.adminHash !== undefined || this.store.read(SERVER_DATASET, hasTokens);
+  }
+
+  /** Asks the store every time, so that a new or revoked token counts from the next call, on every replica. */
+  async authenticate(secret: string | undefined): Promise<Grant> {
+    if (secret && this.adminHash && matches(secret, this.adminHash))
+      return { user: 'admin', role: 'admin', token: 'admin' };
+    const grant = secret && (await this.store.read(SERVER_DATASET, (server) => grantOf(server, secret, this.now())));
+    if (grant) return grant;
+    if (!(await this.needsToken())) return LOCAL_USER;
+    throw new HithertoError(
+      'unauthorized',
+      secret
+        ? 'This token is not valid. Check that it was copied whole, or ask an admin for a new one.'
+        : 'This server needs a token. Send "Authorization: Bearer <token>", or set HITHERTO_TOKEN for the command line.',
+    );
   }
 
   async run(name: string, given: unknown, caller: Caller): Promise<Reply<object>> {
@@ -38,37 +65,35 @@ export class Service {
         `There is no tool ${quote(name)}. Use: ${[...OPERATIONS.keys()].join(', ')}.`,
       );
     }
-    checkCaller(caller);
-    if (!mayRun(caller, operation)) {
-      throw new HithertoError('forbidden', `${name} needs the role ${operation.role}; yours is ${caller.role}.`);
-    }
+    authorize(caller, name, operation);
     const input = parseArguments(operation.input, given);
+    if (operation.effect !== 'stores') return operation.execute(input, this.runtime(name, caller));
+
+    const kinds = new Set<string>();
+    const safeCaller = { ...caller, project: masked(caller.project, kinds) };
+    const reply = await operation.execute(masked(input, kinds), this.runtime(name, safeCaller));
+    if (kinds.size === 0) return reply;
+    return {
+      data: { ...reply.data, masked: [...kinds] },
+      text: () => `${reply.text()}\nMasked before storing: ${[...kinds].join(', ')}.`,
+    };
+  }
+
+  private runtime(action: string, caller: Caller): Runtime {
     // The dataset's own clock keeps order when the machine's stands still or steps back.
-    const run = (store: Writer, earliest: number): Promise<Reply<object>> =>
-      operation.run(input, { store, caller, calendar: { now: Math.max(this.now(), earliest), zone: this.zone } });
-    return operation.role === 'reader'
-      ? this.store.read(caller.dataset, (reader) => run({ ...reader, commit: refuseCommit }, reader.clock))
-      : this.store.write(caller.dataset, (writer) => run(writer, writer.clock + 1));
+    const context = <Access extends Reader>(store: Access, earliest: number): Context<Access> => ({
+      store,
+      caller,
+      action,
+      calendar: { now: Math.max(this.now(), earliest), zone: this.zone },
+    });
+    return {
+      caller,
+      store: this.store,
+      read: (work, dataset = caller.dataset) =>
+        this.store.read(dataset, (reader) => work(context(reader, reader.clock))),
+      write: (work, dataset = caller.dataset) =>
+        this.store.write(dataset, (writer) => work(context(writer, writer.clock + 1))),
+    };
   }
-}
-
-export function mayRun(caller: Caller, operation: Operation): boolean {
-  return ROLES.indexOf(caller.role) >= ROLES.indexOf(operation.role);
-}
-
-export function checkCaller({ dataset, user, project }: Caller): void {
-  if (!/^[A-Za-z0-9][\w.-]{0,63}$/.test(dataset)) {
-    refuse(
-      `The dataset name ${quote(dataset)} is not valid. Use up to 64 letters, digits, dots, dashes and underscores.`,
-    );
-  }
-  for (const [name, value] of Object.entries({ user, project })) {
-    if (value !== undefined && (value.trim() === '' || value.length > LIMITS.name)) {
-      refuse(`The ${name} ${quote(value)} is not valid. Use 1 to ${LIMITS.name} characters.`);
-    }
-  }
-}
-
-async function refuseCommit(): Promise<never> {
-  throw new Error("A reader's operation tried to write.");
 }

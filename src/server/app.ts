@@ -2,64 +2,92 @@ import type { HttpBindings } from '@hono/node-server';
 import { INVALID_REQUEST, PARSE_ERROR } from '@modelcontextprotocol/server';
 import { type Context, Hono } from 'hono';
 import { HithertoError } from '../errors.ts';
-import type { Caller } from '../memory/operation.ts';
-import { checkCaller, DEFAULT_DATASET, LOCAL_USER, type Service } from '../memory/service.ts';
+import { type Caller, callerFor, checkRequirement, type Grant } from '../memory/access/caller.ts';
+import { LIMITS } from '../memory/limits.ts';
+import type { Service } from '../memory/service.ts';
 import { VERSION } from '../version.ts';
 import { readJson } from './body.ts';
-import { toFailure } from './failures.ts';
-import { localCallersOnly } from './guards.ts';
+import { type Exposure, guardSites } from './guards.ts';
+import type { Logger } from './log.ts';
 import { mcpEndpoint } from './mcp.ts';
+import { Monitor } from './monitor.ts';
 import { openApiDocument } from './openapi.ts';
+import { RateLimit, RateLimited } from './rate-limit.ts';
 
-type Env = { Bindings: HttpBindings };
+type Env = { Bindings: HttpBindings; Variables: { grant: Grant } };
 
-const ROUTES = 'POST /mcp, POST /api/v1/<dataset>/<tool>, GET /api/v1/openapi.json and GET /healthz';
+export interface AppOptions extends Exposure {
+  /** Requests a minute for each token. */
+  readonly rateLimit: number;
+  readonly log: Logger;
+}
 
-export function createApp(service: Service): Hono<Env> {
+const ROUTES = 'POST /mcp, POST /api/v1/<dataset>/<tool>, GET /api/v1/openapi.json, GET /healthz and GET /metrics';
+
+export function createApp(service: Service, options: AppOptions): Hono<Env> {
   const app = new Hono<Env>({ strict: false });
-  const mcp = mcpEndpoint(service);
-  app.use(localCallersOnly);
+  const [monitor, rateLimit] = [new Monitor(service, options.log), new RateLimit(options.rateLimit)];
+  const mcp = mcpEndpoint(monitor);
 
-  app.get('/', (c) => c.text(`Hitherto ${VERSION} serves ${ROUTES}.\n`));
+  // Before the site guard, because an orchestrator's probe names the server by its address.
   app.get('/healthz', async (c) => {
     try {
       await service.store.ping();
       return c.json({ status: 'ok', version: VERSION, pendingJobs: 0 });
     } catch (error) {
-      const { code, message } = toFailure(error);
+      const { code, message } = monitor.failureOf(error);
       return c.json({ status: 'unavailable', version: VERSION, error: { code, message } }, 503);
     }
   });
+  app.use(guardSites(options));
+  app.get('/', (c) => c.text(`Hitherto ${VERSION} serves ${ROUTES}.\n`));
   app.get('/api/v1/openapi.json', (c) => c.json(openApiDocument()));
+
+  // Every route below needs a token once there is one.
+  app.use(async (c, next) => {
+    const grant = await service.authenticate(/^Bearer +(\S+)/i.exec(c.req.header('authorization') ?? '')?.[1]);
+    rateLimit.take(grant.token);
+    c.set('grant', grant);
+    await next();
+  });
+
+  app.get('/metrics', async (c) => {
+    checkRequirement(c.get('grant'), '/metrics', { role: 'reader', serverWide: true });
+    return c.text(await monitor.metrics.metrics(), 200, { 'content-type': monitor.metrics.contentType });
+  });
 
   app.all('/mcp/:dataset?', async (c) => {
     const caller = callerOf(c);
     const body = c.req.method === 'POST' ? ((await readJson(c.env.incoming)) ?? null) : undefined;
+    // The 2025-03-26 revision allows batches. Each message in one counts as a request.
+    const more = Array.isArray(body) ? body.length - 1 : 0;
+    if (more >= LIMITS.batch)
+      throw new HithertoError('too_large', `The limit is ${LIMITS.batch} messages in a batch. Send fewer.`);
+    for (let index = 0; index < more; index++) rateLimit.take(caller.token);
     return mcp(c.req.raw, { caller, body, structured: c.req.query('format') === 'json' });
   });
 
-  app.post('/api/v1/:dataset/:tool', async (c) => {
-    const reply = await service.run(c.req.param('tool'), await readJson(c.env.incoming), callerOf(c));
+  app.on('POST', ['/api/v1/:dataset/:tool', '/api/v1/:tool'], async (c) => {
+    const caller = callerOf(c);
+    const reply = await monitor.run(c.req.param('tool') as string, await readJson(c.env.incoming), caller);
     const wantsText = c.req.header('accept')?.startsWith('text/plain');
     return wantsText ? c.text(`${reply.text()}\n`, 200, { 'x-content-type-options': 'nosniff' }) : c.json(reply.data);
   });
 
   app.notFound((c) => refusal(c, new HithertoError('not_found', `There is no such route. This server has ${ROUTES}.`)));
-  app.onError((error, c) => refusal(c, toFailure(error)));
+  app.onError((error, c) => refusal(c, monitor.refused(error)));
   return app;
 }
 
-function callerOf({ req }: Context<Env>): Caller {
-  const caller = {
-    ...LOCAL_USER,
-    dataset: req.param('dataset') ?? DEFAULT_DATASET,
-    project: req.query('project')?.trim() || undefined,
-  };
-  checkCaller(caller);
-  return caller;
+function callerOf(c: Context<Env>): Caller {
+  const project = c.req.query('project')?.trim() || undefined;
+  return callerFor(c.get('grant'), { dataset: c.req.param('dataset'), project });
 }
 
-function refusal(c: Context<Env>, { code, message, status, cause }: HithertoError): Response {
+function refusal(c: Context<Env>, failure: HithertoError): Response {
+  const { code, message, status, cause } = failure;
+  if (code === 'unauthorized') c.header('www-authenticate', 'Bearer error="invalid_token"');
+  if (failure instanceof RateLimited) c.header('retry-after', String(failure.retryAfterSeconds));
   if (!/^\/mcp(\/|$)/.test(c.req.path)) return c.json({ error: { code, message } }, status);
   const error = { code: cause instanceof SyntaxError ? PARSE_ERROR : INVALID_REQUEST, message };
   return c.json({ jsonrpc: '2.0', id: null, error }, status);

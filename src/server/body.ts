@@ -7,6 +7,12 @@ const decoder = new TextDecoder('utf-8', { fatal: true });
 /** The request's JSON, or undefined if it has no body. A BOM is dropped. */
 export async function readJson(request: IncomingMessage): Promise<unknown> {
   const bytes = await readBytes(request);
+  if (isNestedTooDeep(bytes)) {
+    throw new HithertoError(
+      'invalid',
+      `The body is nested too deep: the limit is ${LIMITS.nesting} levels. Flatten it.`,
+    );
+  }
   try {
     const text = decoder.decode(bytes);
     return text.trim() === '' ? undefined : JSON.parse(text);
@@ -34,4 +40,18 @@ function readBytes(request: IncomingMessage): Promise<Buffer> {
     request.on('end', () => resolve(Buffer.concat(chunks)));
     request.on('error', () => reject(new HithertoError('invalid', 'The body was cut off. Send it again.')));
   });
+}
+
+const [QUOTE, BACKSLASH] = [0x22, 0x5c];
+
+function isNestedTooDeep(bytes: Buffer): boolean {
+  let [depth, inText] = [0, false];
+  for (let index = 0; index < bytes.length && depth <= LIMITS.nesting; index++) {
+    const byte = bytes[index];
+    if (byte === QUOTE) inText = !inText;
+    else if (inText) index += byte === BACKSLASH ? 1 : 0;
+    else if (byte === 0x5b || byte === 0x7b) depth++;
+    else if (byte === 0x5d || byte === 0x7d) depth--;
+  }
+  return depth > LIMITS.nesting;
 }

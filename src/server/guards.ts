@@ -1,26 +1,65 @@
 import type { MiddlewareHandler } from 'hono';
 import { HithertoError } from '../errors.ts';
 
-export function isLoopback(host: string): boolean {
-  return /^(localhost|127(\.\d{1,3}){3}|::1|\[::1\])$/i.test(host);
+export interface Exposure {
+  /** The address to listen on. */
+  readonly host: string;
+  readonly allowedHosts: readonly string[];
+  readonly allowedOrigins: readonly string[];
 }
 
-function namesLoopback(url: string): boolean {
-  return URL.canParse(url) && isLoopback(new URL(url).hostname);
+function isLoopback(host: string | undefined): boolean {
+  return /^(localhost|127(\.\d{1,3}){3}|::1|\[::1\])$/i.test(host ?? '');
+}
+
+/** The setting through which other machines can reach the server, if there is one. */
+export function exposedBy({ host, allowedHosts, allowedOrigins }: Exposure): string | undefined {
+  if (!isLoopback(host)) return `--host ${host}`;
+  if (allowedHosts.length > 0) return '--allowed-hosts';
+  return allowedOrigins.length > 0 ? '--allowed-origins' : undefined;
+}
+
+function parse(url: string): URL | undefined {
+  return URL.canParse(url) ? new URL(url) : undefined;
 }
 
 /** Keeps out other sites' pages, whether they call us directly (Origin) or rebind their name to us (Host). */
-export const localCallersOnly: MiddlewareHandler = async ({ req }, next) => {
-  if (!namesLoopback(`http://${req.header('host') ?? ''}`)) {
-    throw new HithertoError('forbidden', 'The Host header is not a loopback name. Use 127.0.0.1 or localhost.');
-  }
-  const origin = req.header('origin');
-  if (origin !== undefined && !namesLoopback(origin)) {
-    throw new HithertoError('forbidden', 'The Origin header names another site. Pages may not call this server.');
-  }
-  // A page on another local port can post a form unasked, but not JSON.
-  if (origin !== undefined && req.method === 'POST' && !req.header('content-type')?.startsWith('application/json')) {
-    throw new HithertoError('forbidden', 'A call from a page needs Content-Type: application/json.');
-  }
-  await next();
-};
+export function guardSites(exposure: Exposure): MiddlewareHandler {
+  const hosts = exposure.allowedHosts.map(
+    (host) =>
+      parse(host.includes('://') ? host : `http://${host}`)?.hostname ??
+      unreadable('hosts', host, 'memory.example.com'),
+  );
+  const origins = exposure.allowedOrigins.map((origin) =>
+    /^https?:\/\//i.test(origin) && parse(origin)
+      ? new URL(origin).origin
+      : unreadable('origins', origin, 'https://example.com'),
+  );
+  // On a network, clients use names that we cannot know. A rebound page gets nowhere there, as it has no token.
+  const anyHost = !isLoopback(exposure.host) && hosts.length === 0;
+
+  return async ({ req }, next) => {
+    const host = parse(`http://${req.header('host') ?? ''}`);
+    if (!anyHost && !isLoopback(host?.hostname) && !hosts.includes(host?.hostname ?? '')) {
+      throw new HithertoError(
+        'forbidden',
+        'The Host header is not allowed. Use localhost, or add it to --allowed-hosts.',
+      );
+    }
+    const header = req.header('origin');
+    if (header === undefined) return next();
+    const origin = parse(header);
+    if (!origin || !(isLoopback(origin.hostname) || origins.includes(origin.origin) || origin.host === host?.host)) {
+      throw new HithertoError('forbidden', 'The Origin header names another site. To allow it, use --allowed-origins.');
+    }
+    // A page on another local port can post a form unasked, but not JSON.
+    if (req.method === 'POST' && !req.header('content-type')?.startsWith('application/json')) {
+      throw new HithertoError('forbidden', 'A call from a page needs Content-Type: application/json.');
+    }
+    return next();
+  };
+}
+
+function unreadable(setting: string, value: string, example: string): never {
+  throw new HithertoError('invalid', `--allowed-${setting}: "${value}" should look like ${example}.`);
+}

@@ -4,8 +4,8 @@ import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
 import { HithertoError, messageOf } from '../errors.ts';
 import type { Service } from '../memory/service.ts';
-import { createApp } from './app.ts';
-import { isLoopback } from './guards.ts';
+import { type AppOptions, createApp } from './app.ts';
+import { exposedBy } from './guards.ts';
 
 /** Running calls get this long to finish at shutdown. */
 const GRACE_MS = 5000;
@@ -15,17 +15,17 @@ export interface Listener {
   close(): Promise<void>;
 }
 
-export function checkHost(host: string): void {
-  if (isLoopback(host)) return;
-  throw new HithertoError(
-    'invalid',
-    `--host ${host} would let anyone on the network read and write this memory. Use 127.0.0.1, ::1 or localhost.`,
-  );
-}
-
-export async function listen(service: Service, { host, port }: { host: string; port: number }): Promise<Listener> {
-  checkHost(host);
-  const server = createServer(getRequestListener(createApp(service).fetch));
+export async function listen(service: Service, options: AppOptions & { readonly port: number }): Promise<Listener> {
+  const { host, port } = options;
+  const exposure = exposedBy(options);
+  if (exposure && !(await service.needsToken())) {
+    throw new HithertoError(
+      'invalid',
+      `${exposure} would let anyone on the network read and write this memory. First run \`hitherto token create ` +
+        '--user NAME --role admin` with the same --data or --store, or set HITHERTO_ADMIN_TOKEN.',
+    );
+  }
+  const server = createServer(getRequestListener(createApp(service, options).fetch));
   // Longer than clients keep an idle connection, so that they never send a write into one that is closing.
   server.keepAliveTimeout = 65_000;
   try {
@@ -33,10 +33,13 @@ export async function listen(service: Service, { host, port }: { host: string; p
   } catch (error) {
     const taken = (error as NodeJS.ErrnoException).code === 'EADDRINUSE';
     const cause = taken ? 'it is in use, perhaps by a running Hitherto' : messageOf(error);
-    throw new HithertoError('unavailable', `Cannot listen on port ${port}: ${cause}. Choose another with --port.`);
+    throw new HithertoError(
+      'unavailable',
+      `Cannot listen on ${host}, port ${port}: ${cause}. Check --host and --port.`,
+    );
   }
   return {
-    url: `http://${host.includes(':') ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`,
+    url: `http://${reachable(host)}:${(server.address() as AddressInfo).port}`,
     async close() {
       const closed = once(server.close(), 'close');
       const sweep = setInterval(() => server.closeIdleConnections(), 20);
@@ -46,4 +49,9 @@ export async function listen(service: Service, { host, port }: { host: string; p
       clearTimeout(deadline);
     },
   };
+}
+
+function reachable(host: string): string {
+  if (host === '0.0.0.0' || host === '::') return '127.0.0.1';
+  return host.includes(':') ? `[${host}]` : host;
 }

@@ -6,13 +6,14 @@ import {
   Server,
   type Tool,
 } from '@modelcontextprotocol/server';
+import { type Caller, meets } from '../memory/access/caller.ts';
+import { quote } from '../memory/input/arguments.ts';
 import { type JsonSchema, jsonSchemaOf } from '../memory/input/json-schema.ts';
-import type { Caller, Operation } from '../memory/operation.ts';
-import { OPERATIONS } from '../memory/operations/index.ts';
-import { mayRun, type Service } from '../memory/service.ts';
+import type { Operation } from '../memory/operation.ts';
+import { TOOLS } from '../memory/operations/index.ts';
 import { VERSION } from '../version.ts';
-import { toFailure } from './failures.ts';
 import { INSTRUCTIONS } from './instructions.ts';
+import type { Monitor } from './monitor.ts';
 
 export interface McpCall {
   readonly caller: Caller;
@@ -24,11 +25,11 @@ export interface McpCall {
 /** Claude Code hides tool descriptions until it searches for them, unless a tool asks otherwise. */
 const ALWAYS_LOADED = new Set(['recall', 'remember']);
 
-const TOOLS = [...OPERATIONS].map(([name, operation]) => ({ operation, tool: toolOf(name, operation) }));
+const LISTED = [...TOOLS].map(([name, operation]) => ({ operation, tool: toolOf(name, operation) }));
 
 /** Stateless Streamable HTTP, for 2026-07-28 and the 2025 revisions alike. */
-export function mcpEndpoint(service: Service): (request: Request, call: McpCall) => Promise<Response> {
-  const handler = createMcpHandler(({ authInfo }) => serverFor(service, authInfo?.extra?.call as McpCall));
+export function mcpEndpoint(monitor: Monitor): (request: Request, call: McpCall) => Promise<Response> {
+  const handler = createMcpHandler(({ authInfo }) => serverFor(monitor, authInfo?.extra?.call as McpCall));
   return (request, call) =>
     handler.fetch(request, {
       parsedBody: call.body,
@@ -37,29 +38,28 @@ export function mcpEndpoint(service: Service): (request: Request, call: McpCall)
 }
 
 // The low-level server, because arguments are checked once, in the service, and with our own messages.
-function serverFor(service: Service, { caller, structured }: McpCall): Server {
+function serverFor(monitor: Monitor, { caller, structured }: McpCall): Server {
   const server = new Server(
     { name: 'hitherto', title: 'Hitherto', version: VERSION },
     { instructions: INSTRUCTIONS, capabilities: { tools: { listChanged: false } } },
   );
   server.setRequestHandler('tools/list', () => ({
-    tools: TOOLS.filter(({ operation }) => mayRun(caller, operation)).map(({ tool }) => tool),
+    tools: LISTED.filter(({ operation }) => meets(caller, operation)).map(({ tool }) => tool),
   }));
   server.setRequestHandler('tools/call', async ({ params }): Promise<CallToolResult> => {
+    if (!TOOLS.has(params.name)) throw new ProtocolError(INVALID_PARAMS, `There is no tool ${quote(params.name)}.`);
     try {
-      const reply = await service.run(params.name, params.arguments, caller);
+      const reply = await monitor.run(params.name, params.arguments, caller);
       const content = [{ type: 'text' as const, text: reply.text() }];
       return structured ? { content, structuredContent: { ...reply.data } } : { content };
     } catch (error) {
-      const { message } = toFailure(error);
-      if (!OPERATIONS.has(params.name)) throw new ProtocolError(INVALID_PARAMS, message);
-      return { isError: true, content: [{ type: 'text', text: message }] };
+      return { isError: true, content: [{ type: 'text', text: monitor.failureOf(error).message }] };
     }
   });
   return server;
 }
 
-function toolOf(name: string, { title, description, role, input }: Operation): Tool {
+function toolOf(name: string, { title, description, effect, input }: Operation): Tool {
   return {
     name,
     title,
@@ -69,7 +69,7 @@ function toolOf(name: string, { title, description, role, input }: Operation): T
       type: 'object',
       additionalProperties: false,
     } as Tool['inputSchema'],
-    annotations: { readOnlyHint: role === 'reader', destructiveHint: false, openWorldHint: false },
+    annotations: { readOnlyHint: effect === 'reads', destructiveHint: effect === 'erases', openWorldHint: false },
     _meta: ALWAYS_LOADED.has(name) ? { 'anthropic/alwaysLoad': true } : undefined,
   };
 }

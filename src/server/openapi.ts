@@ -5,13 +5,15 @@ import { VERSION } from '../version.ts';
 
 const failure = z.object({ error: z.object({ code: z.string(), message: z.string() }) });
 
+const masked = z.array(z.string()).optional().describe('The kinds of secret that were masked, if any.');
+
 const PARAMETERS = [
   { name: 'dataset', in: 'path', required: true, schema: { type: 'string' }, example: 'main' },
   { name: 'project', in: 'query', schema: { type: 'string' }, description: 'The project of writes that name none.' },
 ];
 
 export function openApiDocument(): object {
-  const paths = [...OPERATIONS].map(([name, { title, description, role, input, output }]) => {
+  const paths = [...OPERATIONS].map(([name, { title, description, role, effect, input, output }]) => {
     const post = {
       operationId: name,
       summary: title,
@@ -22,7 +24,7 @@ export function openApiDocument(): object {
         200: {
           description: 'The result; with `Accept: text/plain`, the text that a model would read.',
           content: {
-            'application/json': { schema: jsonSchemaOf(output) },
+            'application/json': { schema: jsonSchemaOf(effect === 'stores' ? output.extend({ masked }) : output) },
             'text/plain': { schema: { type: 'string' } },
           },
         },
@@ -37,6 +39,8 @@ export function openApiDocument(): object {
   return {
     openapi: '3.1.0',
     info: { title: 'Hitherto', version: VERSION, license: { name: 'Apache-2.0', identifier: 'Apache-2.0' } },
+    components: { securitySchemes: { token: { type: 'http', scheme: 'bearer' } } },
+    security: [{ token: [] }, {}],
     paths: Object.fromEntries(paths),
   };
 }

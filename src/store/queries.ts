@@ -74,7 +74,7 @@ export type FactSelector =
   | { readonly sessionId: string }
   | { readonly sources: readonly string[] }
   /** The latest to arrive, for each entity. */
-  | { readonly mentions: readonly string[]; readonly each: number };
+  | { readonly mentions: readonly string[]; readonly each: number; readonly viewer?: Viewer };
 
 export type RowSelector =
   { readonly ids: readonly string[] } | { readonly claims: readonly string[] } | { readonly topic: string };

@@ -1,5 +1,5 @@
 import type { Interval } from '../timeline/intervals.ts';
-import type { Statement } from '../timeline/log.ts';
+import type { Ruling, Statement, Verdict } from '../timeline/log.ts';
 import type { EdgeVersion, Known, RowVersion } from '../timeline/resolved.ts';
 import type { Scope } from '../timeline/scope.ts';
 
@@ -58,7 +58,7 @@ export interface Claim {
   readonly key: string;
   readonly topic: string;
   readonly scope: Scope;
-  /** The first fact to arrive. */
+  /** The first fact to arrive that is not erased, if there is one. */
   readonly fact: string;
   readonly question?: string;
   readonly answer?: string;
@@ -87,4 +87,63 @@ export interface IndexedEdge extends EdgeVersion, VersionRef {
   readonly secondText: string;
   readonly reason: string;
   readonly detector: string;
+}
+
+/** Each may do all that the ones before it may. */
+export const ROLES = ['reader', 'writer', 'reviewer', 'admin'] as const;
+export type AccessRole = (typeof ROLES)[number];
+
+export interface StoredToken extends LedgerEntry {
+  /** SHA-256 of the whole secret. */
+  readonly hash: string;
+  readonly user: string;
+  readonly role: AccessRole;
+  /** Without these lists, every dataset and every project. */
+  readonly datasets?: readonly string[];
+  readonly projects?: readonly string[];
+  readonly expiresAt?: number;
+  readonly revokedAt?: number;
+}
+
+/** Who did what. It holds ids and counts, and never what was said. */
+export interface AuditEntry extends LedgerEntry {
+  readonly by: string;
+  readonly token?: string;
+  readonly action: string;
+  readonly detail?: string;
+  readonly ids?: readonly string[];
+  readonly sessionId?: string;
+}
+
+export interface LedgerEntry {
+  readonly key: string;
+  readonly at: number;
+}
+
+/** Small records beside the graph, found by key or listed by time. */
+export interface Ledgers {
+  readonly tokens: StoredToken;
+  readonly audit: AuditEntry;
+  /** The keys of erased messages and the ids of erased facts. */
+  readonly erased: LedgerEntry;
+  /** How many records of an export have been restored. */
+  readonly restores: LedgerEntry & { readonly done: number };
+}
+
+export type Posting = {
+  [Name in keyof Ledgers]: { readonly ledger: Name; readonly entry: Ledgers[Name] };
+}[keyof Ledgers];
+
+export interface LogRecords {
+  readonly messages: StoredMessage;
+  readonly facts: StoredFact;
+  readonly verdicts: Verdict;
+  readonly rulings: Ruling;
+}
+
+export interface DatasetSummary {
+  readonly name: string;
+  readonly clock: number;
+  readonly claims: number;
+  readonly messages: number;
 }

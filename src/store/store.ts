@@ -14,7 +14,19 @@ import type {
   TextQuery,
   VersionQuery,
 } from './queries.ts';
-import type { Claim, Entity, IndexedEdge, IndexedRow, StoredFact, StoredMessage, VersionRef } from './records.ts';
+import type {
+  Claim,
+  DatasetSummary,
+  Entity,
+  IndexedEdge,
+  IndexedRow,
+  Ledgers,
+  LogRecords,
+  Posting,
+  StoredFact,
+  StoredMessage,
+  VersionRef,
+} from './records.ts';
 
 /**
  * Keeps the log and the index of resolved rows. It filters and sorts by stored values, and knows no rule of time.
@@ -29,12 +41,18 @@ import type { Claim, Entity, IndexedEdge, IndexedRow, StoredFact, StoredMessage,
 export interface Store {
   read<T>(dataset: string, work: (reader: Reader) => Promise<T>): Promise<T>;
   write<T>(dataset: string, work: (writer: Writer) => Promise<T>): Promise<T>;
+  /** Those that were ever committed to, by name. */
+  datasets(): Promise<DatasetSummary[]>;
+  /** Removes a dataset with all that is in it. */
+  drop(dataset: string): Promise<void>;
+  /** Takes what was purged or dropped out of the store's files. False if this store cannot, or cannot just now. */
+  scrub(): Promise<boolean>;
   /** Rejects if the store cannot serve. */
   ping(): Promise<void>;
   close(): Promise<void>;
 }
 
-export interface Reader extends LogReader, IndexReader, Searcher {
+export interface Reader extends LogReader, IndexReader, Searcher, LedgerReader {
   /** The `clock` of the dataset's latest commit, or 0. */
   readonly clock: number;
 }
@@ -68,6 +86,18 @@ export interface IndexReader {
   versions(queries: readonly VersionQuery[]): Promise<{ rows: VersionRef[]; edges: VersionRef[] }[]>;
 }
 
+export interface LedgerReader {
+  entries<Name extends keyof Ledgers>(ledger: Name, keys: readonly string[]): Promise<Ledgers[Name][]>;
+  /** Sorted by `at`. */
+  listEntries<Name extends keyof Ledgers>(ledger: Name, page: Page): Promise<Ledgers[Name][]>;
+  /** One kind of the log in order of arrival, from after `seq`. Only for work that is about a whole dataset. */
+  scan<Kind extends keyof LogRecords>(
+    kind: Kind,
+    after: number,
+    limit: number,
+  ): Promise<{ seq: number; record: LogRecords[Kind] }[]>;
+}
+
 /** Search need not see what the running write has committed. */
 export interface Searcher {
   countTerms(corpus: Corpus, terms: readonly string[], cap: number): Promise<TermCounts>;
@@ -80,6 +110,15 @@ export interface Searcher {
 export interface Writer extends Reader {
   /** At most once in a write. The write's later reads see it. */
   commit(batch: Batch): Promise<void>;
+  /** Removes records for good. It takes effect with the commit that must follow it. */
+  purge(purge: Purge): Promise<void>;
+}
+
+export interface Purge {
+  /** All that is filed under them: facts, verdicts, rulings, claims, rows and edges. */
+  readonly topics: readonly string[];
+  readonly messages: readonly string[];
+  readonly entities: readonly string[];
 }
 
 export interface Filed<Record> {
@@ -105,8 +144,10 @@ export interface Batch {
   readonly rulings: readonly Filed<Ruling>[];
   /** One that exists keeps its name. */
   readonly entities: readonly Entity[];
-  /** One that exists takes the new `terms` and `exclusive`. */
+  /** One that exists takes the new `fact`, `terms` and `exclusive`. */
   readonly claims: readonly Claim[];
   readonly rows: IndexPatch<IndexedRow>;
   readonly edges: IndexPatch<IndexedEdge>;
+  /** An entry takes the place of one with the same key. */
+  readonly postings?: readonly Posting[];
 }

@@ -1,5 +1,5 @@
 import { confidenceOf } from './clash.ts';
-import { compareEntries, type Entry, type Loss, type Period, type Settlement } from './entry.ts';
+import { compareEntries, type Entry, type Loss, type Period, type Settlement, type Side } from './entry.ts';
 import { DAWN } from './intervals.ts';
 import { compareText } from './order.ts';
 import type { Clash, Edge } from './resolved.ts';
@@ -33,18 +33,24 @@ export function linksOf(
   };
   for (const { rival, from, to, clash } of disputes) link(rival, { at: from, clash, openUntil: to });
   for (const { entry, to, loss } of period.pieces) {
-    if (loss && to === period.to) {
+    if (loss && to === period.to && !loss.winner.statement.erased) {
       const winner = periodOf(loss.winner, to);
       link(winner, { at: to, clash: loss.clash, openUntil: DAWN, winner, loss });
     }
     for (const settlement of entry.settlements) {
       const { active, first, second, kept, at, clash } = settlement;
-      if (!active || first.named !== entry || periodOf(entry, at) !== period) continue;
-      const other = periodOf(second.named, at);
+      const opposite = active && speakerOf(first) === entry && speakerOf(second);
+      if (!opposite || periodOf(entry, at) !== period) continue;
+      const other = periodOf(opposite, at);
       link(other, { at, clash, openUntil: DAWN, winner: kept && (kept === first ? period : other), settlement });
     }
   }
   return links;
+}
+
+/** The statement that a verdict named or, once that is erased, one of its restatements. */
+function speakerOf({ named, ruled }: Side): Entry | undefined {
+  return named.statement.erased ? ruled.find(({ statement }) => !statement.erased) : named;
 }
 
 /** One edge from all the links of a pair. */
@@ -53,12 +59,14 @@ export function edgeOf(links: readonly Link[]): Edge {
   const deciding = ranked[0] as Link;
   const { key, first, second, at, clash, winner, loss, settlement } = deciding;
   const [a, b] = [first.head.statement, second.head.statement];
+  const [scope, otherScope] = isNarrower(b.scope, a.scope) ? [b.scope, a.scope] : [a.scope, b.scope];
   const sureness = Math.min(...[first, second].map(bestConfidence));
   return {
     key,
     first: a.id,
     second: b.id,
-    scope: isNarrower(b.scope, a.scope) ? b.scope : a.scope,
+    scope,
+    otherScope,
     at,
     learnedAt: Math.max(a.learnedAt, b.learnedAt),
     openUntil: links.reduce((latest, link) => Math.max(latest, link.openUntil), DAWN),

@@ -55,7 +55,8 @@ export interface Settlement {
 
 export interface Side {
   readonly named: Entry;
-  readonly earliest: Entry;
+  /** What it covered when the verdict was given, in order. */
+  readonly ruled: readonly Entry[];
   readonly covers: Set<Entry>;
 }
 

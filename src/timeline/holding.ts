@@ -19,7 +19,7 @@ export function forceOf(entry: Entry): Interval[] {
     if (!active || !kept) continue;
     if (voids && !kept.covers.has(entry)) voided.push(voids);
     // A change dated before the kept fact's own start means that it was true earlier than anyone said.
-    if (!voids && kept.earliest === entry) from = Math.min(from, at);
+    if (!voids && kept.ruled[0] === entry) from = Math.min(from, at);
   }
   return subtract([{ from, to: entry.statement.validTo }], voided);
 }

@@ -15,7 +15,9 @@ export interface Lesson {
 
 /** One topic as known so far. Lessons come in the order learned; `settle` redoes only what they could have moved. */
 export class Knowledge {
-  readonly periods: Periods = new Periods();
+  /** What is shown. Rulings cover what they covered before an erasure, so they see periods that include the erased. */
+  readonly shown: Periods;
+  private readonly periods = new Periods();
   private readonly ordered: Entry[] = [];
   private readonly byId = new Map<string, Entry>();
   private readonly groups = new Map<string, Group>();
@@ -23,6 +25,10 @@ export class Knowledge {
   private readonly replacers = new Map<string, Entry[]>();
   private readonly overruling = new Set<Entry>();
   private readonly changed = new Set<Entry>();
+
+  constructor(hasErasures: boolean) {
+    this.shown = hasErasures ? new Periods() : this.periods;
+  }
 
   learn({ facts, verdicts, rulings }: Lesson): void {
     const entries = facts.map((statement) => this.addFact(statement));
@@ -56,6 +62,7 @@ export class Knowledge {
     }
     this.changed.clear();
     this.periods.exchange(gone, fresh);
+    if (this.shown !== this.periods) this.shown.exchange(new Set([...gone].filter(isShown)), fresh.filter(isShown));
   }
 
   private addFact(statement: Statement): Entry {
@@ -181,4 +188,8 @@ function noteClash(a: Group, b: Group, verdict: Verdict): void {
 
 function isSamePiece(a: Piece, b: Piece): boolean {
   return a.to === b.to && a.loss?.winner === b.loss?.winner;
+}
+
+function isShown({ entry }: Piece): boolean {
+  return !entry.statement.erased;
 }

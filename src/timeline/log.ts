@@ -39,6 +39,8 @@ export interface Statement {
   readonly corrects: boolean;
   readonly replaces: readonly { readonly id: string; readonly claim: string }[];
   readonly reason?: string;
+  /** All that is left of an erased fact: it shows nowhere, and still ends what it had replaced. */
+  readonly erased?: boolean;
 }
 
 /** A detector's finding on two facts. It covers their restatements too. */
@@ -51,12 +53,16 @@ export interface Verdict {
   readonly detector: string;
   /** The later of the two facts' `learnedAt`. */
   readonly learnedAt: number;
+  /** Set when it is stored. */
+  readonly recordedAt?: number;
 }
 
 interface Act {
   readonly id: string;
   readonly by: string;
   readonly learnedAt: number;
+  /** Set when it is stored. */
+  readonly recordedAt?: number;
   readonly at?: number;
   readonly note?: string;
 }
@@ -85,4 +91,8 @@ export interface TopicLog<Fact extends Statement = Statement> {
   readonly facts: readonly Fact[];
   readonly verdicts: readonly Verdict[];
   readonly rulings: readonly Ruling[];
+}
+
+export function factsNamedBy(ruling: Ruling): string[] {
+  return ruling.type === 'retire' ? [ruling.fact] : [ruling.first, ruling.second];
 }

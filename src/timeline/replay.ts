@@ -22,8 +22,8 @@ export function replay(
   log: TopicLog,
   since: number = DAWN,
 ): { rows: History<RowVersion>; edges: History<EdgeVersion> } {
-  const knowledge = new Knowledge();
-  const picture = new Picture(knowledge.periods);
+  const knowledge = new Knowledge(log.facts.some(({ erased }) => erased));
+  const picture = new Picture(knowledge.shown);
   const [rows, edges] = [new Recorder<Row, RowVersion>(), new Recorder<Edge, EdgeVersion>()];
   const lessons = lessonsOf(log);
 

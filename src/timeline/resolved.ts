@@ -48,7 +48,9 @@ export interface Edge {
   readonly key: string;
   readonly first: string;
   readonly second: string;
+  /** The narrower side's scope, and the other's. */
   readonly scope: Scope;
+  readonly otherScope: Scope;
   /** Where on the valid clock the two meet. */
   readonly at: number;
   readonly learnedAt: number;

@@ -1,5 +1,5 @@
 import { clashBetween } from './clash.ts';
-import { type Entry, earliestOf, type Retirement, type Settlement, type Side } from './entry.ts';
+import { compareEntries, type Entry, earliestOf, type Retirement, type Settlement, type Side } from './entry.ts';
 import { ALWAYS, contains, type Interval, isEmpty } from './intervals.ts';
 import type { ResolveRuling, RetireRuling } from './log.ts';
 import type { Periods } from './periods.ts';
@@ -51,7 +51,7 @@ export function resolve(ruling: ResolveRuling, a: Entry, b: Entry, periods: Peri
     second,
     kept,
     clash,
-    at: ruling.at ?? (kept ?? second).earliest.statement.validFrom,
+    at: ruling.at ?? earliestOf((kept ?? second).ruled).statement.validFrom,
     voids: ruling.verdict === 'wrong' ? voidedBy(kept === first ? b : a, periods, ruling.at) : undefined,
     shadows: standing,
     active: true,
@@ -95,7 +95,7 @@ function voidedBy(entry: Entry, periods: Periods, at: number | undefined): Inter
 
 function sideOf(named: Entry, periods: Periods, at: number | undefined): Side {
   const covers = restatementsOf(named, periods, at);
-  return { named, covers, earliest: earliestOf(covers) };
+  return { named, covers, ruled: [...covers].sort(compareEntries) };
 }
 
 function meets(a: Side, b: Side): boolean {

@@ -24,13 +24,24 @@ export function isNarrower(scope: Scope, than: Scope): boolean {
 
 /** Who is reading, and from which project. */
 export interface Viewer {
-  /** Without one, every project is in view. */
   readonly project?: Scope;
+  /** The only projects that they may see. `project` is one of them. */
+  readonly allowed?: readonly Scope[];
   readonly person: Scope;
   readonly seesEveryPerson: boolean;
 }
 
+/** Undefined means every project. */
+export function projectsInView({ project, allowed }: Viewer): readonly Scope[] | undefined {
+  return project ? [project] : allowed;
+}
+
 export function isInView(scope: Scope, viewer: Viewer): boolean {
   if (isPersonal(scope)) return viewer.seesEveryPerson || scope === viewer.person;
-  return scope === 'dataset' || viewer.project === undefined || scope === viewer.project;
+  return scope === 'dataset' || (projectsInView(viewer)?.includes(scope) ?? true);
+}
+
+/** The same person, not reading from any one project. */
+export function widened(viewer: Viewer): Viewer {
+  return { ...viewer, project: undefined };
 }

@@ -91,8 +91,12 @@ function handsOver(before: Period, after: Period): boolean {
 function wipedOutBy(period: Period, periods: Periods): Period | undefined {
   if (isEmpty(period)) return undefined;
   const wiped = [...period.head.losers].filter(
-    ({ pieces: [only, ...more] }) =>
-      only?.loss?.winner === period.head && only.from === period.from && more.length === 0 && isEmpty(periods.of(only)),
+    ({ statement, pieces: [only, ...more] }) =>
+      !statement.erased &&
+      only?.loss?.winner === period.head &&
+      only.from === period.from &&
+      more.length === 0 &&
+      isEmpty(periods.of(only)),
   );
   const latest = wiped.sort(compareEntries).at(-1);
   return latest && periods.of(latest.pieces[0] as Piece);

@@ -1,6 +1,6 @@
 import { contains, type Interval, isEmpty, overlaps, subtract } from './intervals.ts';
 import type { ClosedStatus, Edge, Known, Row } from './resolved.ts';
-import { isInView, type Viewer } from './scope.ts';
+import { isInView, type Viewer, widened } from './scope.ts';
 
 /** Which part of a row must fall in the window. */
 export type Match = 'held' | 'started' | 'ended';
@@ -28,6 +28,11 @@ export function isDisputed(row: Row, viewer: Viewer, moment: number, window: Int
   return row.disputed.some(
     (dispute) => isInView(dispute.scope, viewer) && (dispute.to > moment || overlaps(dispute, window)),
   );
+}
+
+/** An edge shows both its sides, so the viewer must be allowed to see both. */
+export function isEdgeInView({ scope, otherScope }: Edge, viewer: Viewer): boolean {
+  return isInView(scope, viewer) && isInView(otherScope, widened(viewer));
 }
 
 export function statusAt({ openUntil, closedAs }: Edge, moment: number): Status {

@@ -34,6 +34,19 @@ export function learnedAtOf(argument: string, text: string | undefined, calendar
   return Math.min(at, calendar.now);
 }
 
+const LENGTH = /^(\d{1,5}) ?([hdw])(?:ours?|ays?|eeks?)?$/i;
+const HOURS: Record<string, number> = { h: 1, d: 24, w: 168 };
+
+/** A length from now, or a period's start. */
+export function expiryOf(argument: string, text: string | undefined, calendar: Calendar): number | undefined {
+  const [, amount, unit = ''] = LENGTH.exec(text ?? '') ?? [];
+  const hours = Number(amount) * (HOURS[unit.toLowerCase()] ?? 0);
+  const at = amount ? calendar.now + hours * 3_600_000 : startOf(argument, text, calendar);
+  if (at !== undefined && at <= calendar.now)
+    refuse(`${argument}: ${quote(text)} is not in the future. Give a later time.`);
+  return at;
+}
+
 /** The period's last moment; nothing is known later than now. */
 export function knownAtOf(text: string | undefined, calendar: Calendar): number | undefined {
   return text === undefined ? undefined : Math.min(periodOf('knownAt', text, calendar).to - 1, calendar.now);

@@ -7,11 +7,11 @@ import { ALWAYS, intersect } from '../../timeline/intervals.ts';
 import { openingOf } from '../../timeline/news.ts';
 import { compareText } from '../../timeline/order.ts';
 import type { ChangeType } from '../../timeline/resolved.ts';
-import { isInView } from '../../timeline/scope.ts';
+import { isInView, projectsInView } from '../../timeline/scope.ts';
 import { fallsIn, seenBy } from '../../timeline/view.ts';
 import * as fields from '../input/fields.ts';
 import { askedBy } from '../input/times.ts';
-import { defineOperation } from '../operation.ts';
+import { defineRead } from '../operation.ts';
 import { type Lens, lensOf, rowFinder } from '../read/lens.ts';
 import { listed, Pager, type Source, walk } from '../read/paging.ts';
 import { iso, presentWindow, rowPresenter } from '../read/present.ts';
@@ -32,7 +32,7 @@ interface Event {
   readonly knownAt: number;
 }
 
-export const changes = defineOperation({
+export const changes = defineRead({
   title: 'List changes',
   description:
     'List what started, was replaced, ended or was corrected in a period, oldest first. Use it for "what changed" ' +
@@ -77,16 +77,22 @@ export const changes = defineOperation({
 
 /** Words pick whole topics, so that asking about Redis also shows what replaced it. */
 async function narrowedBy(lens: Lens, words: string, name?: string): Promise<Pick<NewsFilter, 'subject' | 'topics'>> {
-  const [entity] = name === undefined ? [] : await lens.store.entities([foldName(name)]);
+  const { store, viewer, knownAt } = lens;
+  const key = name === undefined ? undefined : foldName(name);
+  const about = { viewer, knownAt, subject: key, window: ALWAYS, match: 'held' } as const;
+  // A subject that no row in view has is looked for as words.
+  const subject = key && (await store.listRows(about, { order: 'newest', limit: 1 })).length > 0 ? key : undefined;
   const terms = queryTerms(words).filter((term) => !CHANGE_TERMS.has(term));
-  if (terms.length === 0 && (entity || name === undefined)) return { subject: entity?.key };
+  if (terms.length === 0 && (subject || name === undefined)) return { subject };
 
-  const { stages, score } = await planSearch(lens.store, 'claims', terms, entity ? [] : searchTerms(name ?? ''));
-  const found = await lens.store.searchClaims(stages.map((stage) => ({ ...stage, limit: MAX_CLAIMS })));
+  const { stages, score } = await planSearch(store, 'claims', terms, subject ? [] : searchTerms(name ?? ''));
+  const projects = projectsInView(viewer);
+  const scopes = projects && ['dataset' as const, viewer.person, ...projects];
+  const found = await store.searchClaims(stages.map((stage) => ({ ...stage, scopes, limit: MAX_CLAIMS })));
   const claims = found.flat().filter(({ scope }) => isInView(scope, lens.viewer));
   const best = Math.max(...claims.map((claim) => score(claim.terms)));
   const topics = claims.filter((claim) => score(claim.terms) >= best * SHARE_OF_BEST_SCORE).map(({ topic }) => topic);
-  return { subject: entity?.key, topics: [...new Set(topics)] };
+  return { subject, topics: [...new Set(topics)] };
 }
 
 /** They ask for this list, and say nothing about what should be on it. */

@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import type { IndexedEdge } from '../../store/records.ts';
+import { isEdgeInView } from '../../timeline/view.ts';
 import * as fields from '../input/fields.ts';
 import { knownAtOf } from '../input/times.ts';
-import { defineOperation } from '../operation.ts';
+import { defineRead } from '../operation.ts';
 import { lensOf } from '../read/lens.ts';
 import { listed, Pager, walk } from '../read/paging.ts';
 import { iso, presentEdges } from '../read/present.ts';
@@ -11,7 +12,7 @@ import { moreAt, withinBudget } from '../text/budget.ts';
 import { HOW_TO_SETTLE } from '../text/clashes.ts';
 import { contradictionBlock, when } from '../text/lines.ts';
 
-export const contradictions = defineOperation({
+export const contradictions = defineRead({
   title: 'List contradictions',
   description:
     'List facts that disagree, newest first, with both sides and the reason. By default the open disputes; ' +
@@ -38,7 +39,7 @@ export const contradictions = defineOperation({
           ({ learnedAt, key }) => ({ at: learnedAt, key }),
           { order: 'newest', start, limit: limit + 1 },
         ),
-      (edge) => [edge],
+      (edge) => (isEdgeInView(edge, lens.viewer) ? [edge] : []),
     );
     const page = await pager.read([newest], limit);
     const found = await presentEdges(lens, page.items);

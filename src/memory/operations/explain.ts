@@ -4,19 +4,20 @@ import { foldName } from '../../language/names.ts';
 import { searchTerms } from '../../language/terms.ts';
 import type { Entity, IndexedRow, StoredFact } from '../../store/records.ts';
 import { contains, isEmpty } from '../../timeline/intervals.ts';
-import type { Ruling } from '../../timeline/log.ts';
+import { factsNamedBy, type Ruling } from '../../timeline/log.ts';
 import { compareStatements } from '../../timeline/order.ts';
 import { isInView } from '../../timeline/scope.ts';
-import { rowNear } from '../../timeline/view.ts';
+import { isEdgeInView, rowNear } from '../../timeline/view.ts';
 import { quote } from '../input/arguments.ts';
 import * as fields from '../input/fields.ts';
-import { defineOperation, type Reply } from '../operation.ts';
-import { distinctRows, type Lens, lensOf, rowsOfFacts, visibleFacts } from '../read/lens.ts';
+import { defineRead, type Reply } from '../operation.ts';
+import { distinctRows, isVisible, type Lens, lensOf, rowsOfFacts, visibleFacts } from '../read/lens.ts';
 import { iso, presentEdges, presentMessage, presentRuling, rowPresenter } from '../read/present.ts';
 import * as shapes from '../shapes.ts';
 import { leftOut, withinBudget } from '../text/budget.ts';
 import { excerpt } from '../text/excerpt.ts';
 import { contradictionBlock, factLine, inline, messageLine, rulingLine } from '../text/lines.ts';
+import { entitiesOf } from '../write/compose.ts';
 
 /** Each list is cut to this many; `changes` and `recall` page through the rest. */
 const MAX_ITEMS = 50;
@@ -55,7 +56,7 @@ interface Findings {
   readonly related: readonly IndexedRow[];
 }
 
-export const explain = defineOperation({
+export const explain = defineRead({
   title: 'Explain a fact',
   description:
     'Show where a fact came from: source messages, its history, contradictions, rulings and related facts. ' +
@@ -80,11 +81,16 @@ async function aboutFact(lens: Lens, fact: StoredFact): Promise<Findings> {
   const own = (await rowsOfFacts(lens, [fact])).get(fact.id) ?? [];
   const row = rowNear(own, knownAt);
 
-  const saying = (log?.facts ?? []).filter(({ claim }) => claim === fact.claim || row?.claims.includes(claim));
+  const visible = (log?.facts ?? []).filter((other) => isVisible(other, viewer));
+  const saying = visible.filter(({ claim }) => claim === fact.claim || row?.claims.includes(claim));
   const rowsOfEach = await rowsOfFacts(lens, saying);
   const statements = saying.filter(({ id }) => rowsOfEach.get(id)?.[0]?.id === row?.id).sort(compareStatements);
   const ids = new Set(statements.map(({ id }) => id));
-  const rulings = (log?.rulings ?? []).filter((ruling) => presentRuling(ruling).facts.some((id) => ids.has(id)));
+  const visibleIds = new Set(visible.map(({ id }) => id));
+  const rulings = (log?.rulings ?? []).filter((ruling) => {
+    const named = factsNamedBy(ruling);
+    return named.some((id) => ids.has(id)) && named.every((id) => visibleIds.has(id));
+  });
 
   const history = historyOf(rows);
   const start = Math.max(
@@ -102,9 +108,11 @@ async function aboutFact(lens: Lens, fact: StoredFact): Promise<Findings> {
 }
 
 async function aboutEntity(lens: Lens, name: string): Promise<Findings> {
-  const [entity] = await lens.store.entities([foldName(name)]);
-  const { facts, rows } = await rowsMentioning(lens, entity ? [entity.key] : [], MAX_ITEMS);
-  if (!entity || facts.length === 0) {
+  const key = foldName(name);
+  const { facts, rows } = await rowsMentioning(lens, [key], MAX_ITEMS);
+  // Spelt as in a fact that the caller can see.
+  const entity = facts.flatMap(entitiesOf).findLast((mentioned) => mentioned.key === key);
+  if (!entity) {
     throw new HithertoError(
       'not_found',
       `id: there is no fact or entity ${quote(name)} in this dataset. Search for it with recall, which shows ids.`,
@@ -126,9 +134,7 @@ async function rowsMentioning(
   each: number,
 ): Promise<{ facts: StoredFact[]; rows: IndexedRow[] }> {
   const shared = (fact: StoredFact): number => fact.mentions.filter((key) => mentions.includes(key)).length;
-  const facts = (await lens.store.facts({ mentions, each }))
-    .filter(({ scope }) => isInView(scope, lens.viewer))
-    .sort((a, b) => shared(b) - shared(a));
+  const facts = (await lens.store.facts({ mentions, each, viewer: lens.viewer })).sort((a, b) => shared(b) - shared(a));
   return { facts, rows: distinctRows([...(await rowsOfFacts(lens, facts)).values()].flat()) };
 }
 
@@ -144,7 +150,7 @@ async function reply(lens: Lens, findings: Findings): Promise<Reply<Explanation>
   const present = await rowPresenter(lens, [...(row ? [row] : []), ...history, ...related]);
   const sources = await lens.store.messages([...new Set(statements.flatMap(({ source }) => source ?? []))]);
   const edges = (await lens.store.edges({ facts: (row ? [row] : history).map(({ id }) => id) }, lens.knownAt))
-    .filter(({ scope }) => isInView(scope, lens.viewer))
+    .filter((edge) => isEdgeInView(edge, lens.viewer))
     .sort((a, b) => a.at - b.at);
   const data: Explanation = {
     fact: row && present(row),

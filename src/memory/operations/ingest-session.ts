@@ -2,9 +2,11 @@ import { z } from 'zod';
 import { extractFacts, type Turn } from '../../language/extract/extract.ts';
 import { findValidity } from '../../language/time/statement.ts';
 import type { StoredMessage } from '../../store/records.ts';
+import { isInView } from '../../timeline/scope.ts';
+import { audited } from '../access/audit.ts';
 import * as fields from '../input/fields.ts';
 import { LIMITS } from '../limits.ts';
-import { type Context, defineOperation } from '../operation.ts';
+import { type Context, defineWrite } from '../operation.ts';
 import { lensOf } from '../read/lens.ts';
 import * as shapes from '../shapes.ts';
 import { leftOut, withinBudget } from '../text/budget.ts';
@@ -28,7 +30,7 @@ const message = z.strictObject({
   author: fields.name.optional(),
 });
 
-export const ingestSession = defineOperation({
+export const ingestSession = defineWrite({
   title: 'Ingest a session',
   description:
     'Store conversation messages verbatim, make them searchable and extract facts from them. Sending the same ' +
@@ -48,19 +50,23 @@ export const ingestSession = defineOperation({
   }),
 
   async run(session, context) {
+    const lens = lensOf(context);
     const latest = await context.store.lastMessages(session.sessionId, LOOK_BACK);
     const { fresh, reused } = await sortOutMessages(session, (latest[0]?.place ?? -1) + 1, context);
     const facts = factsIn(
       fresh,
-      latest.find(({ role }) => role !== 'tool'),
+      latest.find(({ role, scope }) => role !== 'tool' && isInView(scope, lens.viewer)),
       context,
     );
-    const effects = fresh.length > 0 ? await append(context, { messages: fresh, facts }) : { rows: [], edges: [] };
-    const receipt = await receiptFor(
-      lensOf(context),
-      facts.map(({ fact }) => fact),
-      effects,
-    );
+    const written = facts.map(({ fact }) => fact);
+    const noted = {
+      sessionId: session.sessionId,
+      ids: written.map(({ id }) => id),
+      detail: count(fresh.length, 'message'),
+    };
+    const additions = { messages: fresh, facts, postings: [audited(context, noted)] };
+    const effects = fresh.length > 0 ? await append(context, additions) : { rows: [], edges: [] };
+    const receipt = await receiptFor(lens, written, effects);
     return {
       data: { messages: fresh.length, reusedIds: reused, facts: receipt.facts, contradictions: receipt.contradictions },
       text() {

@@ -5,7 +5,7 @@ import { DAWN, type Interval, instant, isEmpty } from '../../timeline/intervals.
 import type { Match } from '../../timeline/view.ts';
 import * as fields from '../input/fields.ts';
 import { askedBy } from '../input/times.ts';
-import { defineOperation } from '../operation.ts';
+import { defineRead } from '../operation.ts';
 import { type Lens, lensOf, rowsOfFacts } from '../read/lens.ts';
 import { Pager, type Source } from '../read/paging.ts';
 import { isoIfSet, presentMessage, presentRows, presentWindow } from '../read/present.ts';
@@ -17,7 +17,7 @@ import { factLine, messageLine, when, windowPhrase } from '../text/lines.ts';
 
 const DEFAULT_TOKENS = 2000;
 
-export const recall = defineOperation({
+export const recall = defineRead({
   title: 'Recall facts and messages',
   description:
     "Search the team's decisions, rules and past sessions. Call it before choosing a tool, convention or design, " +

@@ -3,11 +3,13 @@ import type { Calendar } from '../../language/time/calendar.ts';
 import { findValidity, type Validity } from '../../language/time/statement.ts';
 import type { StoredFact } from '../../store/records.ts';
 import { isPersonal } from '../../timeline/scope.ts';
+import { audited } from '../access/audit.ts';
+import { checkAuthor, checkMayChange, projectToWrite } from '../access/caller.ts';
 import { quote, refuse } from '../input/arguments.ts';
 import * as fields from '../input/fields.ts';
 import { learnedAtOf, startOf } from '../input/times.ts';
 import { LIMITS } from '../limits.ts';
-import { defineOperation } from '../operation.ts';
+import { defineWrite } from '../operation.ts';
 import { lensOf, requireFacts } from '../read/lens.ts';
 import { iso } from '../read/present.ts';
 import * as shapes from '../shapes.ts';
@@ -39,7 +41,7 @@ const input = z.strictObject({
 
 type Input = z.output<typeof input>;
 
-export const remember = defineOperation({
+export const remember = defineWrite({
   title: 'Remember a fact',
   description:
     'Store a decision, rule, preference or lasting fact as soon as the user states, changes or confirms one. ' +
@@ -59,16 +61,13 @@ export const remember = defineOperation({
     const lens = lensOf(context);
     const author = given.author ?? caller.user;
     checkStructure(given);
-    if (given.personal && !lens.viewer.seesEveryPerson && author.toLowerCase() !== caller.user.toLowerCase()) {
-      refuse('author: a personal fact is your own. Leave author out, or leave personal out.');
-    }
     const learnedAt = learnedAtOf('learnedAt', given.learnedAt, calendar);
     const replaces = await requireFacts(lens, 'replaces', given.replaces ?? []);
     const fresh = compose(
       {
         ...given,
         kind: given.kind ?? 'fact',
-        project: given.project ?? caller.project,
+        project: projectToWrite(caller, given.project, given.personal),
         author,
         basis: given.basis ?? 'stated',
         confidence: 1,
@@ -78,9 +77,12 @@ export const remember = defineOperation({
       },
       context,
     );
+    checkAuthor(caller, fresh.fact);
+    checkMayChange(caller, replaces);
     checkReplaced(fresh.fact, replaces);
 
-    const receipt = await receiptFor(lens, [fresh.fact], await append(context, { facts: [fresh] }));
+    const effects = await append(context, { facts: [fresh], postings: [audited(context, { ids: [fresh.fact.id] })] });
+    const receipt = await receiptFor(lens, [fresh.fact], effects);
     const fact = receipt.facts[0] as shapes.Fact;
     return {
       data: { fact, contradictions: receipt.contradictions, overrides: receipt.overrides },

@@ -3,12 +3,14 @@ import { HithertoError } from '../../errors.ts';
 import type { IndexedEdge, StoredFact } from '../../store/records.ts';
 import { DAWN } from '../../timeline/intervals.ts';
 import type { ResolveRuling } from '../../timeline/log.ts';
-import { isInView } from '../../timeline/scope.ts';
+import { isEdgeInView } from '../../timeline/view.ts';
+import { audited } from '../access/audit.ts';
+import { checkMayChange } from '../access/caller.ts';
 import { newId } from '../ids.ts';
 import { quote, refuse } from '../input/arguments.ts';
 import * as fields from '../input/fields.ts';
 import { startOf } from '../input/times.ts';
-import { defineOperation } from '../operation.ts';
+import { defineWrite } from '../operation.ts';
 import { type Lens, lensOf, requireFacts, rowOfEach } from '../read/lens.ts';
 import { iso, presentEdges } from '../read/present.ts';
 import * as shapes from '../shapes.ts';
@@ -16,7 +18,7 @@ import { contradictionBlock } from '../text/lines.ts';
 import { append } from '../write/append.ts';
 import { checkPick } from '../write/pick.ts';
 
-export const resolve = defineOperation({
+export const resolve = defineWrite({
   title: 'Resolve a contradiction',
   description:
     'Settle a contradiction once the user has said what is right. changed: keep took over at `at` (default its ' +
@@ -37,6 +39,7 @@ export const resolve = defineOperation({
     const lens = lensOf(context);
     const edge = await currentEdge(lens, id);
     const sides = (await requireFacts(lens, 'id', [edge.first, edge.second])) as [StoredFact, StoredFact];
+    checkMayChange(context.caller, sides);
     const ruling: ResolveRuling = {
       type: 'resolve',
       id: newId('r'),
@@ -57,7 +60,7 @@ export const resolve = defineOperation({
       );
     }
 
-    await append(context, { rulings: [{ ruling, claim: sides[0].claim }] });
+    await append(context, { rulings: [ruling], postings: [audited(context, { ids: [edge.id], detail: verdict })] });
     const after = await edgeBetween(lens, sides);
     // Reopened, the two may no longer meet at all.
     const lapsed = { ...edge, openUntil: DAWN, closedAs: 'lapsed', winner: undefined, ruling: undefined } as const;
@@ -72,7 +75,7 @@ export const resolve = defineOperation({
 /** An id outlives its edge: when rows merge, it leads to the edge between the merged rows. */
 async function currentEdge(lens: Lens, id: string): Promise<IndexedEdge> {
   const [edge] = await lens.store.edges({ id }, lens.knownAt);
-  if (!edge || !isInView(edge.scope, lens.viewer)) {
+  if (!edge || !isEdgeInView(edge, lens.viewer)) {
     const fix = id.startsWith('f_') ? 'That is a fact: explain lists its contradictions.' : 'contradictions shows ids.';
     throw new HithertoError('not_found', `id: there is no contradiction ${quote(id)} in this dataset. ${fix}`);
   }

@@ -4,12 +4,14 @@ import type { StoredFact } from '../../store/records.ts';
 import { isEmpty } from '../../timeline/intervals.ts';
 import type { RetireRuling } from '../../timeline/log.ts';
 import { isInView } from '../../timeline/scope.ts';
+import { audited } from '../access/audit.ts';
+import { checkMayChange } from '../access/caller.ts';
 import { newId } from '../ids.ts';
 import { quote, refuse } from '../input/arguments.ts';
 import * as fields from '../input/fields.ts';
 import { startOf } from '../input/times.ts';
-import { defineOperation } from '../operation.ts';
-import { distinctRows, type Lens, lensOf, requireFacts, rowsOfFacts } from '../read/lens.ts';
+import { defineWrite } from '../operation.ts';
+import { distinctRows, isVisible, type Lens, lensOf, requireFacts, rowsOfFacts } from '../read/lens.ts';
 import { iso, rowPresenter } from '../read/present.ts';
 import * as shapes from '../shapes.ts';
 import { leftOut, withinBudget } from '../text/budget.ts';
@@ -19,7 +21,7 @@ import { checkPick, periodsOf } from '../write/pick.ts';
 
 const DONE = { ended: 'Ended', wrong: 'Marked as never true', restore: 'Restored' } as const;
 
-export const retire = defineOperation({
+export const retire = defineWrite({
   title: 'Retire a fact',
   description:
     'Withdraw a fact (id) or all that a session said (sessionId). ended: true until `at` (default now). wrong: ' +
@@ -46,16 +48,15 @@ export const retire = defineOperation({
     if ((id === undefined) === (sessionId === undefined)) refuse('Give either id or sessionId, and not both.');
     const alone = id === undefined;
     const facts = alone ? await factsOfSession(lens, sessionId as string) : await requireFacts(lens, 'id', [id]);
+    checkMayChange(caller, facts);
     if (!alone && how === 'ended') await checkEnd(lens, facts[0] as StoredFact, at ?? calendar.now);
     if (!alone && how === 'wrong') await checkPick(lens, facts[0] as StoredFact, at);
 
     const act = { type: 'retire', by: caller.user, learnedAt: calendar.now, how, alone, note: reason } as const;
-    const rulings = facts.map(({ id: fact, claim }) => {
-      const ruling: RetireRuling = { ...act, id: newId('r'), fact, at };
-      return { ruling, claim };
-    });
+    const rulings = facts.map(({ id: fact }): RetireRuling => ({ ...act, id: newId('r'), fact, at }));
+    const noted = audited(context, { ids: facts.map((fact) => fact.id), sessionId, detail: how });
     const before = await rowsOfFacts(lens, facts);
-    const effects = await append(context, { rulings });
+    const effects = await append(context, { rulings, postings: [noted] });
     const rows = distinctRows([...(await rowsOfFacts(lens, facts)).values()].flat());
     const unmoved =
       effects.rows.length === 0 && [...before.values()].flat().every(({ key }) => rows.some((row) => row.key === key));
@@ -88,14 +89,14 @@ export const retire = defineOperation({
 });
 
 async function factsOfSession({ store, viewer }: Lens, sessionId: string): Promise<StoredFact[]> {
-  const facts = await store.facts({ sessionId });
-  if (facts.length === 0 && (await store.lastMessages(sessionId, 1)).length === 0) {
+  const facts = (await store.facts({ sessionId })).filter((fact) => isVisible(fact, viewer));
+  if (facts.length === 0 && !(await store.lastMessages(sessionId, 1)).some(({ scope }) => isInView(scope, viewer))) {
     throw new HithertoError(
       'not_found',
       `sessionId: there is no session ${quote(sessionId)} in this dataset. explain shows the session that a fact came from.`,
     );
   }
-  return facts.filter(({ scope }) => isInView(scope, viewer));
+  return facts;
 }
 
 async function checkEnd(lens: Lens, fact: StoredFact, at: number): Promise<void> {

@@ -2,8 +2,9 @@ import { HithertoError } from '../../errors.ts';
 import type { IndexedRow, StoredFact } from '../../store/records.ts';
 import type { Reader } from '../../store/store.ts';
 import { contains, type Interval, isEmpty, overlaps } from '../../timeline/intervals.ts';
-import { isInView, personScope, projectScope, type Viewer } from '../../timeline/scope.ts';
+import { isInView, type Viewer } from '../../timeline/scope.ts';
 import { rowNear } from '../../timeline/view.ts';
+import { viewerOf } from '../access/caller.ts';
 import { quote } from '../input/arguments.ts';
 import type { Context } from '../operation.ts';
 
@@ -15,17 +16,16 @@ export interface Lens {
 }
 
 export function lensOf({ store, caller, calendar }: Context, project?: string, knownAt: number = calendar.now): Lens {
-  const viewer = {
-    project: project === undefined ? undefined : projectScope(project),
-    person: personScope(caller.user),
-    seesEveryPerson: caller.role === 'admin',
-  };
-  return { store, viewer, knownAt };
+  return { store, viewer: viewerOf(caller, project), knownAt };
+}
+
+export function isVisible({ scope, erased }: StoredFact, viewer: Viewer): boolean {
+  return !erased && isInView(scope, viewer);
 }
 
 export async function visibleFacts({ store, viewer }: Lens, ids: readonly string[]): Promise<Map<string, StoredFact>> {
   const facts = ids.length === 0 ? [] : await store.facts({ ids: [...new Set(ids)] });
-  return new Map(facts.filter(({ scope }) => isInView(scope, viewer)).map((fact) => [fact.id, fact]));
+  return new Map(facts.filter((fact) => isVisible(fact, viewer)).map((fact) => [fact.id, fact]));
 }
 
 export async function requireFacts(lens: Lens, argument: string, ids: readonly string[]): Promise<StoredFact[]> {

@@ -1,7 +1,7 @@
 import type { IndexedEdge, IndexedRow, StoredFact, StoredMessage } from '../../store/records.ts';
 import { DAWN, FOREVER, type Interval } from '../../timeline/intervals.ts';
-import type { Ruling as LoggedRuling } from '../../timeline/log.ts';
-import { isPersonal } from '../../timeline/scope.ts';
+import { factsNamedBy, type Ruling as LoggedRuling } from '../../timeline/log.ts';
+import { isPersonal, widened } from '../../timeline/scope.ts';
 import { isDisputed, statusAt } from '../../timeline/view.ts';
 import { keyOf } from '../ids.ts';
 import type { Contradiction, Fact, Message, Ruling, Window } from '../shapes.ts';
@@ -67,14 +67,15 @@ export function presentMessage({ id, sessionId, role, text, at, author, project 
 
 export function presentRuling(ruling: LoggedRuling): Ruling {
   const act = { at: isoIfSet(ruling.at), note: ruling.note, by: ruling.by, learnedAt: iso(ruling.learnedAt) };
+  const facts = factsNamedBy(ruling);
   return ruling.type === 'retire'
-    ? { act: ruling.how, facts: [ruling.fact], ...act }
-    : { act: ruling.verdict, facts: [ruling.first, ruling.second], keep: ruling.keep, ...act };
+    ? { act: ruling.how, facts, ...act }
+    : { act: ruling.verdict, facts, keep: ruling.keep, ...act };
 }
 
 /** The caller has checked that the edges are in view. Their sides may lie in other projects. */
 export async function presentEdges(narrow: Lens, edges: readonly IndexedEdge[]): Promise<Contradiction[]> {
-  const lens = { ...narrow, viewer: { ...narrow.viewer, project: undefined } };
+  const lens = { ...narrow, viewer: widened(narrow.viewer) };
   const find = await rowFinder(
     lens,
     edges.flatMap(({ first, second }) => [first, second]),

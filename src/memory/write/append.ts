@@ -1,4 +1,4 @@
-import type { Claim, IndexedEdge, IndexedRow, StoredFact, StoredMessage } from '../../store/records.ts';
+import type { Claim, IndexedEdge, IndexedRow, Posting, StoredFact, StoredMessage } from '../../store/records.ts';
 import type { Filed, IndexPatch, Writer } from '../../store/store.ts';
 import { FOREVER } from '../../timeline/intervals.ts';
 import type { Ruling, TopicLog, Verdict } from '../../timeline/log.ts';
@@ -6,13 +6,12 @@ import type { Known } from '../../timeline/resolved.ts';
 import type { Context } from '../operation.ts';
 import type { NewFact } from './compose.ts';
 import { verdictsFor } from './detect.ts';
-import { type Cluster, type Filing, file, type NewRuling } from './filing.ts';
+import { type Cluster, type Filing, file, type LogAdditions } from './filing.ts';
 import { type Reindexing, reindex } from './reindex.ts';
 
-export interface Additions {
+export interface Additions extends LogAdditions {
   readonly messages?: readonly StoredMessage[];
-  readonly facts?: readonly NewFact[];
-  readonly rulings?: readonly NewRuling[];
+  readonly postings?: readonly Posting[];
 }
 
 /** The rows and edges that a write made or changed, as they now stand. */
@@ -23,10 +22,10 @@ export interface Effects {
 
 /** The one way in: logs the additions, with the detector's verdicts, and brings the index up to date. */
 export async function append({ store, calendar }: Context<Writer>, additions: Additions): Promise<Effects> {
-  const { messages = [], facts = [], rulings = [] } = additions;
-  const filing = await file(store, facts, rulings);
+  const { messages = [], facts = [], postings } = additions;
+  const filing = await file(store, additions);
   const logs = await store.logs(filing.clusters.flatMap(({ topics }) => topics));
-  const updates = filing.clusters.map((cluster) => update(cluster, logs, filing));
+  const updates = filing.clusters.map((cluster) => update(cluster, logs, filing, calendar.now));
   const stored = await store.versions(updates.map(({ topics, reindexing }) => ({ topics, ...reindexing.needs })));
   const patches = updates.map(({ reindexing }, index) => reindexing.patch(stored[index] ?? { rows: [], edges: [] }));
 
@@ -46,6 +45,7 @@ export async function append({ store, calendar }: Context<Writer>, additions: Ad
     claims: updates.flatMap(({ claims }) => claims),
     rows,
     edges,
+    postings,
   });
   return { rows: rows.add.filter(isCurrent), edges: edges.add.filter(isCurrent) };
 }
@@ -60,8 +60,18 @@ interface Update {
   readonly reindexing: Reindexing;
 }
 
-function update(cluster: Cluster, logs: ReadonlyMap<string, TopicLog<StoredFact>>, filing: Filing): Update {
-  const { topics, rulings } = cluster;
+function update(
+  cluster: Cluster,
+  logs: ReadonlyMap<string, TopicLog<StoredFact>>,
+  filing: Filing,
+  now: number,
+): Update {
+  const { topics } = cluster;
+  const recorded = <Record extends Verdict | Ruling>(record: Record): Record => ({
+    ...record,
+    recordedAt: record.recordedAt ?? now,
+  });
+  const rulings = cluster.rulings.map(recorded);
   const fresh = cluster.facts.map(({ fact }) => fact);
   const size = (topic: string): number => logs.get(topic)?.facts.length ?? 0;
   // The largest keeps its name, so that a merge refiles as little as it can.
@@ -72,14 +82,20 @@ function update(cluster: Cluster, logs: ReadonlyMap<string, TopicLog<StoredFact>
     verdicts: known.flatMap(({ verdicts }) => verdicts),
     rulings: [...known.flatMap((other) => other.rulings), ...rulings],
   };
-  const verdicts = verdictsFor(fresh, filing.related, log);
+  const verdicts = [...cluster.verdicts, ...verdictsFor(fresh, filing.related, log)].map(recorded);
   const claims = claimsOf(cluster.facts, topic, filing.storedClaims);
+  const cuts = new Set(log.facts.flatMap(({ id, erased }) => (erased ? id : [])));
   const facts = fresh.map((fact) => {
     const first = claims.get(fact.claim)?.fact;
-    const reworded = verdicts.find(({ second, relation }) => second === fact.id && relation === 'same');
-    return { ...fact, restates: first === fact.id ? reworded?.first : first };
+    const reworded = verdicts.find(
+      ({ first: other, second, relation }) => second === fact.id && relation === 'same' && !cuts.has(other),
+    );
+    return fact.erased ? fact : { ...fact, restates: fact.restates ?? (first === fact.id ? reworded?.first : first) };
   });
-  const since = [...fresh, ...rulings].reduce((earliest, { learnedAt }) => Math.min(earliest, learnedAt), FOREVER);
+  const since = [...fresh, ...verdicts, ...rulings].reduce(
+    (earliest, { learnedAt }) => Math.min(earliest, learnedAt),
+    FOREVER,
+  );
   const reindexing = reindex(topic, { ...log, verdicts: [...log.verdicts, ...verdicts] }, since);
   return { topic, topics, facts, verdicts, rulings, claims: [...claims.values()], reindexing };
 }
@@ -93,7 +109,8 @@ function claimsOf(facts: readonly NewFact[], topic: string, stored: ReadonlyMap<
       key,
       topic,
       scope,
-      fact: known?.fact ?? fact.id,
+      // What is left of an erased fact has no terms, and makes way for the first fact that has.
+      fact: known && (known.terms.length > 0 || terms.length === 0) ? known.fact : fact.id,
       question: triple?.question,
       answer: triple?.answer,
       exclusive: Boolean(known?.exclusive || triple?.exclusive),

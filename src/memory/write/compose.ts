@@ -49,9 +49,9 @@ export function scopeOf({ project, personal, author }: Pick<Draft, 'project' | '
 export function compose(draft: Draft, { caller, calendar }: Context): NewFact {
   const { text, subject, predicate, object, kind, reason, project, author, basis, confidence, learnedAt } = draft;
   const { validFrom, validTo = FOREVER, rest } = draft.validity;
-  const [scope, triple, entities] = [scopeOf(draft), tripleOf(draft), entitiesOf(draft)];
+  const [scope, triple] = [scopeOf(draft), tripleOf(draft)];
   const gist = rest.trim() || text;
-  const fact: StoredFact = {
+  return indexed({
     id: newId('f'),
     text,
     gist: gist === text ? undefined : gist,
@@ -79,9 +79,14 @@ export function compose(draft: Draft, { caller, calendar }: Context): NewFact {
     source: draft.source?.key,
     sessionId: draft.source?.sessionId,
     place: draft.source?.place ?? 0,
-    mentions: entities.map(({ key }) => key),
-  };
-  return { fact, entities, terms: [...new Set(searchTerms([text, subject, predicate, object, reason].join('\n')))] };
+  });
+}
+
+export function indexed(fact: Omit<StoredFact, 'mentions'>): NewFact {
+  const { text, subject, predicate, object, reason } = fact;
+  const entities = entitiesOf(fact);
+  const terms = [...new Set(searchTerms([text, subject, predicate, object, reason].join('\n')))];
+  return { fact: { ...fact, mentions: entities.map(({ key }) => key) }, entities, terms };
 }
 
 function tripleOf({ subject, predicate, object, negated = false, exclusive }: Draft): Triple | undefined {
@@ -90,7 +95,7 @@ function tripleOf({ subject, predicate, object, negated = false, exclusive }: Dr
   return { question, answer: keyOf([foldName(object)]), negated, exclusive };
 }
 
-function entitiesOf({ text, subject, object }: Draft): Entity[] {
+export function entitiesOf({ text, subject, object }: Pick<Draft, 'text' | 'subject' | 'object'>): Entity[] {
   const named = object !== undefined && object.length <= MAX_ENTITY_LENGTH && /\p{L}/u.test(object) ? [object] : [];
   const entities = new Map<string, Entity>();
   for (const name of [...(subject === undefined ? [] : [subject]), ...named, ...findEntities(text)]) {

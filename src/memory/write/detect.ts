@@ -14,7 +14,7 @@ const CLASHES_EACH_WAY = 5;
 /** What the two facts' texts say of each other, where their structure does not already settle it. */
 export function judge(a: StoredFact, b: StoredFact): Comparison | undefined {
   const related = a.scope === b.scope || isNarrower(a.scope, b.scope) || isNarrower(b.scope, a.scope);
-  if (a.claim === b.claim || !related) return undefined;
+  if (a.claim === b.claim || !related || a.erased || b.erased) return undefined;
   const open = openQuestion(a, b);
   if (!open) return undefined;
   const [earlier, later] = compareStatements(a, b) < 0 ? [a, b] : [b, a];
@@ -89,7 +89,7 @@ function findingsAmong(
   const seen = new Set<string>();
   const findings: [StoredFact, Comparison][] = [];
   for (const other of nearestFirst) {
-    if (seen.has(other.claim) || (seen.size > CLASHES_EACH_WAY && !related.has(other.claim))) continue;
+    if (other.erased || seen.has(other.claim) || (seen.size > CLASHES_EACH_WAY && !related.has(other.claim))) continue;
     seen.add(other.claim);
     const comparison = judge(fact, other);
     const wanted = comparison?.relation === 'same' ? 1 : CLASHES_EACH_WAY;

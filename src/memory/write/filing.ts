@@ -1,20 +1,23 @@
+import { HithertoError } from '../../errors.ts';
 import type { Claim, StoredFact } from '../../store/records.ts';
 import type { Reader } from '../../store/store.ts';
-import type { Ruling } from '../../timeline/log.ts';
+import { factsNamedBy, type Ruling, type Verdict } from '../../timeline/log.ts';
 import { findCandidates } from './candidates.ts';
 import type { NewFact } from './compose.ts';
 import { judge } from './detect.ts';
 
-/** A ruling, with the claim of a fact that it names. */
-export interface NewRuling {
-  readonly ruling: Ruling;
-  readonly claim: string;
+export interface LogAdditions {
+  readonly facts?: readonly NewFact[];
+  /** Given for facts that were judged before, as in an export. The detector then stays out of it. */
+  readonly verdicts?: readonly Verdict[];
+  readonly rulings?: readonly Ruling[];
 }
 
-/** New facts and rulings that are resolved together, with the stored topics that they join. */
+/** New records that are resolved together, with the stored topics that they join. */
 export interface Cluster {
   readonly topics: string[];
   readonly facts: NewFact[];
+  readonly verdicts: Verdict[];
   readonly rulings: Ruling[];
 }
 
@@ -26,8 +29,12 @@ export interface Filing {
 }
 
 /** Works out which topics a write touches: by claim, by structure, by `replaces` and by what the detector finds. */
-export async function file(store: Reader, facts: readonly NewFact[], rulings: readonly NewRuling[]): Promise<Filing> {
-  const claimKeys = [...facts.flatMap(({ fact }) => [fact, ...fact.replaces]), ...rulings].map(({ claim }) => claim);
+export async function file(store: Reader, { facts = [], verdicts, rulings = [] }: LogAdditions): Promise<Filing> {
+  const claimOf = await claimsOfNamed(store, facts, [
+    ...(verdicts ?? []).flatMap(({ first, second }) => [first, second]),
+    ...rulings.flatMap(factsNamedBy),
+  ]);
+  const claimKeys = [...facts.flatMap(({ fact }) => fact.replaces.map(({ claim }) => claim)), ...claimOf.values()];
   const storedClaims = new Map((await store.claims([...new Set(claimKeys)])).map((claim) => [claim.key, claim]));
   const sets = new DisjointSets();
   const topics = new Set<string>();
@@ -45,10 +52,13 @@ export async function file(store: Reader, facts: readonly NewFact[], rulings: re
     sets.join(claim, exclusive.has(triple.question) ? triple.question : triple.question + triple.answer);
   }
 
+  const claimNamed = (id: string): string => claimOf.get(id) as string;
+  for (const { fact } of facts) for (const named of fact.replaces) sets.join(fact.claim, named.claim);
+  for (const { first, second } of verdicts ?? []) sets.join(claimNamed(first), claimNamed(second));
+
   const related = new Map<string, Set<string>>();
-  for (const [index, candidates] of (await findCandidates(store, facts)).entries()) {
+  for (const [index, candidates] of (await findCandidates(store, verdicts ? [] : facts)).entries()) {
     const fact = facts[index]?.fact as StoredFact;
-    for (const named of fact.replaces) sets.join(fact.claim, named.claim);
     for (const { fact: other, topic } of candidates) {
       if (!judge(fact, other)) continue;
       related.set(fact.id, (related.get(fact.id) ?? new Set<string>()).add(other.claim));
@@ -60,14 +70,30 @@ export async function file(store: Reader, facts: readonly NewFact[], rulings: re
   const clusters = new Map<string, Cluster>();
   const clusterOf = (member: string): Cluster => {
     const root = sets.find(member);
-    const cluster = clusters.get(root) ?? { topics: [], facts: [], rulings: [] };
+    const cluster = clusters.get(root) ?? { topics: [], facts: [], verdicts: [], rulings: [] };
     clusters.set(root, cluster);
     return cluster;
   };
   for (const topic of topics) clusterOf(topic).topics.push(topic);
   for (const fresh of facts) clusterOf(fresh.fact.claim).facts.push(fresh);
-  for (const { ruling, claim } of rulings) clusterOf(claim).rulings.push(ruling);
+  for (const verdict of verdicts ?? []) clusterOf(claimNamed(verdict.first)).verdicts.push(verdict);
+  for (const ruling of rulings) clusterOf(claimNamed(factsNamedBy(ruling)[0] as string)).rulings.push(ruling);
   return { clusters: [...clusters.values()], storedClaims, related };
+}
+
+/** The claim of each new fact and of each fact in `ids`, by id. */
+async function claimsOfNamed(
+  store: Reader,
+  facts: readonly NewFact[],
+  ids: readonly string[],
+): Promise<Map<string, string>> {
+  const claims = new Map(facts.map(({ fact }) => [fact.id, fact.claim]));
+  const older = [...new Set(ids)].filter((id) => !claims.has(id));
+  for (const { id, claim } of await store.facts({ ids: older })) claims.set(id, claim);
+  const missing = older.find((id) => !claims.has(id));
+  if (missing)
+    throw new HithertoError('invalid', `A verdict or ruling names ${missing}, which is not in this dataset.`);
+  return claims;
 }
 
 class DisjointSets {

@@ -1,6 +1,8 @@
 import { searchTerms } from '../../language/terms.ts';
 import { findMentionedPeriods } from '../../language/time/statement.ts';
 import type { Role, StoredMessage } from '../../store/records.ts';
+import { isInView } from '../../timeline/scope.ts';
+import { projectToWrite, viewerOf } from '../access/caller.ts';
 import { keyOf } from '../ids.ts';
 import { learnedAtOf, startOf } from '../input/times.ts';
 import type { Context } from '../operation.ts';
@@ -30,8 +32,9 @@ export interface Sorted {
 
 /** Picks out the messages that are not stored yet, and numbers them from `firstPlace`. */
 export async function sortOutMessages(session: GivenSession, firstPlace: number, context: Context): Promise<Sorted> {
-  const { store, caller, calendar } = context;
-  const { sessionId, project = caller.project } = session;
+  const { caller, calendar } = context;
+  const { sessionId } = session;
+  const project = projectToWrite(caller, session.project);
   const occurrences = new Map<string, number>();
   const given = session.messages.flatMap((message, index) => {
     const { id, role, text } = message;
@@ -45,9 +48,15 @@ export async function sortOutMessages(session: GivenSession, firstPlace: number,
     return [{ ...message, at, key: keyOf([content, occurrences.get(content)]) }];
   });
 
-  const texts = new Map((await store.messages(given.map(({ key }) => key))).map(({ key, text }) => [key, text]));
+  const { keys, texts, erased } = await lookUp(
+    given.map(({ key }) => key),
+    context,
+  );
   const sorted: Sorted = { fresh: [], reused: [] };
-  for (const { key, id = `m_${key.slice(0, 12)}`, role, text, at, author = caller.user } of given) {
+  for (const [index, message] of given.entries()) {
+    const key = keys[index] as string;
+    const { id = `m_${key.slice(0, 12)}`, role, text, at, author = caller.user } = message;
+    if (erased.has(key)) continue;
     if (texts.has(key)) {
       if (texts.get(key) !== text) sorted.reused.push(id);
       continue;
@@ -71,4 +80,21 @@ export async function sortOutMessages(session: GivenSession, firstPlace: number,
     });
   }
   return sorted;
+}
+
+/** A key that is taken in a project which the caller cannot see gives way to one of the caller's own. */
+async function lookUp(
+  wanted: readonly string[],
+  { store, caller }: Context,
+): Promise<{ keys: string[]; texts: Map<string, string>; erased: Set<string> }> {
+  const viewer = viewerOf(caller);
+  const stored = await store.messages(wanted);
+  const hidden = new Set(stored.filter(({ scope }) => !isInView(scope, viewer)).map(({ key }) => key));
+  const keys = wanted.map((key) => (hidden.has(key) ? keyOf([key, viewer.allowed]) : key));
+  const own = await store.messages(keys.filter((key, index) => key !== wanted[index]));
+  return {
+    keys,
+    texts: new Map([...stored, ...own].map(({ key, text }) => [key, text])),
+    erased: new Set((await store.entries('erased', keys)).map(({ key }) => key)),
+  };
 }

@@ -1,7 +1,7 @@
 import type { StoredFact } from '../../store/records.ts';
 import { overlaps } from '../../timeline/intervals.ts';
 import { isInView } from '../../timeline/scope.ts';
-import { statusAt } from '../../timeline/view.ts';
+import { isEdgeInView, statusAt } from '../../timeline/view.ts';
 import { distinctRows, type Lens, rowOfEach } from '../read/lens.ts';
 import { presentEdges, rowPresenter } from '../read/present.ts';
 import type { Contradiction, Fact } from '../shapes.ts';
@@ -23,13 +23,15 @@ export async function receiptFor(lens: Lens, written: readonly StoredFact[], eff
   );
   const changed = new Set(effects.edges.map(({ key }) => key));
   const edges = (await lens.store.edges({ facts: rows.map(({ id }) => id) }, lens.knownAt))
-    .filter((edge) => isInView(edge.scope, lens.viewer))
+    .filter((edge) => isEdgeInView(edge, lens.viewer))
     .filter((edge) => changed.has(edge.key) || statusAt(edge, lens.knownAt) === 'open')
     .sort((a, b) => a.at - b.at);
-  const overridden = effects.rows.filter((wider) =>
-    wider.overridden.some((hidden) =>
-      rows.some((row) => row.topic === wider.topic && row.scope === hidden.scope && overlaps(row, hidden)),
-    ),
+  const overridden = effects.rows.filter(
+    (wider) =>
+      isInView(wider.scope, lens.viewer) &&
+      wider.overridden.some((hidden) =>
+        rows.some((row) => row.topic === wider.topic && row.scope === hidden.scope && overlaps(row, hidden)),
+      ),
   );
   const present = await rowPresenter(lens, [...rows, ...overridden]);
   return {

@@ -47,7 +47,7 @@ export const APPLY_BATCH = [
   `CALL () {
      UNWIND $batch.claims AS item
      MERGE (n:Claim {dataset: $batch.dataset, key: item.key})
-     ON CREATE SET n = item ON MATCH SET n.exclusive = item.exclusive, n.tokens = item.tokens
+     ON CREATE SET n = item ON MATCH SET n.fact = item.fact, n.exclusive = item.exclusive, n.tokens = item.tokens
      RETURN count(CASE WHEN n.seq = item.seq THEN 1 END) AS newClaims
    }`,
   step(
@@ -65,6 +65,8 @@ export const APPLY_BATCH = [
     'rulings',
     `${create('Ruling')} ${link('[item.fact, item.first, item.second]', 'Fact', '(n)-[:RULES_ON]->(other)')}`,
   ),
+
+  step('postings', 'MERGE (n:Entry {dataset: $batch.dataset, ledger: item.ledger, key: item.key}) SET n += item'),
 
   step('rows.drop', `${version('n:Row')} DETACH DELETE n`),
   step('rows.retime', `${version('n:Row')} SET n.knownTo = item.knownTo`),

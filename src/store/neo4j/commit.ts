@@ -27,6 +27,12 @@ export async function commit({ run, dataset }: Session, batch: Batch, head: Head
     rulings: batch.rulings.map(filed),
     // A claim that exists keeps its number, so the numbers have gaps.
     claims: batch.claims.map((claim) => arriving(fromClaim(claim, prefix))),
+    postings: (batch.postings ?? []).map(({ ledger, entry }) => ({
+      ledger,
+      key: entry.key,
+      at: entry.at,
+      body: JSON.stringify(entry),
+    })),
     rows: patch(batch.rows, fromRow),
     edges: patch(batch.edges, fromEdge),
   };

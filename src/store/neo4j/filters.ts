@@ -1,5 +1,5 @@
 import { FOREVER } from '../../timeline/intervals.ts';
-import type { Viewer } from '../../timeline/scope.ts';
+import { projectsInView, type Viewer } from '../../timeline/scope.ts';
 import type { MessageFilter, NewsFilter } from '../queries.ts';
 import type { Condition } from './cypher.ts';
 
@@ -9,12 +9,13 @@ export function knownAtMoment(version: string): string {
   return `${version}.knownFrom <= $knownAt AND $knownAt < ${version}.knownTo`;
 }
 
-export function inView(record: string, { person, project, seesEveryPerson }: Viewer): Condition {
+export function inView(record: string, viewer: Viewer): Condition {
+  const { person, seesEveryPerson } = viewer;
   const scope = `${record}.scope`;
   return {
     cypher: `CASE WHEN ${scope} STARTS WITH 'person:' THEN $viewer.seesEveryPerson OR ${scope} = $viewer.person
-      ELSE $viewer.project IS NULL OR ${scope} IN ['dataset', $viewer.project] END`,
-    parameters: { viewer: { person, project, seesEveryPerson } },
+      ELSE $viewer.projects IS NULL OR ${scope} = 'dataset' OR ${scope} IN $viewer.projects END`,
+    parameters: { viewer: { person, projects: projectsInView(viewer), seesEveryPerson } },
   };
 }
 

@@ -8,6 +8,7 @@ export interface Head {
   readonly clock: number;
   /** The last arrival number given out. */
   readonly seq: number;
+  readonly dropping?: true;
 }
 
 export interface Revision {

@@ -26,19 +26,23 @@ export class Link {
   private bookmarks: BookmarkManager = neo4j.bookmarkManager();
   private lastReplyAt = 0;
 
-  constructor(address: Address) {
+  constructor(address: Address, silenceLimitMs: number = SILENCE_LIMIT_MS) {
     this.database = address.database;
-    this.driver = driverFor(address, POOL_SIZE);
-    this.prober = driverFor(address, 1);
+    this.driver = driverFor(address, POOL_SIZE, silenceLimitMs);
+    this.prober = driverFor(address, 1, silenceLimitMs);
     const probe = (): Promise<unknown> => {
       const session = this.prober.session({ database: this.database });
       return session.run('RETURN 1').finally(() => session.close());
     };
-    this.watchdog = new Watchdog(probe, () => {
-      void this.close();
-      const silence = `has not answered for ${SILENCE_LIMIT_MS / 1000} seconds`;
-      return new HithertoError('unavailable', `Neo4j at ${address.name} ${silence}: try again shortly.`);
-    });
+    this.watchdog = new Watchdog(
+      probe,
+      () => {
+        void this.close();
+        const silence = `has not answered for ${silenceLimitMs / 1000} seconds`;
+        return new HithertoError('unavailable', `Neo4j at ${address.name} ${silence}: try again shortly.`);
+      },
+      silenceLimitMs,
+    );
   }
 
   get broken(): boolean {
@@ -91,11 +95,11 @@ export class Link {
   }
 }
 
-function driverFor({ url, user, password }: Address, maxConnectionPoolSize: number): Driver {
+function driverFor({ url, user, password }: Address, maxConnectionPoolSize: number, connectionTimeout: number): Driver {
   return neo4j.driver(url, password === undefined ? undefined : neo4j.auth.basic(user, password), {
     maxConnectionPoolSize,
-    connectionTimeout: SILENCE_LIMIT_MS,
-    connectionAcquisitionTimeout: 15_000,
+    connectionTimeout,
+    connectionAcquisitionTimeout: connectionTimeout + 10_000,
     // Load balancers drop idle connections without a word.
     connectionLivenessCheckTimeout: 30_000,
     disableLosslessIntegers: true,

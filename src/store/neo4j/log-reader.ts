@@ -3,8 +3,8 @@ import type { Ruling, TopicLog, Triple, Verdict } from '../../timeline/log.ts';
 import type { FactSelector, MessageFilter, Page } from '../queries.ts';
 import type { Entity, StoredFact, StoredMessage } from '../records.ts';
 import type { LogReader } from '../store.ts';
-import { ANY, forEach, inIndexOrder, type Session, seek } from './cypher.ts';
-import { messageAudience, NAMES_WINDOW } from './filters.ts';
+import { ANY, forEach, inIndexOrder, residual, type Session, seek } from './cypher.ts';
+import { inView, messageAudience, NAMES_WINDOW } from './filters.ts';
 import { IN_SPAN, readPage } from './pages.ts';
 import {
   type ClaimNode,
@@ -32,8 +32,10 @@ export function logReader(session: Session): LogReader {
     if ('sources' in selector) return lookUp('Fact', 'source', selector.sources);
     if ('sessionId' in selector) return lookUp('Fact', 'sessionId', [selector.sessionId]);
     const { match, sortedBy } = inIndexOrder('e:MENTIONS', { entity: '= value', seq: ANY });
-    const latest = `${match} RETURN origin ORDER BY ${sortedBy.join(' DESC, ')} DESC LIMIT $each`;
+    const view = selector.viewer ? inView('origin', selector.viewer) : { cypher: 'true', parameters: {} };
+    const latest = `${match} ${residual(view.cypher)} RETURN origin ORDER BY ${sortedBy.join(' DESC, ')} DESC LIMIT $each`;
     return forEach(session, selector.mentions, `CALL (value) { ${latest} } RETURN properties(origin)`, {
+      ...view.parameters,
       each: selector.each,
     });
   }

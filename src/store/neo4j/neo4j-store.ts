@@ -1,13 +1,18 @@
 import { HithertoError } from '../../errors.ts';
 import type { Migration } from '../migrations.ts';
+import type { DatasetSummary } from '../records.ts';
 import type { Reader, Store, Writer } from '../store.ts';
 import type { Address } from './address.ts';
 import { explained, retrying } from './failures.ts';
 import { Link } from './link.ts';
 import { migrate, stillToApply } from './migrate.ts';
 import { Reads } from './reads.ts';
+import { dropDataset } from './removal.ts';
 import { Turns } from './turns.ts';
 import { Write } from './writes.ts';
+
+/** A Neo4j that has just started can take many seconds over its first statement. */
+const START_SILENCE_MS = 20_000;
 
 /** The team's store. It caches nothing, so any number of processes can share one graph. */
 export class Neo4jStore implements Store {
@@ -50,6 +55,21 @@ export class Neo4jStore implements Store {
     );
   }
 
+  datasets(): Promise<DatasetSummary[]> {
+    const cypher = `MATCH (d:Dataset) WHERE d.clock > 0
+      RETURN d {name: d.dataset, .clock, .claims, .messages} ORDER BY d.dataset`;
+    return this.call(() => retrying(() => this.link().run(cypher)));
+  }
+
+  drop(dataset: string): Promise<void> {
+    return this.call(() => retrying(() => dropDataset(this.link(), dataset)));
+  }
+
+  /** Neo4j only marks deleted records as free, and keeps every change in its transaction logs. */
+  async scrub(): Promise<boolean> {
+    return false;
+  }
+
   async ping(): Promise<void> {
     // The graph outlives this process: it may be upgraded, or restored from an older backup, behind its back.
     const { name } = this.address;
@@ -82,7 +102,7 @@ export class Neo4jStore implements Store {
 }
 
 async function briefly<T>(address: Address, task: (link: Link) => Promise<T>): Promise<T> {
-  const link = new Link(address);
+  const link = new Link(address, START_SILENCE_MS);
   try {
     return await task(link);
   } catch (error) {

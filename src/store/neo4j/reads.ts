@@ -3,6 +3,7 @@ import { type Run, sessionOn } from './cypher.ts';
 import { isTransient } from './failures.ts';
 import { lockRevision, type Revision } from './head.ts';
 import { indexReader } from './index-reader.ts';
+import { ledgerReader } from './ledger-reader.ts';
 import type { Link } from './link.ts';
 import { logReader } from './log-reader.ts';
 import { searcher } from './searcher.ts';
@@ -14,7 +15,7 @@ const findNothing: Run = async () => [];
 
 export function readerOn(run: Run, dataset: string, clock: number): Reader {
   const session = sessionOn(run, dataset);
-  return { clock, ...logReader(session), ...indexReader(session), ...searcher(session) };
+  return { clock, ...logReader(session), ...indexReader(session), ...searcher(session), ...ledgerReader(session) };
 }
 
 /** Neo4j has no snapshots, so a read counts only if the dataset's revision is the same before and after it. */

@@ -1,4 +1,5 @@
 import { DAWN } from '../../timeline/intervals.ts';
+import { projectsInView } from '../../timeline/scope.ts';
 import type { NewsFilter, RowFilter } from '../queries.ts';
 import { ANY, type Bounds, inIndexOrder, type Range, seek } from './cypher.ts';
 import { knownAtMoment, ROW_BOUNDS, rowAudience } from './filters.ts';
@@ -33,8 +34,9 @@ function rangesFor({ match, viewer, subject, topics }: RowFilter): Range[] {
     return [subject ? { match: aboutSubject('< $to').match } : inIndexOrder('r:Row', { validTo: IN_SPAN, key: ANY })];
   }
   if (subject) return [aboutSubject(IN_SPAN)];
-  if (!viewer.project) return [inIndexOrder('r:Row', { validFrom: IN_SPAN, key: ANY })];
-  return ["'dataset'", '$viewer.project', "'person'"].map((lane) =>
+  const projects = projectsInView(viewer);
+  if (!projects) return [inIndexOrder('r:Row', { validFrom: IN_SPAN, key: ANY })];
+  return ["'dataset'", ...projects.map((_, index) => `$viewer.projects[${index}]`), "'person'"].map((lane) =>
     inIndexOrder('r:Row', { lane: `= ${lane}`, validFrom: IN_SPAN, key: ANY }),
   );
 }

@@ -1,8 +1,7 @@
 const TICK_MS = 250;
 const PROBE_AFTER_TICKS = 2;
-const GIVE_UP_AFTER_TICKS = 16;
 
-export const SILENCE_LIMIT_MS = TICK_MS * GIVE_UP_AFTER_TICKS;
+export const SILENCE_LIMIT_MS = 4000;
 
 /**
  * Tells a server that hangs from a statement that is slow or waits for a lock: while replies are due and none comes,
@@ -11,13 +10,15 @@ export const SILENCE_LIMIT_MS = TICK_MS * GIVE_UP_AFTER_TICKS;
 export class Watchdog {
   private readonly probe: () => Promise<unknown>;
   private readonly onSilence: () => Error;
+  private readonly limitMs: number;
   private readonly waiting = new Set<(error: Error) => void>();
   private timer: NodeJS.Timeout | undefined;
   private silentTicks = 0;
   private probing = false;
   private failure: Error | undefined;
 
-  constructor(probe: () => Promise<unknown>, onSilence: () => Error) {
+  constructor(probe: () => Promise<unknown>, onSilence: () => Error, limitMs: number) {
+    this.limitMs = limitMs;
     this.probe = probe;
     this.onSilence = onSilence;
   }
@@ -52,7 +53,7 @@ export class Watchdog {
 
   private tick(): void {
     this.silentTicks++;
-    if (this.silentTicks >= GIVE_UP_AFTER_TICKS) {
+    if (this.silentTicks * TICK_MS >= this.limitMs) {
       this.failure ??= this.onSilence();
       for (const abandon of this.waiting) abandon(this.failure);
     } else if (this.silentTicks >= PROBE_AFTER_TICKS && !this.probing) void this.askForSignOfLife();

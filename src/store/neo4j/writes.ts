@@ -7,6 +7,7 @@ import { isTransient, retrying } from './failures.ts';
 import { lockHead, seal, wasCommitted } from './head.ts';
 import type { Link, Transaction } from './link.ts';
 import { readerOn } from './reads.ts';
+import { purge } from './removal.ts';
 
 /** An answer that is certain is worth a longer wait than an outage is. */
 const IN_DOUBT_PAUSES_MS = [700, 1500];
@@ -45,6 +46,11 @@ export class Write<T> {
     const { dataset, request } = this;
     const { run } = transaction;
     const head = await lockHead(run, dataset);
+    if (head.dropping)
+      throw new HithertoError(
+        'conflict',
+        `The dataset ${dataset} is being deleted. If that was cut short, delete it again.`,
+      );
     if (this.inDoubt && (await wasCommitted(run, dataset, request))) return this.inDoubt.result;
     this.inDoubt = undefined;
 
@@ -55,6 +61,7 @@ export class Write<T> {
         await commit(sessionOn(run, dataset), batch, head);
         clock = batch.clock;
       },
+      purge: (what) => purge(sessionOn(run, dataset), what),
     });
     if (clock === undefined) return result;
 

@@ -3,7 +3,7 @@ import type { Batch, Filed } from '../store.ts';
 import type { Parameters } from './connection.ts';
 import { claimTag, type Session, subjectTag } from './sql.ts';
 
-const FILED_BY_TOPIC = ['facts', 'verdicts', 'rulings', 'claims', 'resolved_rows', 'contradicts'];
+export const FILED_BY_TOPIC = ['facts', 'verdicts', 'rulings', 'claims', 'resolved_rows', 'contradicts'];
 const ONE_VERSION = 'dataset = :dataset AND key = :key AND known_from = :knownFrom';
 
 export function commit(session: Session, batch: Batch): void {
@@ -19,6 +19,9 @@ export function commit(session: Session, batch: Batch): void {
   for (const { topic, record } of batch.verdicts) insert(session, 'verdicts', { topic, body: JSON.stringify(record) });
   for (const { topic, record } of batch.rulings) {
     insert(session, 'rulings', { id: record.id, topic, body: JSON.stringify(record) });
+  }
+  for (const { ledger, entry } of batch.postings ?? []) {
+    insert(session, 'ledgers', { ledger, key: entry.key, at: entry.at, body: JSON.stringify(entry) }, 'OR REPLACE');
   }
   const claims = batch.claims.filter((claim) => putClaim(session, claim)).length;
 
@@ -53,21 +56,22 @@ function addMessage(session: Session, { terms, ...message }: StoredMessage): voi
 }
 
 function addFact(session: Session, { topic, record }: Filed<StoredFact>): void {
-  const { id, sessionId, source, restates } = record;
+  const { id, scope, sessionId, source, restates } = record;
   const body = JSON.stringify(record);
-  const fact = insert(session, 'facts', { id, topic, session_id: sessionId, source, restates, body });
+  const fact = insert(session, 'facts', { id, topic, scope, session_id: sessionId, source, restates, body });
   for (const entity of record.mentions) insert(session, 'mentions', { entity, fact });
 }
 
 /** True if the claim is new. */
 function putClaim(session: Session, claim: Claim): boolean {
   const { key, topic, scope, fact, question, answer } = claim;
-  const changing = { exclusive: Number(claim.exclusive), terms: claim.terms.join(' ') };
+  const changing = { fact, exclusive: Number(claim.exclusive), terms: claim.terms.join(' ') };
   const updated = session.db.column(
-    'UPDATE claims SET exclusive = :exclusive, terms = :terms WHERE dataset = :dataset AND key = :key RETURNING 1',
+    `UPDATE claims SET fact = :fact, exclusive = :exclusive, terms = :terms
+     WHERE dataset = :dataset AND key = :key RETURNING 1`,
     { dataset: session.dataset, key, ...changing },
   );
-  if (updated.length === 0) insert(session, 'claims', { key, topic, scope, fact, question, answer, ...changing });
+  if (updated.length === 0) insert(session, 'claims', { key, topic, scope, question, answer, ...changing });
   return updated.length === 0;
 }
 
@@ -94,7 +98,7 @@ function addRow(session: Session, { topic, knownTo, ...row }: IndexedRow): void 
   for (const tag of tagsOf(row)) insert(session, 'row_tags', { tag, valid_from: row.from, key, row: seq });
 }
 
-function dropRow({ db, dataset }: Session, { key, knownFrom }: VersionRef): void {
+export function dropRow({ db, dataset }: Session, { key, knownFrom }: Pick<VersionRef, 'key' | 'knownFrom'>): void {
   const sql = `DELETE FROM resolved_rows WHERE ${ONE_VERSION} RETURNING seq, body`;
   for (const { seq, body } of db.all<{ seq: number; body: string }>(sql, { dataset, key, knownFrom })) {
     const row: IndexedRow = JSON.parse(body);

@@ -1,4 +1,5 @@
 import { DAWN, FOREVER } from '../../timeline/intervals.ts';
+import { projectsInView } from '../../timeline/scope.ts';
 import type { EdgeFilter, EdgeSelector, NewsFilter, Page, RowFilter, RowSelector, VersionQuery } from '../queries.ts';
 import type { IndexedEdge, IndexedRow, VersionRef } from '../records.ts';
 import type { IndexReader } from '../store.ts';
@@ -53,9 +54,10 @@ function rangesFor({ match, viewer, subject, topics }: RowFilter): Range[] {
     ];
   }
   if (match === 'ended') return [{ from: rowsVia('rows_by_end'), bounds }, ...overridden];
-  if (!viewer.project) return [{ from: rowsVia('rows_by_start'), bounds }, ...overridden];
+  const projects = projectsInView(viewer);
+  if (!projects) return [{ from: rowsVia('rows_by_start'), bounds }, ...overridden];
   const from = `${rowsVia('rows_by_lane')} AND r.lane = :lane`;
-  return [...['dataset', viewer.project, 'person'].map((lane) => ({ from, bounds, lane })), ...overridden];
+  return [...['dataset', ...projects, 'person'].map((lane) => ({ from, bounds, lane })), ...overridden];
 }
 
 export function indexReader({ db, dataset }: Session): IndexReader {

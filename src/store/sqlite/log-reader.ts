@@ -7,6 +7,7 @@ import {
   CLAIM_COLUMNS,
   type ClaimColumns,
   inList,
+  inView,
   MESSAGE_COLUMNS,
   mergePages,
   messageAudience,
@@ -31,11 +32,12 @@ export function logReader({ db, dataset }: Session): LogReader {
     if ('ids' in selector) return factsWhere(`id ${inList('value')}`, JSON.stringify(selector.ids));
     if ('sources' in selector) return factsWhere(`source ${inList('value')}`, JSON.stringify(selector.sources));
     if ('sessionId' in selector) return factsWhere('session_id = :value', selector.sessionId);
+    const view = selector.viewer ? inView('f', selector.viewer) : { sql: '1', parameters: {} };
     return selector.mentions.flatMap((entity) =>
       bodies<StoredFact>(
         `SELECT f.body FROM mentions m CROSS JOIN facts f ON f.seq = m.fact
-         WHERE m.dataset = :dataset AND m.entity = :entity ORDER BY m.fact DESC LIMIT :limit`,
-        { entity, limit: selector.each },
+         WHERE m.dataset = :dataset AND m.entity = :entity AND ${view.sql} ORDER BY m.fact DESC LIMIT :limit`,
+        { ...view.parameters, entity, limit: selector.each },
       ),
     );
   }

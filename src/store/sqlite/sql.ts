@@ -1,5 +1,5 @@
 import { FOREVER } from '../../timeline/intervals.ts';
-import type { Viewer } from '../../timeline/scope.ts';
+import { projectsInView, type Viewer } from '../../timeline/scope.ts';
 import type { MessageFilter, Page, Position, RowFilter, TextQuery } from '../queries.ts';
 import type { Claim, IndexedEdge, IndexedRow, StoredMessage } from '../records.ts';
 import type { Connection, Parameters } from './connection.ts';
@@ -27,10 +27,11 @@ export function knownAtMoment(table: string): string {
 
 export function inView(table: string, viewer: Viewer): Condition {
   const person = viewer.seesEveryPerson ? '1' : `${table}.scope = :person`;
-  const project = viewer.project ? `${table}.scope IN ('dataset', :project)` : '1';
+  const projects = projectsInView(viewer);
+  const project = projects ? `${table}.scope ${inList('shared')}` : '1';
   return {
     sql: `iif(${table}.scope GLOB 'person:*', ${person}, ${project})`,
-    parameters: { person: viewer.person, project: viewer.project },
+    parameters: { person: viewer.person, shared: projects && JSON.stringify(['dataset', ...projects]) },
   };
 }
 

@@ -1,14 +1,15 @@
 import { join } from 'node:path';
 import { HithertoError } from '../../errors.ts';
+import type { DatasetSummary } from '../records.ts';
 import type { Reader, Store, Writer } from '../store.ts';
 import { commit } from './commit.ts';
-import { Connection, explained } from './connection.ts';
+import { Connection, explained, FILE_NAME } from './connection.ts';
 import { indexReader } from './index-reader.ts';
+import { ledgerReader } from './ledger-reader.ts';
 import { logReader } from './log-reader.ts';
+import { dropDataset, purge, scrub } from './removal.ts';
 import { searcher } from './searcher.ts';
 import type { Session } from './sql.ts';
-
-const FILE_NAME = 'hitherto.db';
 
 /** The embedded store: one SQLite file in a folder. */
 export class SqliteStore implements Store {
@@ -18,6 +19,8 @@ export class SqliteStore implements Store {
 
   constructor(folder: string) {
     this.db = new Connection(join(folder, FILE_NAME));
+    // Finishes an erasure that was cut short. If it cannot, the next erasure or start tries again.
+    void this.scrub().catch(() => {});
   }
 
   read<T>(dataset: string, work: (reader: Reader) => Promise<T>): Promise<T> {
@@ -28,8 +31,26 @@ export class SqliteStore implements Store {
     return this.transaction('BEGIN IMMEDIATE', () => {
       this.db.run('INSERT OR IGNORE INTO datasets (name) VALUES (:dataset)', { dataset });
       const { session, reader } = this.open(dataset);
-      return work({ ...reader, commit: async (batch) => commit(session, batch) });
+      return work({
+        ...reader,
+        commit: async (batch) => commit(session, batch),
+        purge: async (what) => purge(session, what),
+      });
     });
+  }
+
+  datasets(): Promise<DatasetSummary[]> {
+    return this.inTurn(async () =>
+      this.db.all('SELECT name, clock, claims, messages FROM datasets WHERE clock > 0 ORDER BY name'),
+    );
+  }
+
+  drop(dataset: string): Promise<void> {
+    return this.transaction('BEGIN IMMEDIATE', async () => dropDataset(this.open(dataset).session));
+  }
+
+  scrub(): Promise<boolean> {
+    return this.inTurn(async () => scrub(this.db));
   }
 
   async ping(): Promise<void> {
@@ -47,23 +68,31 @@ export class SqliteStore implements Store {
     });
     // No dataset has the id 0, so one that was never written to reads as empty.
     const session = { db: this.db, dataset: head?.id ?? 0 };
-    const reader = { clock: head?.clock ?? 0, ...logReader(session), ...indexReader(session), ...searcher(session) };
+    const reader = {
+      clock: head?.clock ?? 0,
+      ...logReader(session),
+      ...indexReader(session),
+      ...searcher(session),
+      ...ledgerReader(session),
+    };
     return { session, reader };
   }
 
-  /** One at a time, because they share the connection. */
   private transaction<T>(begin: string, work: () => Promise<T>): Promise<T> {
+    return this.inTurn(async () => {
+      this.db.run(begin);
+      const value = await work();
+      this.db.run('COMMIT');
+      return value;
+    });
+  }
+
+  /** One at a time, because they share the connection. */
+  private inTurn<T>(work: () => Promise<T>): Promise<T> {
     if (this.closing) return Promise.reject(new HithertoError('unavailable', 'The store is closed.'));
-    const result = this.queue.then(async () => {
-      try {
-        this.db.run(begin);
-        const value = await work();
-        this.db.run('COMMIT');
-        return value;
-      } catch (error) {
-        if (this.db.inTransaction) this.db.run('ROLLBACK');
-        throw explained(error, this.db.path);
-      }
+    const result = this.queue.then(work).catch((error) => {
+      if (this.db.inTransaction) this.db.run('ROLLBACK');
+      throw explained(error, this.db.path);
     });
     this.queue = result.catch(() => undefined);
     return result;
