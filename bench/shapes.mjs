@@ -28,7 +28,10 @@ const SHAPES = {
   'two values in turn, newest first': inOrder.toReversed().map((index) => value(`v${index % 2}`, index)),
   'three authors in dispute': inOrder.map((index) => value(`v${index}`, index, { author: `dev${index % 3}` })),
   'one fact repeated': inOrder.map((index) => value('v1', index)),
-  'plain-text changes': inOrder.map((index) => ({ text: `The api timeout is ${index + 1} s.`, learnedAt: hour(index) })),
+  'plain-text changes': inOrder.map((index) => ({
+    text: `The api timeout is ${index + 1} s.`,
+    learnedAt: hour(index),
+  })),
   'values that coexist': inOrder.map((index) => value(`v${index}`, index, { exclusive: false })),
   'everyone in dispute': inOrder.map((index) => value(`v${index}`, index, { author: `dev${index}` })),
 };

@@ -23,10 +23,12 @@ function send(path, { headers = {}, body = '{}', method = 'POST' } = {}) {
 
 describe('REST', () => {
   test('every route answers as its OpenAPI document says', async () => {
+    // A server of its own, since a token closes it.
+    const [server, headers] = [await serve(), {}];
     const { paths } = await (await fetch(`${server.url}/api/v1/openapi.json`)).json();
     const [dataset, called] = [newDataset(), new Set()];
     const call = async (tool, input) => {
-      const { status, body } = await server.post(dataset, tool, input);
+      const { status, body } = await server.post(dataset, tool, input, headers);
       const { schema } = paths[`/api/v1/{dataset}/${tool}`].post.responses[status].content['application/json'];
       expect(z.fromJSONSchema(schema).parse(body)).toEqual(body);
       called.add(tool);
@@ -43,6 +45,17 @@ describe('REST', () => {
     await call('recall', { query: 'squash', after: '2020' });
     await call('changes', {});
     await call('explain', { id: fact.id });
+    await call('audit', {});
+    const { header, records } = await call('export', {});
+    await call('forget', { id: fact.id, confirm: true });
+    await call('dataset_delete', { name: dataset, confirm: true });
+    await call('dataset_create', { name: dataset });
+    await call('restore', { exportId: 'one', header, offset: 0, records });
+    await call('dataset_list', {});
+    const { secret, token } = await call('token_create', { user: 'ana', role: 'admin', expires: '1d' });
+    headers.authorization = `Bearer ${secret}`;
+    await call('token_list', {});
+    await call('token_revoke', { id: token.id });
     expect([...called].sort()).toEqual([...OPERATIONS.keys()].sort());
   });
 
@@ -51,12 +64,13 @@ describe('REST', () => {
     ['/api/v1/main/recall', '\uFEFF{"query":"x"}', 200, /"facts":\[\]/],
     ['/api/v1/main/recall', '{"at":', 400, /not valid UTF-8 JSON/],
     ['/api/v1/main/recall', Buffer.from('{"query":"caf\xe9"}', 'latin1'), 400, /not valid UTF-8 JSON/],
-    ['/api/v1/main/recall', `{"query":${'['.repeat(200_000)}${']'.repeat(200_000)}}`, 400, /nest|query must be text/],
+    ['/api/v1/main/recall', `{"query":${'['.repeat(200_000)}${']'.repeat(200_000)}}`, 400, /nested too deep/],
     ['/api/v1/main/explain', '{"id":"nothing"}', 404, /"code":"not_found"/],
     ['/api/v1/a%20b/recall', '{}', 400, /dataset name/],
     ['/api/v1/main/forecast', '{}', 404, /There is no tool/],
     ['/nowhere', '{}', 404, /POST \/mcp/],
     ['/mcp', '{"jsonrpc', 400, /-32700/],
+    ['/mcp', JSON.stringify(Array(51).fill({})), 413, /50 messages in a batch/],
     ['/mcp', '', 400, /"jsonrpc"/],
   ])('POST %s, case %#', async (path, body, status, text) => {
     const headers = { accept: 'application/json, text/event-stream' };

@@ -1,5 +1,6 @@
 import { afterAll, beforeAll } from 'vitest';
-import { LOCAL_USER, Service } from '../../src/memory/service.ts';
+import { LOCAL_USER } from '../../src/memory/access/caller.ts';
+import { Service } from '../../src/memory/service.ts';
 import { newDataset, openStore } from './stores.ts';
 
 /** Opens a store for the enclosing suite. Each call of the result gives an empty dataset with its own clock. */
@@ -9,7 +10,7 @@ export function useTeams({ place }) {
     shared.options = place();
     shared.store = await openStore(shared.options);
   });
-  afterAll(() => shared.store.close());
+  afterAll(() => shared.store?.close());
   return (options = {}) => team(shared, options);
 }
 

@@ -80,12 +80,8 @@ export class NaiveModel {
     for (const [index, side] of (inherited ?? []).entries())
       for (const fact of this.silenced(side)) sides[index].add(fact);
     if (![...sides[0]].some((a) => [...sides[1]].some((b) => clash(a, b) || contradict(a, b)))) return;
-    const voids =
-      verdict === 'wrong' &&
-      this.voidedDays(
-        named.find((fact) => fact !== keep),
-        at,
-      );
+    const loser = named.find((fact) => fact !== keep);
+    const voids = verdict === 'wrong' ? this.voidedDays(loser, at) : undefined;
     if (standing) standing.active = false;
     const kept = sides[named.indexOf(keep)];
     this.verdicts.push({

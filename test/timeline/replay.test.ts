@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { withCuts } from '../../src/memory/erasure/cut.ts';
 import { DAWN, FOREVER } from '../../src/timeline/intervals.ts';
 import { replay } from '../../src/timeline/replay.ts';
 
@@ -23,6 +24,7 @@ const fact = fc.record({
   announces: rarely(fc.constant(true), false),
   corrects: rarely(fc.constant(true), false, 10),
   replaces: rarely(fc.nat(), undefined, 8),
+  erased: rarely(fc.constant(true), undefined, 8),
 });
 const pair = { first: fc.nat(), second: fc.nat(), wait: fc.nat(6) };
 const verdict = fc.record({ ...pair, same: fc.boolean(), confidence: fc.constantFrom(0.6, 0.9) });
@@ -103,6 +105,39 @@ describe('replay', () => {
         }
       }),
       { seed: 20_250_301, numRuns: RUNS },
+    );
+  });
+
+  test('erasing facts gives no other claim a moment more or less, at any time of knowledge', () => {
+    fc.assert(
+      fc.property(logs, (log) => {
+        const whole = { ...log, facts: log.facts.map((fact) => ({ ...fact, erased: undefined, recordedBy: '' })) };
+        const doomed = log.facts.filter(({ erased }) => erased);
+        const cut = withCuts(whole, new Set(doomed.map(({ id }) => id)), { isName: () => false, isIn: () => false });
+        // Facts that tie on both clocks are ordered by keys that erasure replaces.
+        const moments = new Set(log.facts.map(({ validFrom, learnedAt }) => `${validFrom} ${learnedAt}`));
+        fc.pre(cut !== undefined && moments.size === log.facts.length);
+        const [before, after] = [replay(whole).rows.versions, replay(cut).rows.versions];
+        const shares = ({ claims }) => doomed.some(({ claim }) => claims.includes(claim));
+        for (const { knownFrom: moment } of before) {
+          const held = (versions) =>
+            versions.filter((v) => v.knownFrom <= moment && moment < v.knownTo && v.from < v.to);
+          const span = ({ id, from, to }) => ({ id, from, to });
+          expect(held(after).map(span)).toEqual(
+            expect.arrayContaining(
+              held(before)
+                .filter((row) => !shares(row))
+                .map(span),
+            ),
+          );
+          for (const row of held(after)) {
+            const within = ({ claims, from, to }) => claims.includes(row.claims[0]) && from <= row.from && row.to <= to;
+            expect(held(before).some(within)).toBe(true);
+            expect(doomed.map(({ id }) => id)).not.toContain(row.id);
+          }
+        }
+      }),
+      { seed: 20_250_305, numRuns: RUNS },
     );
   });
 
