@@ -1,10 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { HithertoError, isErrorCode, messageOf } from '../errors.ts';
+import { settingsFrom } from '../hook/settings.ts';
 
 const TIMEOUT_MS = 300_000;
 
 export interface ClientOptions {
-  readonly url: string;
+  readonly url?: string;
   readonly token?: string;
 }
 
@@ -22,7 +23,8 @@ export class Client implements Runner {
   private readonly url: URL;
   private readonly token: string | undefined;
 
-  constructor({ url: endpoint, token }: ClientOptions) {
+  constructor(options: ClientOptions) {
+    const { url: endpoint, token } = settingsFrom(options);
     const url = URL.canParse(endpoint) ? new URL(endpoint) : undefined;
     const path = url?.pathname.match(/^(.*?)(?:\/mcp(\/[^/]+)?)?\/?$/);
     if (!url || !path || !/^https?:$/.test(url.protocol)) {
@@ -30,7 +32,7 @@ export class Client implements Runner {
     }
     this.url = url;
     this.base = `${url.origin}${path[1]}/api/v1${path[2] ?? ''}`;
-    this.token = token?.trim() || undefined;
+    this.token = token;
     if (this.token && !/^[!-~]+$/.test(this.token)) {
       throw new HithertoError('invalid', '--token (HITHERTO_TOKEN) has a space or a stray character. Copy it again.');
     }

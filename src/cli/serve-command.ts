@@ -1,10 +1,11 @@
 import type { Command } from 'commander';
 import { HithertoError } from '../errors.ts';
+import { DEFAULT_PORT } from '../hook/settings.ts';
 import { checkZone } from '../language/time/calendar.ts';
 import { Service } from '../memory/service.ts';
 import { openStore, type StoreOptions, storeName } from '../store/open.ts';
 import { VERSION } from '../version.ts';
-import { addStoreSettings, DEFAULT_PORT, setting } from './settings.ts';
+import { addStoreSettings, setting } from './settings.ts';
 
 const LOG_LEVELS = ['debug', 'info', 'warn', 'error', 'silent'];
 

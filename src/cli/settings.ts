@@ -1,7 +1,5 @@
 import { type Command, Option } from 'commander';
 
-export const DEFAULT_PORT = 7411;
-
 /** A flag that the matching `HITHERTO_*` variable can set too. */
 export function setting(flags: string, description: string, fallback?: string): Option {
   const option = new Option(flags, description);
@@ -13,7 +11,10 @@ export function setting(flags: string, description: string, fallback?: string): 
 export function addClientSettings(command: Command): Command {
   return command
     .addOption(
-      setting('--url <url>', 'the MCP endpoint; /mcp/NAME picks a dataset', `http://127.0.0.1:${DEFAULT_PORT}/mcp`),
+      setting(
+        '--url <url>',
+        'the MCP endpoint; /mcp/NAME picks a dataset (default: as saved by connect, or this machine)',
+      ),
     )
     .addOption(setting('--token <token>', 'prefer the variable, since others can see a flag'));
 }

@@ -1,0 +1,44 @@
+import { readFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+
+export const DEFAULT_PORT = 7411;
+
+/** What `connect` saves for hooks and commands, in a file that only its owner can read. */
+export interface SavedSettings {
+  readonly url?: string;
+  readonly token?: string;
+}
+
+export interface Settings extends SavedSettings {
+  readonly home: string;
+  readonly url: string;
+}
+
+export function homeFolder(): string {
+  return process.env.HITHERTO_HOME || join(homedir(), '.hitherto');
+}
+
+export function settingsFile(): string {
+  return join(homeFolder(), 'settings.json');
+}
+
+/** A missing or unreadable file counts as empty; `doctor` reports it. */
+export function savedSettings(): SavedSettings {
+  try {
+    const { url, token } = JSON.parse(readFileSync(settingsFile(), 'utf8').replace(/^\uFEFF/, ''));
+    return { url: typeof url === 'string' ? url : undefined, token: typeof token === 'string' ? token : undefined };
+  } catch {
+    return {};
+  }
+}
+
+/** Flags come first, then variables, then the saved file. The saved token goes only to the server it was saved for. */
+export function settingsFrom(given: SavedSettings = {}): Settings {
+  const saved = savedSettings();
+  const fallback = saved.url ?? `http://127.0.0.1:${DEFAULT_PORT}/mcp`;
+  const url = given.url || process.env.HITHERTO_URL || fallback;
+  const sameServer = URL.canParse(url) && URL.canParse(fallback) && new URL(url).origin === new URL(fallback).origin;
+  const token = given.token || process.env.HITHERTO_TOKEN || (sameServer ? saved.token : undefined);
+  return { home: homeFolder(), url, token: token?.trim() || undefined };
+}
