@@ -72,7 +72,8 @@ const SWAPS = pairs(`
   Use tabs for indentation. | Use spaces for indentation.
   Use single quotes. | Use double quotes.
   Standup is at 9:30. | Standup is at 10:00.
-  We deploy on Tuesdays. | We deploy on Thursdays.
+  The release day is Tuesday. | The release day is Thursday.
+  We use ESLint for linting. | We dropped ESLint in favour of Biome.
   Backups run daily. | Backups run weekly.
   Logs are kept for 30 days. | Logs are kept for 90 days.
   Migrations live in db/migrations. | Migrations live in server/schema.
@@ -140,6 +141,7 @@ const CHANGES = pairs(`
 `);
 
 const DOUBTFUL = pairs(`
+  We deploy on Tuesdays. | We deploy on Thursdays.
   The bug is in parser.ts. | The bug is in lexer.ts.
   Regions: Oslo, Lima, Pune | Regions: Oslo, Lima
   We use Postgres. | We use MySQL.

@@ -147,6 +147,13 @@ describe.each(STORES)('contradictions on $name', (store) => {
     expect(await team.edges()).toHaveLength(40);
   });
 
+  test('a switch finds the tool that it replaces, though they share no word', async () => {
+    const team = newTeam();
+    await team.say('We use npm as the package manager.', '2025-01-10');
+    await team.say('We switched to pnpm.', '2025-04-10', { author: 'dan' });
+    expect((await team.facts()).map(({ text }) => text)).toEqual(['We switched to pnpm.']);
+  });
+
   test('a session that reverses itself ends on its last word', async () => {
     const team = newTeam();
     const messages = ['The request timeout is 10 s.', 'The request timeout is 20 s.'].map((text) => ({

@@ -120,3 +120,15 @@ export function sharedFamily(first: string, second: string): Family | undefined 
   const others = familiesOf(second);
   return familiesOf(first).find((family) => others.includes(family));
 }
+
+/** A search term for each kind of tool that a text names, so that "we switched to pnpm" finds "we use npm". */
+export function familyTerms(words: readonly string[]): string[] {
+  const tools = words.flatMap((word) => familiesOf(word)).filter(({ isTool }) => isTool);
+  return tools.map(
+    ({ role }) =>
+      `kindof${role
+        .slice(0, 2)
+        .join('')
+        .replace(/[^a-z]/g, '')}`,
+  );
+}

@@ -36,6 +36,7 @@ const REWRITES: [RegExp, string][] = [
   ],
   [/^we (?:have )?(disabled|enabled) (\S+)/i, '$2 is $1'],
   [/^(\S+) is not used\b/i, 'we not use $1'],
+  [/^we (?:have )?(?:dropped|abandoned|ditched) (.{1,60}?) in favou?r of /i, 'we switched from $1 to '],
   [/^avoid using\b/i, 'avoid'],
   [/\b(?:have |has )?stop(?:ped)? (?=[a-z]+ing\b)/gi, 'not '],
   [/^we (?:have )?(?:dropped|removed) support for /i, 'we not support '],

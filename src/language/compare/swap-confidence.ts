@@ -100,6 +100,8 @@ function familyConfidence(family: Family, swap: Difference, place: Place): numbe
   const isCommand = family.isTool && swapped.every((token) => token.inCode) && place.after[0]?.inCode === true;
   if (isCommand && family.onePer === 'project') return SURE;
   if (isScope(place) || (verbIn(LISTING, place) && !isDestination(place))) return NONE;
+  // A team can deploy on Tuesdays and on Thursdays, but its release day is one of them.
+  if (family.role[0] === 'day' && !isComplement(place)) return isDestination(place) ? LIKELY : NONE;
   if (isComplement(place) || isDestination(place))
     return endsPhrase(place) || family.role.includes(place.after[0]?.word ?? '') ? SURE : LIKELY;
   if (verbIn(NEEDING, place)) return NONE;

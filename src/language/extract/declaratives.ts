@@ -10,7 +10,8 @@ const SET_UP =
   (?:stores|keeps|sends|publishes) (?:its|their|all),
   (?:is|are) (?:now |only |always |no longer |not )?(?:(?:owned|maintained|managed|generated) (?:by|with|in|from)|
     (?:written|stored|kept|hosted|deployed|built|served|retained|rotated) (?:in|on|to|with|by|from|for|at|as|every)|
-    run (?:with|by)|(?:pinned|(?:rate[- ])?limited|capped) (?:to|at)|deprecated)`).replace(/\n */g, '');
+    run (?:with|by)|(?:pinned|(?:rate[- ])?limited|capped) (?:to|at)|deprecated|
+    (?:en|dis)abled (?:by default|in (?:production|prod|staging|ci|development)))`).replace(/\n */g, '');
 /** These describe any piece of code equally well, so they need a named tool to count for much. */
 const DESCRIBES = anyOf(
   'uses?, requires?, supports?, stores, sends, needs, handles, (?:moved|migrated|switched) (?:to|from), (?:has|have) (?:moved|been using)',

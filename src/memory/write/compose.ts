@@ -1,5 +1,6 @@
 import { announcesChange, isCorrection } from '../../language/change-words.ts';
 import { wordingKey } from '../../language/compare/compare.ts';
+import { familyTerms } from '../../language/compare/families.ts';
 import { findEntities } from '../../language/entities.ts';
 import { foldName, foldPredicate } from '../../language/names.ts';
 import { searchTerms } from '../../language/terms.ts';
@@ -85,7 +86,8 @@ export function compose(draft: Draft, { caller, calendar }: Context): NewFact {
 export function indexed(fact: Omit<StoredFact, 'mentions'>): NewFact {
   const { text, subject, predicate, object, reason } = fact;
   const entities = entitiesOf(fact);
-  const terms = [...new Set(searchTerms([text, subject, predicate, object, reason].join('\n')))];
+  const words = searchTerms([text, subject, predicate, object, reason].join('\n'));
+  const terms = [...new Set([...words, ...familyTerms(entities.map(({ key }) => key))])];
   return { fact: { ...fact, mentions: entities.map(({ key }) => key) }, entities, terms };
 }
 
