@@ -1,37 +1,4 @@
 #!/usr/bin/env node
-import { Command, CommanderError } from 'commander';
-import { HithertoError } from '../errors.ts';
-import { VERSION } from '../version.ts';
-import { addAdminCommands } from './admin-commands.ts';
-import { addExportCommand } from './export-command.ts';
-import { addImportCommand } from './import-command.ts';
-import { addMigrateCommand } from './migrate-command.ts';
-import { addServeCommand } from './serve-command.ts';
-import { addToolCommands } from './tool-commands.ts';
-
-const USAGE_ERROR = 2;
-
-// A reader that has seen enough, such as `head`, is no failure.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : 1));
-
-const program = new Command('hitherto')
-  .description("A team's memory for coding agents.")
-  .version(VERSION)
-  .showHelpAfterError('Add --help to see the options.')
-  .exitOverride();
-addServeCommand(program);
-addMigrateCommand(program);
-addImportCommand(program);
-addExportCommand(program);
-addToolCommands(program);
-addAdminCommands(program);
-
-try {
-  await program.parseAsync();
-} catch (error) {
-  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : USAGE_ERROR;
-  else if (error instanceof HithertoError) {
-    console.error(`hitherto: ${error.message}`);
-    process.exitCode = error.exitCode;
-  } else throw error;
-}
+// A hook runs before every prompt, so it loads none of the rest.
+if (process.argv[2] === 'hook') await (await import('../hook/run.ts')).runHook(process.argv.slice(3));
+else await import('./program.ts');

@@ -1,0 +1,1 @@
+export async function runHook(_args: readonly string[]): Promise<void> {}

@@ -1,0 +1,2 @@
+export const captureTools = {};
+export const captureOperations = {};
