@@ -1,8 +1,9 @@
 import { FormatCheck } from './claude-code/format.ts';
 import { readRecord } from './claude-code/records.ts';
-import { type JsonObject, parseJsonLine } from './json.ts';
+import { parseJsonLine } from './json.ts';
 import { readLines } from './lines.ts';
-import type { SourceItem } from './source.ts';
+import type { Clock, SourceItem } from './source.ts';
+import { ContentIds } from './turns/ids.ts';
 
 /**
  * The conversation in a Claude Code transcript: what people typed, what the assistant said and a line per tool call.
@@ -11,7 +12,10 @@ import type { SourceItem } from './source.ts';
 export async function* readClaudeCode(
   bytes: AsyncIterable<Uint8Array>,
   fallbackSessionId: string,
+  clock: Clock = (shown) => shown,
 ): AsyncGenerator<SourceItem> {
+  const defaults = { sessionId: fallbackSessionId, clock };
+  const ids = new ContentIds();
   const format = new FormatCheck();
   // Damage is held back until the file is known to be a transcript; the check gives up after a few lines.
   const held: SourceItem[] = [];
@@ -20,7 +24,7 @@ export async function* readClaudeCode(
     const parsed = entry.type === 'text' ? parseJsonLine(entry.text) : entry;
     if ('record' in parsed) {
       format.seeRecord(parsed.record);
-      for (const item of itemsOf(parsed.record, line, fallbackSessionId)) held.push(item);
+      for (const item of readRecord(parsed.record, line, defaults, ids)) held.push(item);
     } else {
       format.seeDamage(entry.type === 'text' ? entry.text : '');
       held.push({ type: 'damaged', line, problem: parsed.problem });
@@ -29,10 +33,4 @@ export async function* readClaudeCode(
   }
   format.finish();
   yield* held;
-}
-
-function itemsOf(record: JsonObject, line: number, fallbackSessionId: string): SourceItem[] {
-  const read = readRecord(record, fallbackSessionId);
-  if ('problem' in read) return [{ type: 'damaged', line, problem: read.problem }];
-  return read.messages.map((message): SourceItem => ({ type: 'message', line, message }));
 }

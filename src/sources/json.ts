@@ -20,3 +20,16 @@ export function parseJsonLine(text: string): { record: JsonObject } | { problem:
     return { problem: cutOff ? 'the record is cut off' : 'the line is not valid JSON' };
   }
 }
+
+export function objectOf(value: unknown): JsonObject {
+  return isJsonObject(value) ? value : {};
+}
+
+/** The value in a JSON text, or nothing if it is not JSON. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

@@ -43,7 +43,7 @@ test('a prompt carries its session, id, time and folder', async () => {
 
 test('a bare record falls back on the given session', async () => {
   const [{ message }] = await read({ type: 'user', message: { content: 'hello' } });
-  expect(message).toStrictEqual({ sessionId: 'fallback', role: 'user', text: 'hello' });
+  expect(message).toStrictEqual({ sessionId: 'fallback', id: expect.any(String), role: 'user', text: 'hello' });
 });
 
 describe('takes', () => {

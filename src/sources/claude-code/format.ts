@@ -1,4 +1,5 @@
 import { HithertoError } from '../../errors.ts';
+import { isCodexRecord } from '../codex/format.ts';
 import { isJsonObject, type JsonObject } from '../json.ts';
 
 /** How many foreign lines a file may open with before it is refused. */
@@ -9,7 +10,6 @@ const KNOWN_TYPE =
 const LINKING_KEYS = ['sessionId', 'uuid', 'leafUuid', 'messageId'];
 const OPENS_LIKE_A_RECORD =
   /^\s*\{"(?:parentUuid"|type":"(?:user|assistant|summary|queue-operation|last-prompt|file-history-snapshot)")/;
-const CODEX_TYPES: ReadonlySet<unknown> = new Set(['session_meta', 'event_msg', 'response_item', 'turn_context']);
 
 /** Tells a transcript with some damage from a file of another kind, by its first lines. */
 export class FormatCheck {
@@ -27,8 +27,7 @@ export class FormatCheck {
       typeof record.sessionId === 'string' &&
       !('role' in record || 'text' in record);
     if (this.confirmed || mayBeBookkeeping) return;
-    const isCodex = CODEX_TYPES.has(record.type) && 'payload' in record;
-    this.#seeForeign(isCodex ? 'a Codex rollout' : 'JSON Lines of another kind');
+    this.#seeForeign(isCodexRecord(record) ? 'a Codex rollout' : 'JSON Lines of another kind');
   }
 
   seeDamage(text: string): void {
@@ -55,7 +54,7 @@ export class FormatCheck {
   }
 }
 
-function isClaudeCodeRecord(record: JsonObject): boolean {
+export function isClaudeCodeRecord(record: JsonObject): boolean {
   if (typeof record.type !== 'string') return false;
   if ('parentUuid' in record) return true;
   if (!KNOWN_TYPE.test(record.type)) return false;

@@ -1,0 +1,85 @@
+import { readCall, readEvent } from './codex/events.ts';
+import { isJsonObject, type JsonObject, nonEmptyString, objectOf } from './json.ts';
+import { readJsonLines } from './json-records.ts';
+import { type Defaults, damaged, messageItem, type SourceItem, type Utterance } from './source.ts';
+import { ContentIds, isUuid } from './turns/ids.ts';
+import { readTime } from './turns/times.ts';
+
+const UUID_LENGTH = 36;
+
+/** The conversation in a Codex rollout, in the paginated format or the one before it. */
+export async function* readCodex(bytes: AsyncIterable<Uint8Array>, defaults: Defaults): AsyncGenerator<SourceItem> {
+  const rollout = new Rollout(defaults);
+  for await (const entry of readJsonLines(bytes)) {
+    yield* entry.type === 'damaged' ? [entry] : rollout.read(entry.record, entry.line);
+  }
+}
+
+class Rollout {
+  readonly #defaults: Defaults;
+  readonly #ids = new ContentIds();
+  /** A patch is recorded as a call and again as an event. */
+  readonly #callsTaken = new Set<string>();
+  #meta: JsonObject | undefined;
+  #sessionId: string;
+  #cwd: string | undefined;
+  #turnId: string | undefined;
+  #paginated = false;
+
+  constructor(defaults: Defaults) {
+    this.#defaults = defaults;
+    this.#cwd = defaults.cwd;
+    // The file's name ends in the session's id, which saves a rollout whose first line is damaged.
+    const ending = defaults.sessionId.slice(-UUID_LENGTH);
+    this.#sessionId = isUuid(ending) ? ending : defaults.sessionId;
+  }
+
+  read(record: JsonObject, line: number): SourceItem[] {
+    if (typeof record.type !== 'string') return [damaged(line, 'the record has no type')];
+    const payload = objectOf(record.payload);
+    this.#follow(record.type, payload);
+    const utterances = this.#utterancesOf(record.type, payload)?.filter((said) => this.#isOwn(said, record));
+    if (!utterances) return [damaged(line, 'the event has no readable content')];
+    if (utterances.length === 0) return [];
+    const time = readTime(record.timestamp, this.#defaults.clock);
+    if ('problem' in time) return [damaged(line, time.problem)];
+
+    const sessionId = this.#sessionId;
+    const remote = nonEmptyString(objectOf(this.#meta?.git).repository_url);
+    return utterances.map((utterance) => {
+      // A fork copies turns with their ids, while the ids of items are missing or repeat between sessions.
+      const id = this.#ids.next(this.#turnId ?? sessionId, utterance);
+      return messageItem(line, { sessionId, id, ...utterance, ...time, cwd: this.#cwd, remote });
+    });
+  }
+
+  #follow(type: string, payload: JsonObject): void {
+    // A later header belongs to the copied history of a parent.
+    if (type === 'session_meta' && !this.#meta) {
+      this.#meta = payload;
+      this.#sessionId = nonEmptyString(payload.id) ?? this.#sessionId;
+      this.#paginated = payload.history_mode === 'paginated';
+    }
+    if (payload === this.#meta || type === 'turn_context') this.#cwd = nonEmptyString(payload.cwd) ?? this.#cwd;
+    if (isUuid(payload.turn_id)) this.#turnId = payload.turn_id;
+    if (objectOf(payload.item).type === 'UserMessage') this.#paginated = true;
+  }
+
+  #utterancesOf(type: string, payload: JsonObject): Utterance[] | undefined {
+    const callId = nonEmptyString(payload.call_id);
+    if (callId && this.#callsTaken.delete(callId) && payload.type === 'patch_apply_end') return [];
+    if (type === 'event_msg') return readEvent(payload, this.#cwd);
+    const calls = type === 'response_item' && !this.#paginated ? readCall(payload, this.#cwd) : [];
+    if (callId && calls.length > 0) this.#callsTaken.add(callId);
+    return calls;
+  }
+
+  /** A subagent's prompts come from its parent, and its file may open with a copy of the parent's history. */
+  #isOwn({ role }: Utterance, { ordinal }: JsonObject): boolean {
+    const { source, subagent_history_start_ordinal: start } = this.#meta ?? {};
+    if (!isJsonObject(source) || !('subagent' in source)) return true;
+    // The other kinds are Codex's own housekeeping: approvals, compaction, memories.
+    if (role === 'user' || !('thread_spawn' in objectOf(source.subagent))) return false;
+    return typeof start !== 'number' || typeof ordinal !== 'number' || ordinal >= start;
+  }
+}

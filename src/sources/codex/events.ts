@@ -1,0 +1,73 @@
+import { type JsonObject, nonEmptyString, objectOf, parseJson } from '../json.ts';
+import type { Utterance } from '../source.ts';
+import { promptOf, replyOf } from '../turns/prompts.ts';
+import { fileChangeOf, toolCallOf } from '../turns/tools.ts';
+
+/** The editor extension puts the open files and the selection above this heading. */
+const REQUEST_HEADING = '## My request for Codex:';
+const EDITOR_CONTEXT = /^\s*# (?:Context from my IDE setup|Files mentioned by the user):/;
+
+/** What an `event_msg` says; nothing if it is malformed. */
+export function readEvent(event: JsonObject, cwd: string | undefined): Utterance[] | undefined {
+  const texts = typeof event.message === 'string' ? [event.message] : undefined;
+  switch (event.type) {
+    case 'user_message':
+      return texts && promptOf(texts.map(withoutEditorContext));
+    case 'agent_message':
+      return texts && replyOf(texts);
+    case 'patch_apply_end':
+      return event.success === false ? [] : changesOf(event, cwd);
+    case 'item_completed':
+      return readItem(objectOf(event.item), cwd);
+    default:
+      return typeof event.type === 'string' ? [] : undefined;
+  }
+}
+
+/** The tool call in a `response_item`. Its messages are left alone: they mix prompts with injected context. */
+export function readCall(call: JsonObject, cwd: string | undefined): Utterance[] {
+  if (call.type === 'local_shell_call') return toolCallOf('shell', call.action, cwd);
+  if (call.type === 'web_search_call') return toolCallOf('WebSearch', call.action, cwd);
+  const name = nonEmptyString(call.name);
+  // `exec` runs JavaScript that calls the real tools, ours among them.
+  if ((call.type !== 'function_call' && call.type !== 'custom_tool_call') || !name || name === 'exec') return [];
+  const input = call.arguments ?? call.input;
+  const namespace = nonEmptyString(call.namespace);
+  const fullName = namespace?.startsWith('mcp__') ? `${namespace.replace(/__$/, '')}__${name}` : name;
+  return toolCallOf(fullName, typeof input === 'string' ? (parseJson(input) ?? input) : input, cwd);
+}
+
+function readItem(item: JsonObject, cwd: string | undefined): Utterance[] | undefined {
+  const parts = Array.isArray(item.content) ? item.content : undefined;
+  const texts = parts?.flatMap((part) => nonEmptyString(objectOf(part).text) ?? []);
+  const field = (name: string): string => nonEmptyString(item[name]) ?? '';
+  switch (item.type) {
+    case 'UserMessage':
+      return texts && promptOf(texts.map(withoutEditorContext));
+    case 'AgentMessage':
+      return texts && replyOf(texts);
+    case 'CommandExecution':
+      return item.source === 'user_shell' ? [] : toolCallOf('shell', item, cwd);
+    case 'FileChange':
+      return item.status === 'failed' || item.status === 'declined' ? [] : changesOf(item, cwd);
+    case 'McpToolCall':
+      return toolCallOf(`mcp__${field('server')}__${field('tool')}`, item.arguments, cwd);
+    case 'WebSearch':
+      return toolCallOf('WebSearch', item, cwd);
+    case 'SubAgentActivity':
+      return item.kind === 'started' ? toolCallOf('Agent', { description: field('agent_path') }, cwd) : [];
+    default:
+      return typeof item.type === 'string' ? [] : undefined;
+  }
+}
+
+function changesOf({ changes }: JsonObject, cwd: string | undefined): Utterance[] {
+  return Object.entries(objectOf(changes)).flatMap(([path, change]) =>
+    fileChangeOf(nonEmptyString(objectOf(change).type) ?? 'update', path, cwd),
+  );
+}
+
+function withoutEditorContext(prompt: string): string {
+  const heading = EDITOR_CONTEXT.test(prompt) ? prompt.lastIndexOf(REQUEST_HEADING) : -1;
+  return heading < 0 ? prompt : prompt.slice(heading + REQUEST_HEADING.length);
+}

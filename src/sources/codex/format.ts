@@ -1,0 +1,7 @@
+import type { JsonObject } from '../json.ts';
+
+const TYPES: ReadonlySet<unknown> = new Set(['session_meta', 'event_msg', 'response_item', 'turn_context']);
+
+export function isCodexRecord(record: JsonObject): boolean {
+  return TYPES.has(record.type) && 'payload' in record;
+}

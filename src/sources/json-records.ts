@@ -1,0 +1,93 @@
+import { HithertoError } from '../errors.ts';
+import { isJsonObject, type JsonObject, objectOf, parseJsonLine } from './json.ts';
+import { countLineBreaks, parseCutJson, type Span, spansIn } from './json-spans.ts';
+import { formatSize, type Line, MAX_LINE_BYTES, readLines } from './lines.ts';
+import { type Damage, damaged } from './source.ts';
+
+/** `envelope` is the object whose `messages` list holds the record. */
+export type JsonEntry = { type: 'record'; line: number; record: JsonObject; envelope?: JsonObject } | Damage;
+
+/** A JSON document is held whole, unlike JSON Lines. */
+export const MAX_DOCUMENT_BYTES = MAX_LINE_BYTES;
+
+const MESSAGE_LIST = /"(?:chat_)?messages"\s*:\s*\[/;
+
+export async function* readJsonLines(bytes: AsyncIterable<Uint8Array>): AsyncGenerator<JsonEntry> {
+  for await (const line of readLines(bytes)) yield line.type === 'damaged' ? line : entryOf(line);
+}
+
+/** The records of JSON Lines, of a JSON array, or of the `messages` list of objects in either. */
+export async function* readJsonRecords(
+  bytes: AsyncIterable<Uint8Array>,
+  maxDocumentBytes: number = MAX_DOCUMENT_BYTES,
+): AsyncGenerator<JsonEntry> {
+  const held: Line[] = [];
+  let heldBytes = 0;
+  let isDocument: boolean | undefined;
+  for await (const line of readLines(bytes)) {
+    held.push(line);
+    heldBytes += Buffer.byteLength(textOf(line));
+    if (held.length === 2) isDocument ??= opensDocument(textOf(held[0]), textOf(line));
+    if (isDocument === false) for (const each of held.splice(0)) yield* entriesOfLine(each);
+    else if (isDocument && heldBytes > maxDocumentBytes) throw tooLarge(maxDocumentBytes);
+  }
+  yield* held.filter((line) => line.type === 'damaged');
+  // Blank lines are put back, to keep the numbering.
+  const gapBefore = (index: number): number => (held[index]?.line ?? 0) - (held[index - 1]?.line ?? 1);
+  yield* entriesOfDocument(held.map((line, index) => '\n'.repeat(gapBefore(index)) + textOf(line)).join(''), 1);
+}
+
+/** Whether the first two lines that are not blank open one value that spans lines. */
+export function opensDocument(first: string, second: string): boolean {
+  const opening = first.trim();
+  if (/^\[\s*(?:\{|$)/.test(opening)) return true;
+  if (!opening.startsWith('{')) return false;
+  const isRecord = (line: string): boolean => line.startsWith('{') && line.trimEnd().endsWith('}');
+  return opening.endsWith('[') || (/[{,]$/.test(opening) && !isRecord(second));
+}
+
+export function* entriesOfDocument(text: string, firstLine: number): Generator<JsonEntry> {
+  for (const span of spansIn(text, firstLine)) yield* entriesOfSpan(span);
+}
+
+function entriesOfLine(line: Line): Iterable<JsonEntry> {
+  if (line.type === 'damaged') return [line];
+  return line.text.trimStart().startsWith('{') ? entriesOfDocument(line.text, line.line) : [entryOf(line)];
+}
+
+function* entriesOfSpan(span: Span): Generator<JsonEntry> {
+  const entry = entryOf(span);
+  const opening = MESSAGE_LIST.exec(span.text);
+  const list = entry.type === 'record' ? (entry.record.messages ?? entry.record.chat_messages) : [];
+  if (!opening || !Array.isArray(list)) return yield entry;
+
+  const head = span.text.slice(0, opening.index + opening[0].length);
+  const elements = [...spansIn(span.text.slice(head.length), span.line + countLineBreaks(head))];
+  if (entry.type === 'record') {
+    for (const [index, record] of list.entries()) {
+      const line = elements[index]?.line ?? span.line;
+      yield isJsonObject(record)
+        ? { type: 'record', line, record, envelope: entry.record }
+        : damaged(line, 'the message is not a record');
+    }
+    return;
+  }
+  const envelope = objectOf(parseCutJson(head));
+  const saved = elements.filter(({ text }) => text.startsWith('{')).map(entryOf);
+  yield* saved.map((each) => (each.type === 'record' ? { ...each, envelope } : each));
+  if (saved.every(({ type }) => type === 'record')) yield entry;
+}
+
+function entryOf({ text, line }: Span): JsonEntry {
+  const parsed = parseJsonLine(text);
+  return 'record' in parsed ? { type: 'record', line, record: parsed.record } : damaged(line, parsed.problem);
+}
+
+function textOf(line: Line | undefined): string {
+  return line?.type === 'text' ? line.text : '';
+}
+
+function tooLarge(limit: number): HithertoError {
+  const fix = "Convert it to JSON Lines, which has no limit: jq -c '.messages? // . | .[]' FILE";
+  return new HithertoError('too_large', `This JSON document is over the limit of ${formatSize(limit)}. ${fix}`);
+}

@@ -1,0 +1,43 @@
+import type { Clock, Reader, SourceItem } from './source.ts';
+
+export { detectSession } from './detect.ts';
+
+export type SessionFormat = 'claude-code' | 'codex' | 'gemini' | 'cursor' | 'specstory' | 'aider' | 'messages';
+
+export interface SessionOptions {
+  /** Dates the messages that have no time of their own, in epoch milliseconds. */
+  modifiedAt?: number;
+  /** The IANA zone of times without an offset; UTC by default. */
+  zone?: string;
+  /** The working directory, for formats that do not record it. */
+  cwd?: string;
+}
+
+/** Loaded on demand, because a hook starts afresh for every event and needs one at most. */
+const READERS: Partial<Record<SessionFormat, () => Promise<Reader>>> = {
+  'claude-code': async () => {
+    const { readClaudeCode } = await import('./claude-code.ts');
+    return (bytes, { sessionId, clock }) => readClaudeCode(bytes, sessionId, clock);
+  },
+  codex: async () => (await import('./codex.ts')).readCodex,
+};
+
+/** The conversation in a session file: what people typed, what the assistant said and a line per tool call. */
+export async function* readSession(
+  format: SessionFormat,
+  bytes: AsyncIterable<Uint8Array>,
+  fallbackSessionId: string,
+  { modifiedAt, zone = 'UTC', cwd }: SessionOptions = {},
+): AsyncGenerator<SourceItem> {
+  const read = await READERS[format]?.();
+  const at = modifiedAt === undefined ? undefined : new Date(modifiedAt).toISOString();
+  if (read) yield* read(bytes, { sessionId: fallbackSessionId, clock: await clockIn(zone), at, cwd });
+}
+
+async function clockIn(zone: string): Promise<Clock> {
+  if (zone === 'UTC') return (shown) => shown;
+  const { checkZone } = await import('../language/time/calendar.ts');
+  const { fromWall, WallDate } = await import('../language/time/wall-clock.ts');
+  checkZone(zone);
+  return (shown) => fromWall(new WallDate(shown), zone);
+}
