@@ -4,6 +4,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { openMemory } from '../dist/index.js';
+import { median } from './median.mjs';
 
 const size = Number(process.argv[2] ?? 1000);
 const only = process.argv[3];
@@ -35,16 +36,6 @@ const SHAPES = {
   'values that coexist': inOrder.map((index) => value(`v${index}`, index, { exclusive: false })),
   'everyone in dispute': inOrder.map((index) => value(`v${index}`, index, { author: `dev${index}` })),
 };
-
-async function median(calls) {
-  const times = [];
-  for (const call of calls) {
-    const started = performance.now();
-    await call();
-    times.push(performance.now() - started);
-  }
-  return times.sort((a, b) => a - b)[times.length >> 1].toFixed(1);
-}
 
 console.log(`| ${size} writes on one topic | last writes | recall | recall with knownAt |\n|---|---|---|---|`);
 for (const [name, facts] of Object.entries(SHAPES).filter(([name]) => !only || name.includes(only))) {

@@ -27,10 +27,15 @@ export async function findCandidates(store: Reader, batch: readonly NewFact[]): 
     const scopes = scope === 'dataset' || isPersonal(scope) ? undefined : [scope, 'dataset' as const];
     return stagesFor(terms, counts)
       .slice(0, 2)
-      .flatMap((stage) => [
-        { ...stage, scopes, structured: false, limit: PLAIN_CANDIDATES },
-        { ...stage, scopes, structured: true, limit: STRUCTURED_CANDIDATES },
-      ]);
+      .flatMap((stage): ClaimQuery[] =>
+        // A filter that little passes would walk all of a common word's postings, so those are read unfiltered.
+        stage.order === 'arrival'
+          ? [{ ...stage, limit: PLAIN_CANDIDATES }]
+          : [
+              { ...stage, scopes, structured: false, limit: PLAIN_CANDIDATES },
+              { ...stage, scopes, structured: true, limit: STRUCTURED_CANDIDATES },
+            ],
+      );
   });
   const found = await store.searchClaims(queries.flat());
   const ids = [...new Set(found.flat().map(({ fact }) => fact))];
