@@ -1,7 +1,7 @@
 import { HithertoError } from '../errors.ts';
 import { isJsonObject, type JsonObject, objectOf, parseJsonLine } from './json.ts';
-import { countLineBreaks, parseCutJson, type Span, spansIn } from './json-spans.ts';
-import { formatSize, type Line, MAX_LINE_BYTES, readLines } from './lines.ts';
+import { countLineBreaks, parseCutJson, spansIn } from './json-spans.ts';
+import { formatSize, joinLines, type Line, MAX_LINE_BYTES, readLines, type Span } from './lines.ts';
 import { type Damage, damaged } from './source.ts';
 
 /** `envelope` is the object whose `messages` list holds the record. */
@@ -32,9 +32,8 @@ export async function* readJsonRecords(
     else if (isDocument && heldBytes > maxDocumentBytes) throw tooLarge(maxDocumentBytes);
   }
   yield* held.filter((line) => line.type === 'damaged');
-  // Blank lines are put back, to keep the numbering.
-  const gapBefore = (index: number): number => (held[index]?.line ?? 0) - (held[index - 1]?.line ?? 1);
-  yield* entriesOfDocument(held.map((line, index) => '\n'.repeat(gapBefore(index)) + textOf(line)).join(''), 1);
+  const lines = held.filter((line) => line.type === 'text');
+  yield* entriesOfDocument(joinLines(lines), lines[0]?.line ?? 1);
 }
 
 /** Whether the first two lines that are not blank open one value that spans lines. */
@@ -52,7 +51,7 @@ export function* entriesOfDocument(text: string, firstLine: number): Generator<J
 
 function entriesOfLine(line: Line): Iterable<JsonEntry> {
   if (line.type === 'damaged') return [line];
-  return line.text.trimStart().startsWith('{') ? entriesOfDocument(line.text, line.line) : [entryOf(line)];
+  return /^\s*(?:\[\s*)?\{/.test(line.text) ? entriesOfDocument(line.text, line.line) : [entryOf(line)];
 }
 
 function* entriesOfSpan(span: Span): Generator<JsonEntry> {

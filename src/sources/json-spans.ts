@@ -1,9 +1,5 @@
 import { parseJson } from './json.ts';
-
-export interface Span {
-  readonly text: string;
-  readonly line: number;
-}
+import type { Span } from './lines.ts';
 
 const BETWEEN_VALUES = /[\s,[\]]/;
 

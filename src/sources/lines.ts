@@ -5,6 +5,12 @@ export const MAX_LINE_BYTES = 64 * 1024 * 1024;
 /** A caller may hand over a whole file as one chunk; decoding it in slices keeps memory flat all the same. */
 const SLICE_BYTES = 256 * 1024;
 
+/** Some text and the line that it starts on. */
+export interface Span {
+  readonly text: string;
+  readonly line: number;
+}
+
 export type Line = { type: 'text'; line: number; text: string } | { type: 'damaged'; line: number; problem: string };
 
 /**
@@ -29,6 +35,11 @@ export async function* readLines(
   }
   const last = pending.finish();
   if (last) yield last;
+}
+
+/** Joins lines again, with the blank ones that `readLines` left out. */
+export function joinLines(lines: readonly Span[]): string {
+  return lines.map(({ text, line }, index) => '\n'.repeat(line - (lines[index - 1]?.line ?? line)) + text).join('');
 }
 
 class PendingLine {

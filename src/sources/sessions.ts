@@ -14,12 +14,17 @@ export interface SessionOptions {
 }
 
 /** Loaded on demand, because a hook starts afresh for every event and needs one at most. */
-const READERS: Partial<Record<SessionFormat, () => Promise<Reader>>> = {
+const READERS: Record<SessionFormat, () => Promise<Reader>> = {
   'claude-code': async () => {
     const { readClaudeCode } = await import('./claude-code.ts');
     return (bytes, { sessionId, clock }) => readClaudeCode(bytes, sessionId, clock);
   },
   codex: async () => (await import('./codex.ts')).readCodex,
+  gemini: async () => (await import('./gemini.ts')).readGemini,
+  cursor: async () => (await import('./cursor.ts')).readCursor,
+  specstory: async () => (await import('./specstory.ts')).readSpecStory,
+  aider: async () => (await import('./aider.ts')).readAider,
+  messages: async () => (await import('./messages.ts')).readMessages,
 };
 
 /** The conversation in a session file: what people typed, what the assistant said and a line per tool call. */
@@ -29,9 +34,9 @@ export async function* readSession(
   fallbackSessionId: string,
   { modifiedAt, zone = 'UTC', cwd }: SessionOptions = {},
 ): AsyncGenerator<SourceItem> {
-  const read = await READERS[format]?.();
+  const read = await READERS[format]();
   const at = modifiedAt === undefined ? undefined : new Date(modifiedAt).toISOString();
-  if (read) yield* read(bytes, { sessionId: fallbackSessionId, clock: await clockIn(zone), at, cwd });
+  yield* read(bytes, { sessionId: fallbackSessionId, clock: await clockIn(zone), at, cwd });
 }
 
 async function clockIn(zone: string): Promise<Clock> {

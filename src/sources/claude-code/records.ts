@@ -6,6 +6,10 @@ import { promptOf, replyOf } from '../turns/prompts.ts';
 import { readTime } from '../turns/times.ts';
 import { toolCallOf } from '../turns/tools.ts';
 
+/** On leaving plan mode, the client sends the agent's own plan as a prompt, between these words. */
+const PLAN_OPENS = 'Implement the following plan:';
+const PLAN_CLOSES = 'If you need specific details from before exiting plan mode';
+
 /** The messages in one record: none for bookkeeping and machine text, damage for a malformed conversation record. */
 export function readRecord(record: JsonObject, line: number, defaults: Defaults, ids: ContentIds): SourceItem[] {
   if (typeof record.type !== 'string') return [damaged(line, 'the record has no type')];
@@ -28,8 +32,6 @@ export function readRecord(record: JsonObject, line: number, defaults: Defaults,
 function utterancesOf(record: JsonObject, cwd: string | undefined): Utterance[] | undefined {
   if (record.isSidechain || record.isMeta || record.isCompactSummary) return [];
   const message = isJsonObject(record.message) ? record.message : {};
-  // After plan mode the client sends the agent's own plan as a prompt.
-  if (record.type === 'user' && typeof record.planContent === 'string') return replyOf([record.planContent]);
   if (record.type === 'user') return isHuman(record.origin) ? prompt(message.content) : [];
   if (record.type === 'assistant') {
     return record.isApiErrorMessage || message.model === '<synthetic>' ? [] : reply(message.content, cwd);
@@ -52,7 +54,11 @@ function isQueuedPrompt(attachment: unknown): attachment is JsonObject {
 function prompt(content: unknown): Utterance[] | undefined {
   const blocks = blocksOf(content);
   if (!blocks) return undefined;
-  return blocks.some((block) => block.type === 'tool_result') ? [] : promptOf(textsOf(blocks));
+  if (blocks.some((block) => block.type === 'tool_result')) return [];
+  const texts = textsOf(blocks);
+  const [first = ''] = texts;
+  const planEnd = first.startsWith(PLAN_OPENS) ? first.lastIndexOf(PLAN_CLOSES) : -1;
+  return planEnd < 0 ? promptOf(texts) : replyOf([first.slice(PLAN_OPENS.length, planEnd)]);
 }
 
 function reply(content: unknown, cwd: string | undefined): Utterance[] | undefined {
