@@ -30,6 +30,7 @@ export interface Memory {
   readonly contradictions: Query<'contradictions'>;
   readonly resolve: Method<'resolve'>;
   readonly retire: Method<'retire'>;
+  readonly brief: Query<'brief'>;
   readonly forget: Method<'forget'>;
   /** Runs a tool and gives the text that a model would read. */
   text<Name extends OperationName>(name: Name, input: InputOf<Name>): Promise<string>;
@@ -60,6 +61,7 @@ export async function openMemory(options: MemoryOptions = {}): Promise<Memory> {
     contradictions: method('contradictions'),
     resolve: method('resolve'),
     retire: method('retire'),
+    brief: method('brief'),
     forget: method('forget'),
     text: async (name, input) => (await service.run(name, input, caller)).text(),
     close: () => service.store.close(),

@@ -20,12 +20,14 @@ CREATE INDEX messages_by_period IF NOT EXISTS FOR (n:Message) ON (n.dataset, n.p
 
 CREATE CONSTRAINT fact_id IF NOT EXISTS FOR (n:Fact) REQUIRE (n.dataset, n.id) IS UNIQUE;
 CREATE INDEX facts_by_arrival IF NOT EXISTS FOR (n:Fact) ON (n.dataset, n.seq);
+CREATE INDEX facts_by_kind IF NOT EXISTS FOR (n:Fact) ON (n.dataset, n.kind, n.seq);
 CREATE INDEX facts_by_topic IF NOT EXISTS FOR (n:Fact) ON (n.dataset, n.topic);
 CREATE INDEX facts_by_session IF NOT EXISTS FOR (n:Fact) ON (n.dataset, n.sessionId);
 CREATE INDEX facts_by_source IF NOT EXISTS FOR (n:Fact) ON (n.dataset, n.source);
 
 CREATE CONSTRAINT entity_key IF NOT EXISTS FOR (n:Entity) REQUIRE (n.dataset, n.key) IS UNIQUE;
 CREATE INDEX mentions_by_arrival IF NOT EXISTS FOR ()-[e:MENTIONS]-() ON (e.dataset, e.entity, e.seq);
+CREATE INDEX touches_by_time IF NOT EXISTS FOR ()-[e:TOUCHES]-() ON (e.dataset, e.entity, e.at);
 
 CREATE INDEX verdicts_by_arrival IF NOT EXISTS FOR (n:Verdict) ON (n.dataset, n.seq);
 CREATE INDEX verdicts_by_topic IF NOT EXISTS FOR (n:Verdict) ON (n.dataset, n.topic);

@@ -53,12 +53,23 @@ CREATE TABLE message_periods (
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX message_periods_by_end ON message_periods (dataset, period_to, period_from);
 
+-- The TOUCHES edge, from an action to a file's entity.
+CREATE TABLE touches (
+  message INTEGER NOT NULL,
+  dataset INTEGER NOT NULL,
+  entity TEXT NOT NULL,
+  at INTEGER NOT NULL,
+  PRIMARY KEY (message, entity)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX touches_by_time ON touches (dataset, entity, at);
+
 CREATE TABLE facts (
   seq INTEGER PRIMARY KEY,
   dataset INTEGER NOT NULL,
   id TEXT NOT NULL,
   topic TEXT NOT NULL,
   scope TEXT NOT NULL,
+  kind TEXT NOT NULL,
   session_id TEXT,
   source TEXT,   -- the SOURCE edge, to messages.key
   restates TEXT, -- the RESTATES edge, to facts.id
@@ -66,6 +77,7 @@ CREATE TABLE facts (
   UNIQUE (dataset, id)
 ) STRICT;
 CREATE INDEX facts_by_arrival ON facts (dataset);
+CREATE INDEX facts_by_kind ON facts (dataset, kind);
 CREATE INDEX facts_by_topic ON facts (dataset, topic);
 CREATE INDEX facts_by_session ON facts (dataset, session_id) WHERE session_id IS NOT NULL;
 CREATE INDEX facts_by_source ON facts (dataset, source) WHERE source IS NOT NULL;
@@ -204,6 +216,7 @@ END;
 CREATE TRIGGER message_removed AFTER DELETE ON messages BEGIN
   INSERT INTO messages_text (messages_text, rowid, tokens) VALUES ('delete', old.seq, old.tokens);
   DELETE FROM message_periods WHERE message = old.seq;
+  DELETE FROM touches WHERE message = old.seq;
 END;
 
 CREATE VIRTUAL TABLE claims_text USING fts5 (tokens, content = claims, content_rowid = seq, tokenize = ascii);

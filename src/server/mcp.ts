@@ -1,6 +1,8 @@
+import { unescape as decode } from 'node:querystring';
 import {
   type CallToolResult,
   createMcpHandler,
+  INTERNAL_ERROR,
   INVALID_PARAMS,
   ProtocolError,
   Server,
@@ -25,6 +27,8 @@ export interface McpCall {
 /** Claude Code hides tool descriptions until it searches for them, unless a tool asks otherwise. */
 const ALWAYS_LOADED = new Set(['recall', 'remember']);
 
+const BRIEF_URI = 'hitherto://brief';
+
 const LISTED = [...TOOLS].map(([name, operation]) => ({ operation, tool: toolOf(name, operation) }));
 
 /** Stateless Streamable HTTP, for 2026-07-28 and the 2025 revisions alike. */
@@ -41,7 +45,7 @@ export function mcpEndpoint(monitor: Monitor): (request: Request, call: McpCall)
 function serverFor(monitor: Monitor, { caller, structured }: McpCall): Server {
   const server = new Server(
     { name: 'hitherto', title: 'Hitherto', version: VERSION },
-    { instructions: INSTRUCTIONS, capabilities: { tools: { listChanged: false } } },
+    { instructions: INSTRUCTIONS, capabilities: { tools: { listChanged: false }, resources: { listChanged: false } } },
   );
   server.setRequestHandler('tools/list', () => ({
     tools: LISTED.filter(({ operation }) => meets(caller, operation)).map(({ tool }) => tool),
@@ -56,7 +60,29 @@ function serverFor(monitor: Monitor, { caller, structured }: McpCall): Server {
       return { isError: true, content: [{ type: 'text', text: monitor.failureOf(error).message }] };
     }
   });
+  serveBrief(server, monitor, caller);
   return server;
+}
+
+function serveBrief(server: Server, monitor: Monitor, caller: Caller): void {
+  const mimeType = 'text/plain';
+  const about = { description: 'Open disputes, standing rules and recent decisions.', mimeType };
+  server.setRequestHandler('resources/list', () => ({ resources: [{ uri: BRIEF_URI, name: 'brief', ...about }] }));
+  server.setRequestHandler('resources/templates/list', () => ({
+    resourceTemplates: [{ uriTemplate: `${BRIEF_URI}/{+project}`, name: 'project-brief', ...about }],
+  }));
+  server.setRequestHandler('resources/read', async ({ params: { uri } }) => {
+    if (uri !== BRIEF_URI && !uri.startsWith(`${BRIEF_URI}/`)) {
+      throw new ProtocolError(INVALID_PARAMS, `There is no resource ${quote(uri)}. Use ${BRIEF_URI}/<project>.`);
+    }
+    const project = decode(uri.slice(BRIEF_URI.length + 1)) || undefined;
+    try {
+      return { contents: [{ uri, mimeType, text: (await monitor.run('brief', { project }, caller)).text() }] };
+    } catch (error) {
+      const { status, message } = monitor.failureOf(error);
+      throw new ProtocolError(status < 500 ? INVALID_PARAMS : INTERNAL_ERROR, message);
+    }
+  });
 }
 
 function toolOf(name: string, { title, description, effect, input }: Operation): Tool {

@@ -1,6 +1,7 @@
 import type { Interval } from '../timeline/intervals.ts';
 import type { Scope, Viewer } from '../timeline/scope.ts';
 import type { Match, Status } from '../timeline/view.ts';
+import type { Kind } from './records.ts';
 
 export type Corpus = 'claims' | 'messages';
 
@@ -73,6 +74,8 @@ export type FactSelector =
   | { readonly ids: readonly string[] }
   | { readonly sessionId: string }
   | { readonly sources: readonly string[] }
+  /** The latest of a kind to arrive. */
+  | { readonly kind: Kind; readonly limit: number; readonly viewer: Viewer }
   /** The latest to arrive, for each entity. */
   | { readonly mentions: readonly string[]; readonly each: number; readonly viewer?: Viewer };
 

@@ -27,6 +27,8 @@ export interface StoredMessage extends Recorded {
   readonly scope: Scope;
   /** The periods that its text names. */
   readonly periods: readonly Interval[];
+  /** TOUCHES: the keys of the files that an action was on. Storing it makes their entities. */
+  readonly files?: readonly string[];
   readonly terms: readonly string[];
 }
 
@@ -115,6 +117,24 @@ export interface AuditEntry extends LedgerEntry {
   readonly sessionId?: string;
 }
 
+/** Which facts the hooks gave one person's session. `at` is when the entry was made, and never changes. */
+export interface ToldEntry extends LedgerEntry {
+  readonly sessionId: string;
+  readonly user: string;
+  readonly project: string;
+  /** Oldest first. */
+  readonly tellings: readonly Telling[];
+}
+
+/** With `start` the session's context is empty again, as after compaction. */
+export const OCCASIONS = ['start', 'resume', 'prompt'] as const;
+
+export interface Telling {
+  readonly at: number;
+  readonly occasion: (typeof OCCASIONS)[number];
+  readonly ids: readonly string[];
+}
+
 export interface LedgerEntry {
   readonly key: string;
   readonly at: number;
@@ -124,6 +144,7 @@ export interface LedgerEntry {
 export interface Ledgers {
   readonly tokens: StoredToken;
   readonly audit: AuditEntry;
+  readonly told: ToldEntry;
   /** The keys of erased messages and the ids of erased facts. */
   readonly erased: LedgerEntry;
   /** How many records of an export have been restored. */

@@ -1,4 +1,5 @@
 import type { Ruling, TopicLog, Triple, Verdict } from '../timeline/log.ts';
+import type { Viewer } from '../timeline/scope.ts';
 import type {
   ClaimQuery,
   Corpus,
@@ -65,6 +66,8 @@ export interface LogReader {
   lastMessages(sessionId: string, limit: number): Promise<StoredMessage[]>;
   /** Without tool messages; sorted by `at`. */
   listMessages(filter: MessageFilter, page: Page): Promise<StoredMessage[]>;
+  /** For each file, the latest messages that touch it, newest first. */
+  messagesOn(files: readonly string[], each: number, viewer?: Viewer): Promise<StoredMessage[]>;
   rulings(ids: readonly string[]): Promise<Ruling[]>;
   entities(keys: readonly string[]): Promise<Entity[]>;
   claims(keys: readonly string[]): Promise<Claim[]>;
@@ -119,6 +122,8 @@ export interface Purge {
   readonly topics: readonly string[];
   readonly messages: readonly string[];
   readonly entities: readonly string[];
+  /** Keys in the ledger of that name. */
+  readonly told?: readonly string[];
 }
 
 export interface Filed<Record> {

@@ -39,13 +39,13 @@ export async function planErasure({ store, calendar }: Context, target: Target):
   const spoken = found.facts.filter(({ erased }) => !erased);
   const spokenClaims = new Set(spoken.map(({ claim }) => claim));
   const rulingsAfter = new Map(logs.flatMap(({ rulings }) => rulings.map((ruling) => [ruling.id, ruling])));
-  const entities = await orphanedEntities(store, spoken, doomed);
+  const entities = await orphanedEntities(store, found);
   const messages = [...found.messages, ...found.recordedMessages].map(({ key }) => key);
   return {
     found,
     logs,
     matcher,
-    purge: { topics, messages: [...new Set(messages)], entities },
+    purge: { topics, messages: [...new Set(messages)], entities, told: found.told },
     repeats: logs.flatMap(({ facts }) => facts.filter(({ erased, claim }) => !erased && spokenClaims.has(claim))),
     counts: {
       facts: spoken.length,
@@ -60,20 +60,22 @@ export async function planErasure({ store, calendar }: Context, target: Target):
   };
 }
 
-/** The entities that only doomed facts mention. */
-async function orphanedEntities(
-  store: Reader,
-  facts: readonly StoredFact[],
-  doomed: ReadonlySet<string>,
-): Promise<string[]> {
-  const mentions = new Map<string, number>();
-  for (const key of facts.flatMap((fact) => fact.mentions)) mentions.set(key, (mentions.get(key) ?? 0) + 1);
-  const orphans = new Set(mentions.keys());
-  for (const times of new Set(mentions.values())) {
+/** The entities that only doomed facts and messages refer to. */
+async function orphanedEntities(store: Reader, { facts, messages }: Findings): Promise<string[]> {
+  const doomed = new Set([...facts.map(({ id }) => id), ...messages.map(({ key }) => key)]);
+  const references = new Map<string, number>();
+  for (const key of [...facts.flatMap(({ mentions }) => mentions), ...messages.flatMap(({ files = [] }) => files)]) {
+    references.set(key, (references.get(key) ?? 0) + 1);
+  }
+  const orphans = new Set(references.keys());
+  for (const times of new Set(references.values())) {
     // One more than the doomed is enough to find a survivor.
-    const keys = [...mentions].flatMap(([key, count]) => (count === times ? key : []));
+    const keys = [...references].flatMap(([key, count]) => (count === times ? key : []));
     for (const fact of await store.facts({ mentions: keys, each: times + 1 })) {
       if (!doomed.has(fact.id)) for (const key of fact.mentions) orphans.delete(key);
+    }
+    for (const message of await store.messagesOn(keys, times + 1)) {
+      if (!doomed.has(message.key)) for (const key of message.files ?? []) orphans.delete(key);
     }
   }
   return [...orphans];

@@ -22,12 +22,14 @@ export interface Matcher {
 /** What an erasure touches. */
 export interface Findings {
   readonly facts: StoredFact[];
-  readonly messages: Pick<StoredMessage, 'key' | 'sessionId' | 'text'>[];
+  readonly messages: Pick<StoredMessage, 'key' | 'sessionId' | 'text' | 'files'>[];
   /** These stay, but lose a name or a note. */
   readonly recordedMessages: StoredMessage[];
   readonly recordedFacts: Set<string>;
   readonly ruledFacts: Set<string>;
   readonly audit: AuditEntry[];
+  /** The keys of the records of what sessions were told. */
+  readonly told: string[];
   readonly sessions: Set<string>;
 }
 
@@ -50,6 +52,7 @@ export async function find(store: Reader, target: Target): Promise<Findings> {
     recordedFacts: new Set(),
     ruledFacts: new Set(),
     audit: [],
+    told: [],
     sessions: new Set(),
   };
   const matcher = matcherFor(target);
@@ -67,6 +70,10 @@ export async function find(store: Reader, target: Target): Promise<Findings> {
       const { by, sessionId } = entry;
       if (matcher.isName(by) || matcher.isIn([sessionId]) || found.sessions.has(sessionId ?? ''))
         found.audit.push(entry);
+    }
+    for await (const { key, user, sessionId, project } of scanLedger(store, 'told')) {
+      if (matcher.isName(user) || matcher.isIn([sessionId, project]) || found.sessions.has(sessionId))
+        found.told.push(key);
     }
   }
   return found;
@@ -86,10 +93,10 @@ async function searchSession(store: Reader, sessionId: string, found: Findings):
 
 async function searchEverything(store: Reader, { isName, isIn }: Matcher, found: Findings): Promise<void> {
   for await (const { record: message } of scanLog(store, 'messages')) {
-    const { key, id, sessionId, text, author, project, recordedBy } = message;
+    const { key, id, sessionId, text, author, project, recordedBy, files } = message;
     if (isName(author) || isIn([text, id, sessionId, project])) {
       // Only the start is kept, for the preview: there may be very many.
-      found.messages.push({ key, sessionId, text: text.slice(0, 2000) });
+      found.messages.push({ key, sessionId, files, text: text.slice(0, 2000) });
       if (isName(author)) found.sessions.add(sessionId);
     } else if (isName(recordedBy)) found.recordedMessages.push(message);
   }

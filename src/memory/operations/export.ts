@@ -71,7 +71,7 @@ function sources(store: Reader, clock: number): Source<Line>[] {
       },
       (record) => ((record.recordedAt ?? 0) <= clock ? [lineOf(record)] : []),
     );
-  const ledger = (name: 'erased' | 'audit'): Source<Line> =>
+  const ledger = (name: 'erased' | 'audit' | 'told'): Source<Line> =>
     listed<{ at: number }, Line>(
       (start) => walkLedger(store, name, { order: 'oldest', start, limit: PAGE_RECORDS }),
       (entry) => (entry.at <= clock ? [{ [name]: entry }] : []),
@@ -83,5 +83,6 @@ function sources(store: Reader, clock: number): Source<Line>[] {
     log('rulings', (ruling) => ({ ruling })),
     ledger('erased'),
     ledger('audit'),
+    ledger('told'),
   ];
 }

@@ -4,6 +4,8 @@ import { findValidity } from '../../language/time/statement.ts';
 import type { StoredMessage } from '../../store/records.ts';
 import { isInView } from '../../timeline/scope.ts';
 import { audited } from '../access/audit.ts';
+import { withoutRecalledLines } from '../capture/envelope.ts';
+import { withoutEchoes } from '../capture/told.ts';
 import * as fields from '../input/fields.ts';
 import { LIMITS } from '../limits.ts';
 import { type Context, defineWrite } from '../operation.ts';
@@ -53,11 +55,12 @@ export const ingestSession = defineWrite({
     const lens = lensOf(context);
     const latest = await context.store.lastMessages(session.sessionId, LOOK_BACK);
     const { fresh, reused } = await sortOutMessages(session, (latest[0]?.place ?? -1) + 1, context);
-    const facts = factsIn(
+    const found = factsIn(
       fresh,
       latest.find(({ role, scope }) => role !== 'tool' && isInView(scope, lens.viewer)),
       context,
     );
+    const facts = await withoutEchoes(found, session.sessionId, context);
     const written = facts.map(({ fact }) => fact);
     const noted = {
       sessionId: session.sessionId,
@@ -83,7 +86,7 @@ function factsIn(messages: readonly StoredMessage[], before: Turn | undefined, c
   let previous = before;
   return messages.flatMap((message) => {
     const { key, sessionId, at, author, project } = message;
-    const extracted = extractFacts(message, previous);
+    const extracted = extractFacts({ ...message, text: withoutRecalledLines(message.text) }, previous);
     if (message.role !== 'tool') previous = message;
     return extracted.map((found, index) => {
       const validity = findValidity(found.text, { ...context.calendar, now: at });

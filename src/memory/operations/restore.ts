@@ -66,6 +66,7 @@ export const restore = defineWrite({
         postings: [
           ...each('erased').map((entry): Posting => ({ ledger: 'erased', entry })),
           ...each('audit').map((entry): Posting => ({ ledger: 'audit', entry })),
+          ...each('told').map((entry): Posting => ({ ledger: 'told', entry })),
           ...(progress ? [] : [audited(context, {})]),
           { ledger: 'restores', entry: { key: exportId, at: context.calendar.now, done } },
         ],

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { OCCASIONS } from '../../store/records.ts';
 import { FOREVER } from '../../timeline/intervals.ts';
 import type { Scope } from '../../timeline/scope.ts';
 import * as shapes from '../shapes.ts';
@@ -33,6 +34,7 @@ const message = z.strictObject({
   project: name.optional(),
   scope,
   periods: z.array(z.strictObject({ from: time, to: time })),
+  files: z.array(name).optional(),
   ...recorded,
 });
 
@@ -110,8 +112,17 @@ const audit = z.strictObject({
   sessionId: name.optional(),
 });
 
+const told = z.strictObject({
+  key,
+  at: time,
+  sessionId: name,
+  user: name,
+  project: name,
+  tellings: z.array(z.strictObject({ at: time, occasion: z.enum(OCCASIONS), ids: z.array(key) })),
+});
+
 /** Each line has one key, which says what it holds. */
-export const RECORDS = { message, fact, verdict, ruling, erased: z.strictObject({ key, at: time }), audit };
+export const RECORDS = { message, fact, verdict, ruling, erased: z.strictObject({ key, at: time }), audit, told };
 
 export const record = z.strictObject(RECORDS).partial();
 export const header = z.object({ format: z.literal(FORMAT), version: z.int(), dataset: z.string(), clock: time });

@@ -3,6 +3,8 @@ import { findMentionedPeriods } from '../../language/time/statement.ts';
 import type { Role, StoredMessage } from '../../store/records.ts';
 import { isInView } from '../../timeline/scope.ts';
 import { projectToWrite, viewerOf } from '../access/caller.ts';
+import { filesIn, repeatedActions } from '../capture/activity.ts';
+import { withoutEnvelopes } from '../capture/envelope.ts';
 import { keyOf } from '../ids.ts';
 import { learnedAtOf, startOf } from '../input/times.ts';
 import type { Context } from '../operation.ts';
@@ -36,11 +38,13 @@ export async function sortOutMessages(session: GivenSession, firstPlace: number,
   const { sessionId } = session;
   const project = projectToWrite(caller, session.project);
   const occurrences = new Map<string, number>();
-  const given = session.messages.flatMap((message, index) => {
+  const repeats = await repeatedActions(session, context);
+  const given = session.messages.flatMap((sent, index) => {
+    const message = { ...sent, text: withoutEnvelopes(sent.text) };
     const { id, role, text } = message;
     const argument = `messages[${index}].at`;
     const at = learnedAtOf(argument, message.at, calendar);
-    if (text.trim() === '') return [];
+    if (text.trim() === '' || repeats.has(sent)) return [];
     // Forked sessions copy their messages, so a UUID names a message by itself.
     if (id) return [{ ...message, at, key: keyOf(STARTS_WITH_UUID.test(id) ? [id.toLowerCase()] : [sessionId, id]) }];
     const content = keyOf([sessionId, role, text, startOf(argument, message.at, calendar)]);
@@ -74,6 +78,7 @@ export async function sortOutMessages(session: GivenSession, firstPlace: number,
       project,
       scope: scopeOf({ project, author }),
       periods: role === 'tool' ? [] : findMentionedPeriods(text, { ...calendar, now: at }),
+      files: role === 'tool' ? filesIn(text) : undefined,
       terms: searchTerms(text),
       recordedAt: calendar.now,
       recordedBy: caller.user,

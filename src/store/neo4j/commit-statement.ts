@@ -42,8 +42,13 @@ const ABOUT = '(n)-[:ABOUT {dataset: item.dataset, entity: key, validFrom: item.
 
 /** Returns how many CONTRADICTS it added. */
 export const APPLY_BATCH = [
-  step('messages', create('Message')),
   step('entities', 'MERGE (n:Entity {dataset: $batch.dataset, key: item.key}) ON CREATE SET n.name = item.name'),
+  step(
+    'messages',
+    `${create('Message')} WITH n, item UNWIND item.files AS key
+     MERGE (file:Entity {dataset: $batch.dataset, key: key}) ON CREATE SET file.name = key
+     CREATE (n)-[:TOUCHES {dataset: item.dataset, entity: key, at: item.at}]->(file)`,
+  ),
   `CALL () {
      UNWIND $batch.claims AS item
      MERGE (n:Claim {dataset: $batch.dataset, key: item.key})

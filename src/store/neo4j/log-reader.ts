@@ -1,7 +1,8 @@
 import { ALWAYS, DAWN, intersect } from '../../timeline/intervals.ts';
 import type { Ruling, TopicLog, Triple, Verdict } from '../../timeline/log.ts';
+import type { Viewer } from '../../timeline/scope.ts';
 import type { FactSelector, MessageFilter, Page } from '../queries.ts';
-import type { Entity, StoredFact, StoredMessage } from '../records.ts';
+import type { Entity, Kind, StoredFact, StoredMessage } from '../records.ts';
 import type { LogReader } from '../store.ts';
 import { ANY, forEach, inIndexOrder, residual, type Session, seek } from './cypher.ts';
 import { inView, messageAudience, NAMES_WINDOW } from './filters.ts';
@@ -31,13 +32,37 @@ export function logReader(session: Session): LogReader {
     if ('ids' in selector) return lookUp('Fact', 'id', selector.ids);
     if ('sources' in selector) return lookUp('Fact', 'source', selector.sources);
     if ('sessionId' in selector) return lookUp('Fact', 'sessionId', [selector.sessionId]);
-    const { match, sortedBy } = inIndexOrder('e:MENTIONS', { entity: '= value', seq: ANY });
-    const view = selector.viewer ? inView('origin', selector.viewer) : { cypher: 'true', parameters: {} };
+    if ('kind' in selector) return latestOfKind(selector.kind, selector.limit, selector.viewer);
+    return latestVia('MENTIONS', 'seq', selector.mentions, selector.each, selector.viewer);
+  }
+
+  /** For each entity, the nodes at the far end of its latest relationships of a type. */
+  function latestVia<Node>(
+    type: string,
+    order: string,
+    entities: readonly string[],
+    each: number,
+    viewer?: Viewer,
+  ): Promise<Node[]> {
+    const { match, sortedBy } = inIndexOrder(`e:${type}`, { entity: '= value', [order]: ANY });
+    const view = viewer ? inView('origin', viewer) : { cypher: 'true', parameters: {} };
     const latest = `${match} ${residual(view.cypher)} RETURN origin ORDER BY ${sortedBy.join(' DESC, ')} DESC LIMIT $each`;
-    return forEach(session, selector.mentions, `CALL (value) { ${latest} } RETURN properties(origin)`, {
+    return forEach(session, entities, `CALL (value) { ${latest} } RETURN properties(origin)`, {
       ...view.parameters,
-      each: selector.each,
+      each,
     });
+  }
+
+  function latestOfKind(kind: Kind, limit: number, viewer: Viewer): Promise<FactNode[]> {
+    const [{ match, sortedBy }, view] = [inIndexOrder('n:Fact', { kind: '= $kind', seq: ANY }), inView('n', viewer)];
+    return session.run(
+      `${match} ${residual(view.cypher)} WITH n ORDER BY ${sortedBy.join(' DESC, ')} DESC LIMIT $limit RETURN properties(n)`,
+      { ...view.parameters, kind, limit },
+    );
+  }
+
+  async function messagesOn(files: readonly string[], each: number, viewer?: Viewer): Promise<StoredMessage[]> {
+    return (await latestVia<MessageNode>('TOUCHES', 'at', files, each, viewer)).map(toMessage);
   }
 
   async function lastMessages(sessionId: string, limit: number): Promise<StoredMessage[]> {
@@ -98,6 +123,7 @@ export function logReader(session: Session): LogReader {
     messages: async (keys) => (await lookUp<MessageNode>('Message', 'key', keys)).map(toMessage),
     lastMessages,
     listMessages,
+    messagesOn,
     rulings: async (ids) => (await lookUp<Stored<Ruling>>('Ruling', 'id', ids)).map(toRecord<Ruling>),
     entities: async (keys) => (await lookUp<Stored<Entity>>('Entity', 'key', keys)).map(toRecord),
     claims: async (keys) => (await lookUp<ClaimNode>('Claim', 'key', keys)).map(toClaim),

@@ -13,8 +13,8 @@ export function commit(session: Session, batch: Batch): void {
       db.run(`UPDATE ${table} SET topic = :into WHERE dataset = :dataset AND topic = :from`, { dataset, from, into });
     }
   }
-  for (const message of batch.messages) addMessage(session, message);
   for (const { key, name } of batch.entities) insert(session, 'entities', { key, name }, 'OR IGNORE');
+  for (const message of batch.messages) addMessage(session, message);
   for (const fact of batch.facts) addFact(session, fact);
   for (const { topic, record } of batch.verdicts) insert(session, 'verdicts', { topic, body: JSON.stringify(record) });
   for (const { topic, record } of batch.rulings) {
@@ -53,12 +53,16 @@ function addMessage(session: Session, { terms, ...message }: StoredMessage): voi
   for (const { from, to } of message.periods) {
     insert(session, 'message_periods', { message: seq, period_from: from, period_to: to }, 'OR IGNORE');
   }
+  for (const entity of message.files ?? []) {
+    insert(session, 'entities', { key: entity, name: entity }, 'OR IGNORE');
+    insert(session, 'touches', { message: seq, entity, at }, 'OR IGNORE');
+  }
 }
 
 function addFact(session: Session, { topic, record }: Filed<StoredFact>): void {
-  const { id, scope, sessionId, source, restates } = record;
+  const { id, scope, kind, sessionId, source, restates } = record;
   const body = JSON.stringify(record);
-  const fact = insert(session, 'facts', { id, topic, scope, session_id: sessionId, source, restates, body });
+  const fact = insert(session, 'facts', { id, topic, scope, kind, session_id: sessionId, source, restates, body });
   for (const entity of record.mentions) insert(session, 'mentions', { entity, fact });
 }
 

@@ -1,4 +1,5 @@
 import type { Ruling, TopicLog, Triple, Verdict } from '../../timeline/log.ts';
+import type { Viewer } from '../../timeline/scope.ts';
 import type { FactSelector, MessageFilter, Page } from '../queries.ts';
 import type { Entity, StoredFact, StoredMessage } from '../records.ts';
 import type { LogReader } from '../store.ts';
@@ -33,6 +34,13 @@ export function logReader({ db, dataset }: Session): LogReader {
     if ('sources' in selector) return factsWhere(`source ${inList('value')}`, JSON.stringify(selector.sources));
     if ('sessionId' in selector) return factsWhere('session_id = :value', selector.sessionId);
     const view = selector.viewer ? inView('f', selector.viewer) : { sql: '1', parameters: {} };
+    if ('kind' in selector) {
+      return bodies(
+        `SELECT f.body FROM facts f INDEXED BY facts_by_kind
+         WHERE f.dataset = :dataset AND f.kind = :kind AND ${view.sql} ORDER BY f.seq DESC LIMIT :limit`,
+        { ...view.parameters, kind: selector.kind, limit: selector.limit },
+      );
+    }
     return selector.mentions.flatMap((entity) =>
       bodies<StoredFact>(
         `SELECT f.body FROM mentions m CROSS JOIN facts f ON f.seq = m.fact
@@ -54,6 +62,15 @@ export function logReader({ db, dataset }: Session): LogReader {
     const byMention = `messages m WHERE m.seq IN (SELECT message FROM message_periods
       WHERE dataset = :dataset AND period_to > :from AND period_from < :to)`;
     return mergePages([select(`${byTime} AND ${OWN_TIME}`), select(byMention)], (message) => message, page);
+  }
+
+  function messagesOn(entity: string, limit: number, viewer?: Viewer): StoredMessage[] {
+    const view = viewer ? inView('m', viewer) : { sql: '1', parameters: {} };
+    return selectMessages(
+      `touches t INDEXED BY touches_by_time CROSS JOIN messages m ON m.seq = t.message
+       WHERE t.dataset = :dataset AND t.entity = :entity AND ${view.sql} ORDER BY t.at DESC LIMIT :limit`,
+      { ...view.parameters, entity, limit },
+    );
   }
 
   function topicsOf({ question, answer, exclusive }: Triple): string[] {
@@ -91,6 +108,7 @@ export function logReader({ db, dataset }: Session): LogReader {
         { sessionId, limit },
       ),
     listMessages: async (filter, page) => listMessages(filter, page),
+    messagesOn: async (files, each, viewer) => files.flatMap((file) => messagesOn(file, each, viewer)),
     rulings: async (ids) =>
       bodies(`SELECT body FROM rulings WHERE dataset = :dataset AND id ${inList('ids')}`, { ids: JSON.stringify(ids) }),
     entities: async (keys) =>

@@ -8,7 +8,9 @@ const NOTE_SCRUB = 'INSERT INTO pending_scrubs DEFAULT VALUES';
 
 export function purge(session: Session, what: Purge): void {
   const { db, dataset } = session;
-  const lists = Object.fromEntries(Object.entries(what).map(([name, keys]) => [name, JSON.stringify(keys)]));
+  const lists = Object.fromEntries(
+    Object.entries({ told: [], ...what }).map(([name, keys]) => [name, JSON.stringify(keys)]),
+  );
   const parameters = { dataset, ...lists };
   const rows = `SELECT key, known_from AS knownFrom FROM resolved_rows WHERE ${IN_TOPICS}`;
   for (const version of db.all<{ key: string; knownFrom: number }>(rows, parameters)) dropRow(session, version);
@@ -21,6 +23,7 @@ export function purge(session: Session, what: Purge): void {
     ...FILED_BY_TOPIC.map((table) => `DELETE FROM ${table} WHERE ${IN_TOPICS}`),
     `DELETE FROM messages WHERE dataset = :dataset AND key ${inList('messages')}`,
     `DELETE FROM entities WHERE dataset = :dataset AND key ${inList('entities')}`,
+    `DELETE FROM ledgers WHERE dataset = :dataset AND ledger = 'told' AND key ${inList('told')}`,
     NOTE_SCRUB,
   ]) {
     db.run(sql, parameters);

@@ -1,0 +1,35 @@
+import type { IndexedEdge, IndexedRow } from '../../store/records.ts';
+import { contains } from '../../timeline/intervals.ts';
+import { SURE } from '../../timeline/log.ts';
+import { isInView } from '../../timeline/scope.ts';
+import { isEdgeInView, seenBy, statusAt } from '../../timeline/view.ts';
+import type { Context } from '../operation.ts';
+import { distinctRows, type Lens, lensOf } from '../read/lens.ts';
+import { presentEdges } from '../read/present.ts';
+import type { Contradiction } from '../shapes.ts';
+
+// What may be put before a model that did not ask for it.
+
+/** An admin may read other people's personal facts, but should not be guided by them. */
+export function ownLens(context: Context, project: string | undefined): Lens {
+  const lens = lensOf(context, project);
+  return { ...lens, viewer: { ...lens.viewer, seesEveryPerson: false } };
+}
+
+/** The rows that are sure and hold now for this viewer. */
+export function standing({ viewer, knownAt }: Lens, rows: Iterable<IndexedRow>): IndexedRow[] {
+  return distinctRows(rows)
+    .filter(({ scope, confidence }) => confidence >= SURE && isInView(scope, viewer))
+    .flatMap((row) => seenBy(row, viewer))
+    .filter((row) => contains(row, knownAt));
+}
+
+/** The open disputes between two sure facts. An unsure challenge is for a reviewer. */
+export async function disputesAmong(lens: Lens, edges: readonly IndexedEdge[]): Promise<Contradiction[]> {
+  const { viewer, knownAt } = lens;
+  const open = edges.filter((edge) => statusAt(edge, knownAt) === 'open' && isEdgeInView(edge, viewer));
+  const inView = open.filter(({ otherScope }) => isInView(otherScope, viewer));
+  return (await presentEdges(lens, inView)).filter(({ first, second }) =>
+    [first, second].every(({ confidence, disputed }) => confidence >= SURE && disputed),
+  );
+}

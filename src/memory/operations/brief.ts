@@ -1,0 +1,39 @@
+import { z } from 'zod';
+import { briefing } from '../capture/briefing.ts';
+import { digestLines, factsOf, omittedLines } from '../capture/digest.ts';
+import { ownLens } from '../capture/standing.ts';
+import * as fields from '../input/fields.ts';
+import { MAX_REPLY_TOKENS } from '../limits.ts';
+import { defineRead } from '../operation.ts';
+import * as shapes from '../shapes.ts';
+import { inline } from '../text/lines.ts';
+
+const DEFAULT_TOKENS = 1500;
+
+export const brief = defineRead({
+  title: 'Brief on a project',
+  description: 'What to know before starting work: disputes, temporary exceptions, rules and recent decisions.',
+  role: 'reader',
+  positional: 'project',
+  input: z.strictObject({
+    project: fields.name.optional(),
+    maxTokens: z.int().min(50).optional().describe('Default 1500'),
+  }),
+  output: z.object({
+    facts: z.array(shapes.fact),
+    contradictions: z.array(shapes.contradiction),
+    omitted: z.int().describe('How many more sure facts hold now. Past a few hundred it is a lower bound.'),
+  }),
+
+  async run(input, context) {
+    const { project = context.caller.project, maxTokens = DEFAULT_TOKENS } = input;
+    const heading = `Brief for ${project === undefined ? 'all projects' : inline(project)}.`;
+    const tokens = Math.min(maxTokens, MAX_REPLY_TOKENS) - Buffer.byteLength(heading) / 4;
+    const { items, omitted, atLeast } = await briefing(ownLens(context, project), project, tokens);
+    const lines = [...digestLines(items, project), ...omittedLines(omitted, atLeast)];
+    return {
+      data: { facts: factsOf(items), contradictions: items.flatMap(({ dispute }) => dispute ?? []), omitted },
+      text: () => [heading, ...(lines.length > 0 ? lines : ['Nothing is recorded yet.'])].join('\n'),
+    };
+  },
+});
