@@ -1,0 +1,40 @@
+import { type Command, Option } from 'commander';
+import type { ConnectOptions } from '../setup/connect.ts';
+import type { Scope } from '../setup/endpoint.ts';
+import type { ClientOptions } from './client.ts';
+import { addClientSettings } from './settings.ts';
+
+const CLIENTS = 'claude-code, codex, gemini, cursor, vscode, windsurf, cline, roo, continue, zed';
+
+export function addSetupCommands(program: Command): void {
+  addClientSettings(program.command('connect'))
+    .description("Add this memory's tools and hooks to your agents' settings.")
+    .argument('[clients...]', `${CLIENTS} (default: those found on this machine)`)
+    .option('--dataset <name>', 'give these clients a dataset of their own')
+    .option('--repo', "write this repository's settings, to be committed, in place of your own")
+    .option('--stdio', 'connect through `hitherto stdio`, which reads the saved token')
+    .option('--no-hooks', 'only the tools: capture and inject nothing')
+    .option('--dry-run', 'show the changes and make none')
+    .addOption(new Option('--undo', 'remove what connect added').conflicts(['dataset', 'stdio', 'hooks']))
+    .action(async (clients: string[], options: ConnectOptions) => {
+      const { connect } = await import('../setup/connect.ts');
+      if (!(await connect(clients, options))) process.exitCode = 1;
+    });
+
+  addClientSettings(program.command('stdio'))
+    .description('Serve MCP on stdin and stdout, for a client that cannot call the HTTP endpoint.')
+    .option('--dataset <name>', 'in place of the dataset in the URL')
+    .option('--project <name>', 'the project of writes that name none')
+    .action(async (options: ClientOptions & Scope) => {
+      const { runBridge } = await import('../setup/stdio/bridge.ts');
+      await runBridge(options);
+    });
+
+  addClientSettings(program.command('doctor'))
+    .description('Check the server, the token, each client with its hooks, and the spool.')
+    .option('--json', 'print the findings as JSON')
+    .action(async (options: ClientOptions & { json?: boolean }) => {
+      const { doctor } = await import('../setup/doctor/doctor.ts');
+      if (!(await doctor(options))) process.exitCode = 1;
+    });
+}

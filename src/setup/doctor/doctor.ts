@@ -1,0 +1,89 @@
+import { messageOf } from '../../errors.ts';
+import { repositoryAt } from '../../hook/project.ts';
+import { type SavedSettings, savedSettings, settingsFile, settingsFrom } from '../../hook/settings.ts';
+import { spoolStatus } from '../../hook/spool.ts';
+import { VERSION } from '../../version.ts';
+import { allClients } from '../clients.ts';
+import { shown } from '../config/config-file.ts';
+import { othersCanRead, readText } from '../config/disk.ts';
+import { valueAt } from '../config/format.ts';
+import { checkToken, endpointOf, healthUrlOf } from '../endpoint.ts';
+import { PROBE_TIMEOUT_MS, probe } from '../probe.ts';
+import { checkClient } from './client-checks.ts';
+import { type Finding, finding } from './finding.ts';
+
+/** A capture that has waited longer than this is not merely on its way. */
+const STUCK_MS = 5 * 60_000;
+
+/** Prints what works and what does not. True if nothing is wrong. */
+export async function doctor(options: SavedSettings & { readonly json?: boolean }): Promise<boolean> {
+  const { url: address, token, home } = settingsFrom(options);
+  const url = endpointOf(address);
+  checkToken(token);
+  const { root, project, optedOut } = repositoryAt(process.cwd());
+  const server = await checkServer(url, token);
+  const reachable = server.every(({ level }) => level !== 'problem');
+  const clients = await Promise.all(allClients().map((client) => checkClient(client, { url, token, reachable, root })));
+
+  const findings = [...checkSettings(), ...server, ...clients.flatMap((client) => client.findings)];
+  if (!clients.some(({ connected }) => connected)) {
+    findings.push(finding('problem', 'Clients', 'None is connected. Run `hitherto connect`.'));
+  }
+  if (optedOut) findings.push(finding('note', 'Project', 'Its .hitherto.json opts out, so hooks do nothing here.'));
+  else if (root) findings.push(finding('ok', 'Project', project));
+  findings.push(checkSpool(home, reachable));
+
+  const healthy = findings.every(({ level }) => level !== 'problem');
+  const lines = findings.map(({ level, subject, message }) => `${level.padEnd(8)}${subject}: ${message}`);
+  console.log(options.json ? JSON.stringify({ healthy, findings }) : lines.join('\n'));
+  return healthy;
+}
+
+function checkSettings(): Finding[] {
+  const file = shown(settingsFile());
+  try {
+    // Hooks read it as strict JSON.
+    JSON.parse(readText(settingsFile())?.trim() ?? '{}');
+  } catch (error) {
+    const cause = error instanceof SyntaxError ? 'it is not JSON' : messageOf(error);
+    return [finding('problem', 'Settings', `${file} is ignored: ${cause}. Delete it and run \`hitherto connect\`.`)];
+  }
+  if (!savedSettings().token || !othersCanRead(settingsFile())) return [];
+  return [finding('problem', 'Settings', `Others can read the token in ${file}. Run \`chmod 600\` on it.`)];
+}
+
+async function checkServer(url: string, token: string | undefined): Promise<Finding[]> {
+  const answer = await probe(url, token);
+  if (answer.state === 'down' || answer.state === 'foreign') return [finding('problem', 'Server', answer.message)];
+  const version = await versionAt(url);
+  const server =
+    version === undefined || version === VERSION
+      ? finding('ok', 'Server', url)
+      : finding('note', 'Server', `${url} runs ${version}, and this is ${VERSION}. Upgrade the older one.`);
+  if (answer.state !== 'ok') return [server, finding('problem', 'Token', answer.message)];
+  if (answer.writes) return [server, finding('ok', 'Token', token ? 'accepted' : 'none needed, as the server is open')];
+  return [server, finding('note', 'Token', 'It can only read, so no session is captured. Ask for the role writer.')];
+}
+
+/** A proxy may pass only /mcp, so no answer here is no fault. */
+async function versionAt(url: string): Promise<unknown> {
+  try {
+    const signal = AbortSignal.timeout(PROBE_TIMEOUT_MS);
+    return valueAt(await (await fetch(healthUrlOf(url), { signal, redirect: 'manual' })).json(), ['version']);
+  } catch {
+    return undefined;
+  }
+}
+
+function checkSpool(home: string, reachable: boolean): Finding {
+  const { entries, bytes, oldestAt, lastError } = spoolStatus(home);
+  if (entries === 0 && lastError) return finding('note', 'Spool', `Nothing is waiting. Last error: ${lastError}`);
+  if (entries === 0) return finding('ok', 'Spool', 'nothing is waiting');
+  const since = new Date(oldestAt ?? Date.now());
+  const waiting = `${entries} waiting (${Math.ceil(bytes / 1024)} KB) since ${since.toISOString()}`;
+  if (!lastError && Date.now() - since.getTime() < STUCK_MS) return finding('ok', 'Spool', waiting);
+  const fix = reachable
+    ? 'The next hook sends them: type a prompt in an agent.'
+    : 'Put the server or token right first.';
+  return finding('problem', 'Spool', `${waiting}.${lastError ? ` Last error: ${lastError}` : ''} ${fix}`);
+}

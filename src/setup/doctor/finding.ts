@@ -1,0 +1,11 @@
+export interface Finding {
+  /** A `problem` stops memory from working; a `note` is worth knowing. */
+  readonly level: 'ok' | 'note' | 'problem';
+  readonly subject: string;
+  /** Unless all is well, the cause and the fix. */
+  readonly message: string;
+}
+
+export function finding(level: Finding['level'], subject: string, message: string): Finding {
+  return { level, subject, message };
+}
