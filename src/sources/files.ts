@@ -1,23 +1,62 @@
 import { readdir, realpath, stat } from 'node:fs/promises';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
+import { hasDocumentName, hasRuleName } from './documents/detect.ts';
+import { ignoredIn } from './documents/git.ts';
 
-/** The path itself if it is a file; otherwise every transcript below it, in order of name. */
-export async function transcriptsAt(path: string, seen: Set<string> = new Set()): Promise<string[]> {
-  if (!(await stat(path)).isDirectory()) return [path];
-  const real = await realpath(path);
+/** Dependencies, build output, and the tool output and checkouts that agents keep beside their sessions. */
+const BULK_FOLDER =
+  /^(?:node_modules|bower_components|vendor|dist|build|out|target|coverage|venv|site-packages|__pycache__|tool-results|worktrees)$/;
+/** Other hidden folders are caches and settings. */
+const AGENT_FOLDER = /^\.(?:claude|codex|cursor|gemini|windsurf|roo|continue|clinerules|specstory|github|adrs?)$/i;
+/** Text files that hold no team's knowledge, and rule files that are one person's own. */
+const NOT_FOR_THE_TEAM =
+  /^(?:\._|(?:licen[cs]e|copying|notice)(?:[-.][\w-]+)?\.\w+$|(?:requirements|constraints|cmakelists|robots)[\w.-]*\.txt$)|\.local\.md$/i;
+const DATA_FILE = /\.(?:jsonl?|ndjson)$/i;
+const AIDER_HISTORY = /^\.aider\.chat\.history\.md$/i;
+
+interface Walk {
+  readonly seen: Set<string>;
+  readonly ignored: Set<string>;
+}
+
+/** Every file below a folder that may be importable, in order of name. */
+export async function filesBelow(
+  folder: string,
+  walk: Walk = { seen: new Set(), ignored: new Set() },
+): Promise<string[]> {
+  const real = await realpath(folder);
   // A link back up the tree would otherwise never end.
-  if (seen.has(real)) return [];
-  seen.add(real);
-
-  const found: string[] = [];
-  for (const entry of (await readdir(path, { withFileTypes: true })).sort((a, b) => (a.name < b.name ? -1 : 1))) {
-    const child = join(path, entry.name);
-    if (entry.name === 'node_modules' || entry.name === '.git' || entry.name.startsWith('._')) continue;
-    const isFolder =
-      entry.isDirectory() || (entry.isSymbolicLink() && (await stat(child).catch(() => {}))?.isDirectory());
-    // A folder that cannot be listed is passed on as it is, so that the importer names it with the cause.
-    if (isFolder) found.push(...(await transcriptsAt(child, seen).catch(() => [child])));
-    else if (/\.jsonl$/i.test(entry.name)) found.push(child);
+  if (walk.seen.has(real)) return [];
+  walk.seen.add(real);
+  const entries = (await readdir(folder, { withFileTypes: true })).sort((a, b) => (a.name < b.name ? -1 : 1));
+  if (walk.seen.size === 1 || entries.some(({ name }) => name === '.git')) {
+    for (const path of await ignoredIn(folder)) walk.ignored.add(join(folder, path));
   }
-  return found;
+
+  const found: string[][] = [];
+  for (const entry of entries) {
+    const child = join(folder, entry.name);
+    const kind = entry.isSymbolicLink() ? await stat(child).catch(() => undefined) : entry;
+    if (kind?.isDirectory() && isWorthEntering(child, walk)) {
+      // A folder that cannot be listed is passed on as it is, so that the importer names it with the cause.
+      found.push(await filesBelow(child, walk).catch(() => [child]));
+    } else if (kind?.isFile() && isWorthReading(child, join(real, entry.name), walk)) found.push([child]);
+  }
+  return found.flat();
+}
+
+/** Teams have git ignore their agents' folders, which are just what an import is after. */
+function isWorthEntering(path: string, { ignored }: Walk): boolean {
+  const name = basename(path);
+  if (AGENT_FOLDER.test(name)) return true;
+  if (/^(?:history|rules)$/.test(name) && AGENT_FOLDER.test(basename(dirname(path)))) return true;
+  return !ignored.has(path) && !name.startsWith('.') && !BULK_FOLDER.test(name);
+}
+
+function isWorthReading(path: string, real: string, { ignored }: Walk): boolean {
+  const name = basename(path);
+  if (NOT_FOR_THE_TEAM.test(name)) return false;
+  if (hasRuleName(real) || AIDER_HISTORY.test(name) || /\.specstory[\\/]history[\\/][^\\/]+\.md$/.test(real))
+    return true;
+  return !ignored.has(path) && !real.includes('.specstory') && (hasDocumentName(name) || DATA_FILE.test(name));
 }

@@ -1,0 +1,22 @@
+import type { Kind } from '../../store/records.ts';
+
+export const DOCUMENT_KINDS = ['record', 'rules', 'notes', 'graph', 'text'] as const;
+
+/** `notes` is a file of Claude Code's auto memory, and `graph` one of the reference MCP memory server. */
+export type DocumentKind = (typeof DOCUMENT_KINDS)[number];
+
+export interface DocumentFact {
+  readonly text: string;
+  /** The index of the section that says it. */
+  readonly section: number;
+  readonly kind: Kind;
+  readonly reason?: string;
+  readonly subject?: string;
+}
+
+/** What a reader makes of one version of a file. */
+export interface Content {
+  readonly sections: readonly string[];
+  /** Unset for a kind of document that states none. */
+  readonly facts?: readonly DocumentFact[];
+}

@@ -1,0 +1,69 @@
+import { maskSecrets } from '../../language/secrets/mask.ts';
+import { LIMITS } from '../../memory/limits.ts';
+import { type JsonObject, nonEmptyString, parseJsonLine } from '../json.ts';
+import type { Content, DocumentFact } from './document.ts';
+import { partsOf, shortened } from './text.ts';
+
+const LINES_TO_PROBE = 20;
+const STATEMENTS_PER_SECTION = 20;
+
+export interface Damage {
+  readonly line: number;
+  readonly problem: string;
+}
+
+export function isGraph(text: string): boolean {
+  return text
+    .trimStart()
+    .split('\n', LINES_TO_PROBE)
+    .some((line) => {
+      const parsed = line.trimStart().startsWith('{') ? parseJsonLine(line) : undefined;
+      return parsed && 'record' in parsed && statementsOf(parsed.record) !== undefined;
+    });
+}
+
+/** The JSON Lines of the reference MCP memory server: a section for each entity, a fact for all that is said of it. */
+export function readGraph(text: string): Content & { readonly damage: readonly Damage[] } {
+  const entities = new Map<string, string[]>();
+  const damage: Damage[] = [];
+  for (const [index, line] of text.split('\n').entries()) {
+    if (line.trim() === '') continue;
+    const parsed = parseJsonLine(line);
+    const found = 'record' in parsed ? statementsOf(parsed.record) : undefined;
+    if (!found) {
+      const problem = 'problem' in parsed ? parsed.problem : 'it is neither a whole entity nor a whole relation';
+      damage.push({ line: index + 1, problem });
+      continue;
+    }
+    const said = entities.get(found.name) ?? [];
+    entities.set(found.name, said);
+    for (const statement of found.statements) said.push(...partsOf(maskSecrets(statement).text, LIMITS.factText));
+  }
+
+  const [sections, facts]: [string[], DocumentFact[]] = [[], []];
+  for (const [name, said] of entities) {
+    const subject = shortened(maskSecrets(name).text, LIMITS.name);
+    for (let start = 0; start < said.length; start += STATEMENTS_PER_SECTION) {
+      const some = said.slice(start, start + STATEMENTS_PER_SECTION).filter((statement) => statement.trim() !== '');
+      for (const statement of some) facts.push({ text: statement, section: sections.length, kind: 'fact', subject });
+      if (some.length > 0) sections.push(some.join('\n'));
+    }
+  }
+  return { sections, facts, damage };
+}
+
+function statementsOf(record: JsonObject): { name: string; statements: string[] } | undefined {
+  const word = (value: unknown): string | undefined => nonEmptyString(value)?.trim();
+  if (record.type === 'relation') {
+    const [from, relation, to] = [record.from, record.relationType, record.to].map(word);
+    if (!from || !relation || !to) return undefined;
+    return { name: from, statements: [`${from} ${relation.replaceAll('_', ' ')} ${to}`] };
+  }
+  const [name, type] = [record.name, record.entityType].map(word);
+  const observations = record.observations ?? [];
+  if (record.type !== 'entity' || !name || !Array.isArray(observations)) return undefined;
+  if (observations.some((observation) => typeof observation !== 'string')) return undefined;
+  const label = type ? `${name} (${type})` : name;
+  const statements = observations.flatMap((observation) => word(observation) ?? []).map((said) => `${label}: ${said}`);
+  return { name, statements: statements.length > 0 ? statements : [label] };
+}
