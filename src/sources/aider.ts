@@ -66,7 +66,7 @@ class History {
     yield* this.endBlock();
     this.#prompted = this.#marksItsLines = this.#inLongOutput = false;
     // Every repository's history has the same file name, so the name would not tell chats apart.
-    this.#transcript.sessionId = `aider-${started.replace(/\W+/g, '-')}`;
+    this.#transcript.sessionId = `aider-${started.replace(/\D/g, '')}`;
     yield* this.#transcript.setTime(line, started);
   }
 

@@ -1,6 +1,6 @@
 import { readCall, readEvent } from './codex/events.ts';
 import { isJsonObject, type JsonObject, nonEmptyString, objectOf } from './json.ts';
-import { readJsonLines } from './json-records.ts';
+import { readJsonRecords } from './json-records.ts';
 import { type Defaults, damaged, messageItem, type SourceItem, type Utterance } from './source.ts';
 import { ContentIds, isUuid } from './turns/ids.ts';
 import { readTime } from './turns/times.ts';
@@ -10,7 +10,7 @@ const UUID_LENGTH = 36;
 /** The conversation in a Codex rollout, in the paginated format or the one before it. */
 export async function* readCodex(bytes: AsyncIterable<Uint8Array>, defaults: Defaults): AsyncGenerator<SourceItem> {
   const rollout = new Rollout(defaults);
-  for await (const entry of readJsonLines(bytes)) {
+  for await (const entry of readJsonRecords(bytes)) {
     yield* entry.type === 'damaged' ? [entry] : rollout.read(entry.record, entry.line);
   }
 }

@@ -1,5 +1,5 @@
 import { type JsonObject, nonEmptyString, objectOf } from './json.ts';
-import { readJsonLines } from './json-records.ts';
+import { readJsonRecords } from './json-records.ts';
 import { type Defaults, damaged, type SourceItem, type Utterance } from './source.ts';
 import { blocksOf, textsOf } from './turns/blocks.ts';
 import { promptOf, replyOf } from './turns/prompts.ts';
@@ -15,7 +15,7 @@ const REDACTED = /\[REDACTED\]$/;
 /** The conversation in a Cursor agent transcript. */
 export async function* readCursor(bytes: AsyncIterable<Uint8Array>, defaults: Defaults): AsyncGenerator<SourceItem> {
   const transcript = new Transcript(defaults);
-  for await (const entry of readJsonLines(bytes)) {
+  for await (const entry of readJsonRecords(bytes)) {
     yield* entry.type === 'damaged' ? [entry] : itemsOf(entry.record, entry.line, transcript, defaults.cwd);
   }
 }

@@ -8,7 +8,7 @@ import { readTime } from './turns/times.ts';
 import { toolCallOf } from './turns/tools.ts';
 
 /** What follows this line is the content of the files that a prompt mentions with `@`. */
-const ATTACHMENTS = '--- Content from referenced files ---';
+const ATTACHMENTS = /---\sContent\sfrom\sreferenced\sfiles\s---/;
 
 /** The conversation in a Gemini CLI session: a log of changes, or in older versions one JSON document. */
 export async function* readGemini(bytes: AsyncIterable<Uint8Array>, defaults: Defaults): AsyncGenerator<SourceItem> {

@@ -12,10 +12,6 @@ export const MAX_DOCUMENT_BYTES = MAX_LINE_BYTES;
 
 const MESSAGE_LIST = /"(?:chat_)?messages"\s*:\s*\[/;
 
-export async function* readJsonLines(bytes: AsyncIterable<Uint8Array>): AsyncGenerator<JsonEntry> {
-  for await (const line of readLines(bytes)) yield line.type === 'damaged' ? line : entryOf(line);
-}
-
 /** The records of JSON Lines, of a JSON array, or of the `messages` list of objects in either. */
 export async function* readJsonRecords(
   bytes: AsyncIterable<Uint8Array>,
@@ -42,7 +38,7 @@ export function opensDocument(first: string, second: string): boolean {
   if (/^\[\s*(?:\{|$)/.test(opening)) return true;
   if (!opening.startsWith('{')) return false;
   const isRecord = (line: string): boolean => line.startsWith('{') && line.trimEnd().endsWith('}');
-  return opening.endsWith('[') || (/[{,]$/.test(opening) && !isRecord(second));
+  return /messages"\s*:\s*\[$/.test(opening) || (/[{[,]$/.test(opening) && !isRecord(second));
 }
 
 export function* entriesOfDocument(text: string, firstLine: number): Generator<JsonEntry> {
@@ -51,30 +47,36 @@ export function* entriesOfDocument(text: string, firstLine: number): Generator<J
 
 function entriesOfLine(line: Line): Iterable<JsonEntry> {
   if (line.type === 'damaged') return [line];
-  return /^\s*(?:\[\s*)?\{/.test(line.text) ? entriesOfDocument(line.text, line.line) : [entryOf(line)];
+  const entry = entryOf(line);
+  const isSingle = entry.type === 'record' ? !listIn(entry.record) : !/^\s*(?:\[\s*)?\{/.test(line.text);
+  return isSingle ? [entry] : entriesOfDocument(line.text, line.line);
 }
 
 function* entriesOfSpan(span: Span): Generator<JsonEntry> {
   const entry = entryOf(span);
   const opening = MESSAGE_LIST.exec(span.text);
-  const list = entry.type === 'record' ? (entry.record.messages ?? entry.record.chat_messages) : [];
-  if (!opening || !Array.isArray(list)) return yield entry;
+  const head = opening ? span.text.slice(0, opening.index + opening[0].length) : '';
+  const envelope = entry.type === 'record' ? entry.record : objectOf(parseCutJson(head));
+  const list = listIn(envelope);
+  if (!opening || !list) return yield entry;
 
-  const head = span.text.slice(0, opening.index + opening[0].length);
   const elements = [...spansIn(span.text.slice(head.length), span.line + countLineBreaks(head))];
   if (entry.type === 'record') {
     for (const [index, record] of list.entries()) {
       const line = elements[index]?.line ?? span.line;
       yield isJsonObject(record)
-        ? { type: 'record', line, record, envelope: entry.record }
+        ? { type: 'record', line, record, envelope }
         : damaged(line, 'the message is not a record');
     }
     return;
   }
-  const envelope = objectOf(parseCutJson(head));
   const saved = elements.filter(({ text }) => text.startsWith('{')).map(entryOf);
   yield* saved.map((each) => (each.type === 'record' ? { ...each, envelope } : each));
   if (saved.every(({ type }) => type === 'record')) yield entry;
+}
+
+function listIn(record: JsonObject): unknown[] | undefined {
+  return [record.messages, record.chat_messages].find(Array.isArray);
 }
 
 function entryOf({ text, line }: Span): JsonEntry {

@@ -4,8 +4,8 @@ import { promptOf, replyOf } from '../turns/prompts.ts';
 import { fileChangeOf, toolCallOf } from '../turns/tools.ts';
 
 /** The editor extension puts the open files and the selection above this heading. */
-const REQUEST_HEADING = '## My request for Codex:';
-const EDITOR_CONTEXT = /^\s*# (?:Context from my IDE setup|Files mentioned by the user):/;
+const REQUEST_HEADING = /##\sMy\srequest\sfor\sCodex:/;
+const EDITOR_CONTEXT = /^\s*#\s(?:Context\sfrom\smy\sIDE\ssetup|Files\smentioned\sby\sthe\suser):/;
 
 /** What an `event_msg` says; nothing if it is malformed. */
 export function readEvent(event: JsonObject, cwd: string | undefined): Utterance[] | undefined {
@@ -68,6 +68,5 @@ function changesOf({ changes }: JsonObject, cwd: string | undefined): Utterance[
 }
 
 function withoutEditorContext(prompt: string): string {
-  const heading = EDITOR_CONTEXT.test(prompt) ? prompt.lastIndexOf(REQUEST_HEADING) : -1;
-  return heading < 0 ? prompt : prompt.slice(heading + REQUEST_HEADING.length);
+  return EDITOR_CONTEXT.test(prompt) ? (prompt.split(REQUEST_HEADING).at(-1) ?? prompt) : prompt;
 }

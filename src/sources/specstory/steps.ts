@@ -5,7 +5,7 @@ import { toolCallOf } from '../turns/tools.ts';
 /** A tool call is recognised by its opening; the rest is its output. */
 const OPENING_LENGTH = 2000;
 
-const TOOL_CALL = /^(?:<tool-use[\s>]|<details>|Tool use: \*\*|Read file: |```(?:bash|diff)\n)/;
+const TOOL_CALL = /^(?:<tool-use[\s>]|<details>|Tool use: \*\*|Read file: |```(?:bash|diff)[ \t]*\n)/;
 const NOT_SPEECH = /^(?:<think>|Cancelled$)/;
 const TOOL_NAME = /data-tool-name="([^"]+)"|^Tool use: \*\*([^*]+)\*\*/;
 
@@ -17,7 +17,7 @@ const WORDINGS: readonly (readonly [RegExp, string])[] = [
   [/(?:<summary>|• )Listed directory ([^<•\n]+)/, 'Glob'],
   [/^The file (.{1,500}) has been updated/m, 'Edit'],
   [/^File created successfully at: (.+)/m, 'Write'],
-  [/^```bash\n(?!```)(.+)/m, 'Shell'],
+  [/^```bash[ \t]*\n(?!```)(.+)/m, 'Shell'],
 ];
 
 /** One step of an agent's turn: its words, a line for a tool call, or nothing. */
