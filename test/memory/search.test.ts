@@ -2,6 +2,8 @@ import { describe, expect, test } from 'vitest';
 import { STORES } from '../support/stores.ts';
 import { useTeams } from '../support/team.ts';
 
+const newSqliteTeam = useTeams(STORES[0]);
+
 describe.each(STORES)('sessions and search on $name', (store) => {
   const newTeam = useTeams(store);
   const UUID = '7c9e6679-7425-40de-944b-e07fc1f90ae7';
@@ -131,4 +133,19 @@ describe.each(STORES)('sessions and search on $name', (store) => {
     expect(reply.split('\n')).toHaveLength(2);
     expect(reply).not.toContain('\u001b');
   });
+});
+
+test('a message ranks by the turns around it, and by who the question says spoke', async () => {
+  const team = newSqliteTeam();
+  const ingest = (sessionId, ...turns) =>
+    team.call('ingest_session', {
+      sessionId,
+      messages: turns.map(([author, text]) => ({ id: text, role: 'user', author, text })),
+    });
+  await ingest('a', ['dan', 'why does the invoice export fail?'], ['ana', 'a timeout, I would guess']);
+  await ingest('b', ['dan', 'timeout'], ['dan', 'lunch'], ['dan', 'ana'], ['dan', 'bye']);
+  const first = async (query) =>
+    (await team.call('recall', { query, include: 'messages' })).messages.map(({ id }) => id);
+  expect((await first('invoice export timeout')).indexOf('timeout')).toBe(2);
+  expect((await first('what did ana say about the timeout?'))[0]).toBe('a timeout, I would guess');
 });

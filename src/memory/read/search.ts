@@ -39,7 +39,8 @@ export function stagesFor(terms: readonly string[], { counts }: TermCounts, requ
 
 export interface Search {
   readonly stages: readonly Stage[];
-  /** BM25, with a mild length penalty around a typical length. */
+  /** Each query term's part in a document's BM25 score, with a mild length penalty around a typical length. */
+  weigh(terms: readonly string[]): Map<string, number>;
   score(terms: readonly string[]): number;
 }
 
@@ -57,16 +58,17 @@ export async function planSearch(
   for (const [term, count] of found.counts) {
     weights.set(term, Math.log(1 + (Math.max(found.documents - count, 0) + 0.5) / (count + 0.5)));
   }
+  const weigh = (document: readonly string[]): Map<string, number> => {
+    const parts = new Map<string, number>();
+    for (const term of document) if (weights.has(term)) parts.set(term, (parts.get(term) ?? 0) + 1);
+    const damping = 1.2 * (0.6 + (0.4 * document.length) / TYPICAL_LENGTH[corpus]);
+    for (const [term, times] of parts) parts.set(term, ((weights.get(term) ?? 0) * times * 2.2) / (times + damping));
+    return parts;
+  };
   return {
     stages: stagesFor(terms, found, required),
-    score(document) {
-      const frequencies = new Map<string, number>();
-      for (const term of document) if (weights.has(term)) frequencies.set(term, (frequencies.get(term) ?? 0) + 1);
-      const damping = 1.2 * (0.6 + (0.4 * document.length) / TYPICAL_LENGTH[corpus]);
-      let score = 0;
-      for (const [term, times] of frequencies) score += ((weights.get(term) ?? 0) * times * 2.2) / (times + damping);
-      return score;
-    },
+    weigh,
+    score: (document) => [...weigh(document).values()].reduce((sum, part) => sum + part, 0),
   };
 }
 

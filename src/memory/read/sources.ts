@@ -5,6 +5,7 @@ import type { IndexedRow, StoredMessage } from '../../store/records.ts';
 import type { Interval } from '../../timeline/intervals.ts';
 import { compareText } from '../../timeline/order.ts';
 import { fallsIn, type Match, seenBy } from '../../timeline/view.ts';
+import { type ScoredMessage, scoreInContext } from './conversation.ts';
 import type { Lens } from './lens.ts';
 import { counted, listed, type Source, walk } from './paging.ts';
 import { planSearch, ranked } from './search.ts';
@@ -60,8 +61,6 @@ export function rowSources(lens: Lens, sought: Sought, window: Interval, match: 
   return sources;
 }
 
-const TOOL_WEIGHT = 0.5;
-
 export function messageSource(lens: Lens, sought: Sought, window: Interval | undefined): Source<StoredMessage> {
   const { store, viewer, knownAt } = lens;
   const filter: MessageFilter = { knownAt, viewer, window };
@@ -78,13 +77,9 @@ export function messageSource(lens: Lens, sought: Sought, window: Interval | und
     );
   }
   return counted(async function* () {
-    const { stages, score } = await planSearch(store, 'messages', terms, required);
-    const hits = ranked<{ message: StoredMessage; score: number }>(stages, {
-      fetch: async (query) =>
-        (await store.searchMessages(query, filter)).map((message) => ({
-          message,
-          score: score(message.terms) * (message.role === 'tool' ? TOOL_WEIGHT : 1),
-        })),
+    const search = await planSearch(store, 'messages', terms, required);
+    const hits = ranked<ScoredMessage>(search.stages, {
+      fetch: async (query) => scoreInContext(await store.searchMessages(query, filter), terms, search),
       keyOf: ({ message }) => message.key,
       compare: (a, b) => b.score - a.score || b.message.at - a.message.at || compareText(a.message.key, b.message.key),
     });
