@@ -26,8 +26,9 @@ export function extractFacts(turn: Turn, previous?: Turn): Extracted[] {
 
 function candidates(turn: Turn, previous: Turn | undefined): Extracted[] {
   if (turn.role === 'tool') return [];
-  if (turn.role === 'assistant') return conclusionsOf(turn.text);
-  const proposal = previous?.role === 'assistant' ? acceptedProposal(turn.text, previous.text) : undefined;
-  const accepted = proposal ?? approvedPlan(turn.text);
+  // A client hands an approved plan back to the agent, so a reader may file it under either role.
+  const plan = approvedPlan(turn.text);
+  if (turn.role === 'assistant') return plan ? [plan] : conclusionsOf(turn.text);
+  const accepted = plan ?? (previous?.role === 'assistant' ? acceptedProposal(turn.text, previous.text) : undefined);
   return [...(accepted ? [accepted] : []), ...statementsOf(turn.text)];
 }
