@@ -25,6 +25,11 @@ function pluginsIn(path: string): object {
   }
 }
 
+export function pluginUrl(plugin: string): string | undefined {
+  const url = peekInstallation(clientNamed('claude-code'))?.hooks?.get(['pluginConfigs', plugin, 'options', 'url']);
+  return typeof url === 'string' ? url : undefined;
+}
+
 /** Says where else the same events would be handled, in the repository at `here`. */
 export function overlapsOf({ client, hooks, root }: Installation, here: string | undefined): string[] {
   if (installedHooks(hooks).length === 0) return [];

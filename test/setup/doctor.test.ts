@@ -88,3 +88,9 @@ test('connect goes on while the server is down, and doctor reports it with what 
     matching(/^Server: .*hitherto serve/, /^Spool: 1 waiting.*Connection refused/),
   );
 });
+
+test("with the plugin alone, it checks the plugin's server and that its hooks can start", async () => {
+  const pluginConfigs = { 'hitherto@hitherto': { options: { url: server.mcp } } };
+  const home = machine({ '.claude/settings.json': { enabledPlugins: { 'hitherto@hitherto': true }, pluginConfigs } });
+  expect(await problemsOn(home)).toEqual(matching(/plugin's hooks cannot start/));
+});

@@ -28,6 +28,7 @@ const JSON_FILES = {
 const TOML_FILES = {
   'with comments': '# top\nmodel = "m" # why\n\n[servers.other]\nurl = "x"\n\n# the end\n',
   'from Windows': '\uFEFFmodel = "é"\r\n[tui]\r\nbig = 9223372036854775807',
+  'with mixed line ends': 'a = 1\r\nb = 2\n',
   'with a header in a string': 'note = """\n[servers.hitherto]\nurl = "no"\n"""\nlist = [\n  ["a"]\n]\n',
 };
 
@@ -39,7 +40,7 @@ describe.each([
     const added = edited(name, text, (file) => file.set(PATH, { url: 'old' }));
     const updated = edited(name, added, (file) => file.set(PATH, ENTRY));
     expect(format.parse(updated.replace('\uFEFF', '')).servers.hitherto).toEqual(ENTRY);
-    if (text.includes('\r\n')) expect(updated).not.toMatch(/[^\r]\n/);
+    if (!/[^\r]\n/.test(text) && text.includes('\r\n')) expect(updated).not.toMatch(/[^\r]\n/);
     expect(edited(name, updated, (file) => file.remove(PATH))).toBe(text);
   });
 });

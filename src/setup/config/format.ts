@@ -39,8 +39,9 @@ function canonical(value: unknown): string | undefined {
   });
 }
 
+/** The last one decides if they are mixed, because new text mostly goes at the end. */
 export function lineEndOf(text: string): string {
-  return /\r\n|\n|\r/.exec(text)?.[0] ?? '\n';
+  return text.match(/\r\n|\n|\r/g)?.at(-1) ?? '\n';
 }
 
 export function splice(text: string, start: number, end: number, inserted = ''): string {

@@ -8,6 +8,7 @@ import { shown } from '../config/config-file.ts';
 import { othersCanRead, readText } from '../config/disk.ts';
 import { valueAt } from '../config/format.ts';
 import { checkToken, endpointOf, healthUrlOf } from '../endpoint.ts';
+import { enabledPlugin, pluginUrl } from '../overlaps.ts';
 import { PROBE_TIMEOUT_MS, probe } from '../probe.ts';
 import { checkClient } from './client-checks.ts';
 import { type Finding, finding } from './finding.ts';
@@ -17,11 +18,12 @@ const STUCK_MS = 5 * 60_000;
 
 /** Prints what works and what does not. True if nothing is wrong. */
 export async function doctor(options: SavedSettings & { readonly json?: boolean }): Promise<boolean> {
-  const { url: address, token, home } = settingsFrom(options);
+  const { root, project, optedOut } = repositoryAt(process.cwd());
+  const plugin = savedSettings().url ? undefined : enabledPlugin(root);
+  const { url: address, token, home } = settingsFrom({ ...options, url: options.url ?? (plugin && pluginUrl(plugin)) });
   const url = endpointOf(address);
   checkToken(token);
-  const { root, project, optedOut } = repositoryAt(process.cwd());
-  const server = await checkServer(url, token);
+  const server = await checkServer(url, token, plugin !== undefined);
   const reachable = server.every(({ level }) => level !== 'problem');
   const clients = await Promise.all(allClients().map((client) => checkClient(client, { url, token, reachable, root })));
 
@@ -52,7 +54,7 @@ function checkSettings(): Finding[] {
   return [finding('problem', 'Settings', `Others can read the token in ${file}. Run \`chmod 600\` on it.`)];
 }
 
-async function checkServer(url: string, token: string | undefined): Promise<Finding[]> {
+async function checkServer(url: string, token: string | undefined, byPlugin: boolean): Promise<Finding[]> {
   const answer = await probe(url, token);
   if (answer.state === 'down' || answer.state === 'foreign') return [finding('problem', 'Server', answer.message)];
   const version = await versionAt(url);
@@ -60,6 +62,9 @@ async function checkServer(url: string, token: string | undefined): Promise<Find
     version === undefined || version === VERSION
       ? finding('ok', 'Server', url)
       : finding('note', 'Server', `${url} runs ${version}, and this is ${VERSION}. Upgrade the older one.`);
+  if (answer.state !== 'ok' && byPlugin && !token) {
+    return [server, finding('note', 'Token', "Claude Code keeps the plugin's. To check it, set HITHERTO_TOKEN.")];
+  }
   if (answer.state !== 'ok') return [server, finding('problem', 'Token', answer.message)];
   if (answer.writes) return [server, finding('ok', 'Token', token ? 'accepted' : 'none needed, as the server is open')];
   return [server, finding('note', 'Token', 'It can only read, so no session is captured. Ask for the role writer.')];
