@@ -25,11 +25,10 @@ export async function injectContext({ event, project, settings }: Errand, spool:
   const prompt = moment === 'prompt' ? typedIn(event.text ?? '') : undefined;
   if (prompt === '') return;
   const occasion = moment === 'prompt' ? moment : source === 'resume' ? source : 'start';
-  const emptied = source === 'compact' || source === 'clear';
-  const before =
-    occasion === 'start' ? { ids: [], compactedAt: emptied ? at : undefined } : readNote(spool, 'told', sessionId);
+  const before = occasion === 'start' ? { ids: [], startedAt: at } : readNote(spool, 'told', sessionId);
 
-  const input = { sessionId, project, prompt, told: before?.ids, compactedAt: before?.compactedAt };
+  // A session that has moved to this machine has no note here.
+  const input = { sessionId, project, prompt, told: before?.ids, startedAt: before?.startedAt, recorded: !before };
   const outcome = await post(settings, 'inject', input, waitMs);
   const { context, ids } = 'data' in outcome ? outcome.data : ({} as Record<string, unknown>);
   const usable = typeof context === 'string' && context !== '' && Buffer.byteLength(context) < MAX_CONTEXT_BYTES;

@@ -10,7 +10,7 @@ export const NOTE_FOLDERS = ['told', 'unread', 'delivered'] as const;
 
 export interface Notes {
   /** The facts in the session's context. Kept here, so that no prompt waits for a write or depends on a replica. */
-  readonly told: { readonly ids: readonly string[]; readonly compactedAt?: string };
+  readonly told: { readonly ids: readonly string[]; readonly startedAt?: string };
   /** A transcript with messages that may not be in the spool yet. */
   readonly unread: {
     readonly client: HookClient;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { DAWN } from '../../timeline/intervals.ts';
 import * as fields from '../input/fields.ts';
 import { defineRead } from '../operation.ts';
 import { type Lens, visibleFacts } from '../read/lens.ts';
@@ -23,40 +24,39 @@ export const inject = defineRead({
     sessionId: fields.name,
     project: fields.name,
     prompt: fields.query.optional(),
-    told: z.array(fields.name).max(2000).optional().describe('Facts that the session has; by default, as recorded'),
-    compactedAt: z.iso.datetime().optional().describe('What the session itself said before then is news to it again'),
+    told: z.array(fields.name).max(2000).optional().describe('Facts that the session already has'),
+    recorded: z.boolean().optional().describe('Take those from record_told instead'),
+    startedAt: z.iso.datetime().optional().describe('When its context was last empty. It has what it said since'),
   }),
   output: z.object({ context: z.string().describe('Empty if there is nothing to say.'), ids: z.array(z.string()) }),
 
-  async run({ sessionId, project, prompt, told, compactedAt }, context) {
+  async run({ sessionId, project, prompt, told, recorded, startedAt }, context) {
     const lens = ownLens(context, project);
-    const entry = told ? undefined : await toldEntry(context.store, sessionId, context.caller.user);
-    const known = new Set(told ?? (entry && idsIn(sinceLastStart(entry))));
-    const isNews = ({ facts }: Item): boolean => facts.some(({ id }) => !known.has(id));
+    const entry = recorded && (await toldEntry(context.store, sessionId, context.caller.user));
+    const known = new Set(entry ? idsIn(sinceLastStart(entry)) : told);
+    const brief = prompt === undefined ? await briefing(lens, project, TOKENS.brief) : undefined;
+    const offered = brief?.items ?? (await bearingOn(lens, prompt as string));
 
-    let [items, lines]: [Item[], string[]] = [[], []];
-    if (prompt === undefined) {
-      const brief = await briefing(lens, project, TOKENS.brief);
-      items = brief.items.filter(isNews);
-      const naming = `This project is ${inline(project)}. Give that as project to Hitherto's tools.`;
-      if (items.length > 0 || known.size === 0)
-        lines = [naming, ...digestLines(items, project), ...omittedLines(brief.omitted, brief.atLeast)];
-    } else {
-      const bearing = await bearingOn(lens, prompt);
-      const sources = await visibleFacts(
-        lens,
-        factsOf(bearing).map(({ id }) => id),
-      );
-      const since = compactedAt ? Date.parse(compactedAt) : 0;
-      for (const fact of sources.values())
-        if (fact.sessionId === sessionId && fact.learnedAt > since) known.add(fact.id);
-      items = fitted([{ share: 1, items: bearing.filter(isNews) }], TOKENS.prompt, project);
-      lines = digestLines(items, project);
+    const own = await saidIn(lens, sessionId, startedAt ? Date.parse(startedAt) : DAWN, offered);
+    const news = offered.filter(({ facts }) => facts.some(({ id }) => !known.has(id) && !own.has(id)));
+    const items = brief ? news : fitted([{ share: 1, items: news }], TOKENS.prompt, project);
+    const lines = digestLines(items, project);
+    // A session that has heard nothing yet needs the project's name, even with an empty brief.
+    if (brief && (items.length > 0 || known.size + own.size === 0)) {
+      lines.unshift(`This project is ${inline(project)}. Give that as project to Hitherto's tools.`);
+      lines.push(...omittedLines(brief.omitted, brief.atLeast));
     }
     const text = lines.length === 0 ? '' : enveloped(project, lines.join('\n'));
     return { data: { context: text, ids: factsOf(items).map(({ id }) => id) }, text: () => text };
   },
 });
+
+/** The ids of the facts that came from this very session. */
+async function saidIn(lens: Lens, sessionId: string, since: number, items: readonly Item[]): Promise<Set<string>> {
+  const ids = factsOf(items).map(({ id }) => id);
+  const facts = [...(await visibleFacts(lens, ids)).values()];
+  return new Set(facts.filter((fact) => fact.sessionId === sessionId && fact.learnedAt > since).map(({ id }) => id));
+}
 
 /** A disputed fact comes with its other side, whether or not that one's words match. */
 async function bearingOn(lens: Lens, prompt: string): Promise<Item[]> {
