@@ -1,4 +1,5 @@
 import { promptOf } from '../sources/turns/prompts.ts';
+import { fs } from './builtins.ts';
 import { noteUnread, readNote, writeNote } from './notes.ts';
 import type { HookEvent } from './payload.ts';
 import { post } from './rest.ts';
@@ -33,7 +34,7 @@ export async function injectContext({ event, project, settings }: Errand, spool:
   const { context, ids } = 'data' in outcome ? outcome.data : ({} as Record<string, unknown>);
   const usable = typeof context === 'string' && context !== '' && Buffer.byteLength(context) < MAX_CONTEXT_BYTES;
   const told: string[] = usable && Array.isArray(ids) ? ids : [];
-  if (usable) await print(event, context);
+  if (usable) print(event, context);
 
   // After the answer, which is worth having even where nothing can be written.
   if ('problem' in outcome) spool.fail(outcome.problem);
@@ -52,10 +53,10 @@ function typedIn(prompt: string): string {
 }
 
 /** Codex drops the whole answer if it has one key more. */
-function print({ client, name, moment }: HookEvent, context: string): Promise<void> {
+function print({ client, name, moment }: HookEvent, context: string): void {
   const answer =
     client === 'cursor'
       ? { continue: moment === 'prompt' || undefined, additional_context: context }
       : { hookSpecificOutput: { hookEventName: name, additionalContext: context } };
-  return new Promise((resolve) => process.stdout.write(JSON.stringify(answer), () => resolve()));
+  fs.writeFileSync(1, JSON.stringify(answer));
 }

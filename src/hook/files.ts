@@ -1,11 +1,10 @@
-import { mkdirSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { fs, path } from './builtins.ts';
 
 /** Undefined unless it is a readable, ordinary file: reading a pipe or a device could block for ever. */
 export function textOf(file: string): string | undefined {
   try {
-    if (!statSync(file, { throwIfNoEntry: false })?.isFile()) return undefined;
-    return readFileSync(file, 'utf8').replace(/^\uFEFF/, '');
+    if (!fs.statSync(file, { throwIfNoEntry: false })?.isFile()) return undefined;
+    return fs.readFileSync(file, 'utf8').replace(/^\uFEFF/, '');
   } catch {
     return undefined;
   }
@@ -23,7 +22,7 @@ export function objectIn<Shape = Record<string, unknown>>(text: string | undefin
 
 export function namesIn(folder: string): string[] {
   try {
-    return readdirSync(folder).sort();
+    return fs.readdirSync(folder).sort();
   } catch {
     return [];
   }
@@ -31,10 +30,10 @@ export function namesIn(folder: string): string[] {
 
 /** Whole or not at all, and for its owner alone. */
 export function writePrivately(file: string, text: string): void {
-  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+  fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
   const draft = `${file}.${process.pid}.tmp`;
-  writeFileSync(draft, text, { mode: 0o600 });
-  renameSync(draft, file);
+  fs.writeFileSync(draft, text, { mode: 0o600 });
+  fs.renameSync(draft, file);
 }
 
 /** 64 bits of FNV-1a. It only has to keep names apart, and node:crypto is slow to load. */

@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { path } from './builtins.ts';
 import type { HookClient } from './events.ts';
 import { fingerprint, objectIn, textOf, writePrivately } from './files.ts';
 import type { HookEvent } from './payload.ts';
@@ -24,7 +24,7 @@ export interface Notes {
 }
 
 export function noteFile(spool: Spool, kind: keyof Notes, subject: string): string {
-  return join(spool.folder, kind, `${fingerprint(subject)}.json`);
+  return path.join(spool.folder, kind, `${fingerprint(subject)}.json`);
 }
 
 export function readNote<Kind extends keyof Notes>(spool: Spool, kind: Kind, subject: string): Notes[Kind] | undefined {

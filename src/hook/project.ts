@@ -1,6 +1,4 @@
-import { existsSync, realpathSync } from 'node:fs';
-import { homedir, hostname } from 'node:os';
-import { basename, dirname, join, resolve } from 'node:path';
+import { fs, os, path } from './builtins.ts';
 import { fingerprint, objectIn, textOf } from './files.ts';
 import { normaliseRemote, remoteIn } from './remote.ts';
 
@@ -20,11 +18,11 @@ type Naming = Pick<Repository, 'project' | 'fromRemote'>;
 
 /** Which project a folder belongs to. It reads git's files itself, since starting git costs more than a whole hook. */
 export function repositoryAt(cwd: string): Repository {
-  const folders = upFrom(resolve(cwd));
+  const folders = upFrom(path.resolve(cwd));
   const root = folders.find((folder) => gitFolderOf(folder) !== undefined);
   const git = root && gitFolderOf(root);
   // A worktree lacks the main checkout's untracked files.
-  const main = git && basename(git) === '.git' ? [dirname(git)] : [];
+  const main = git && path.basename(git) === '.git' ? [path.dirname(git)] : [];
   const inside = root ? [...folders.slice(0, folders.indexOf(root) + 1), ...main] : folders;
   const choices = new Map([...new Set([...folders, ...main])].map((folder) => [folder, choiceIn(folder)]));
   const chosen = inside.map((folder) => choices.get(folder)?.project).find(Boolean);
@@ -34,35 +32,40 @@ export function repositoryAt(cwd: string): Repository {
 }
 
 function upFrom(folder: string): string[] {
-  return dirname(folder) === folder ? [folder] : [folder, ...upFrom(dirname(folder))];
+  return path.dirname(folder) === folder ? [folder] : [folder, ...upFrom(path.dirname(folder))];
 }
 
 /** Where a working tree's configuration is. In a worktree or a submodule, `.git` is a file that points there. */
 function gitFolderOf(folder: string): string | undefined {
-  const dotGit = join(folder, '.git');
+  const dotGit = path.join(folder, '.git');
   const pointer = /^gitdir: *(.+)/.exec(textOf(dotGit) ?? '')?.[1]?.trim();
-  const own = pointer ? resolve(folder, pointer) : dotGit;
-  return existsSync(join(own, 'HEAD')) ? resolve(own, textOf(join(own, 'commondir'))?.trim() ?? '.') : undefined;
+  const own = pointer ? path.resolve(folder, pointer) : dotGit;
+  return fs.existsSync(path.join(own, 'HEAD'))
+    ? path.resolve(own, textOf(path.join(own, 'commondir'))?.trim() ?? '.')
+    : undefined;
 }
 
 function nameOf(git: string, hops: number): Naming {
-  const top = basename(git) === '.git' ? dirname(git) : git;
-  const url = remoteIn(textOf(join(git, 'config')) ?? '', () => textOf(join(homedir(), '.gitconfig')) ?? '');
+  const top = path.basename(git) === '.git' ? path.dirname(git) : git;
+  const url = remoteIn(
+    textOf(path.join(git, 'config')) ?? '',
+    () => textOf(path.join(os.homedir(), '.gitconfig')) ?? '',
+  );
   const project = url && normaliseRemote(url);
   if (project) return { project: project.slice(-MAX_NAME_LENGTH), fromRemote: true };
-  const source = url && hops > 0 && resolve(top, url.replace(/^file:\/\//, ''));
-  return source && existsSync(source) ? nameOf(gitFolderOf(source) ?? source, hops - 1) : localName(top);
+  const source = url && hops > 0 && path.resolve(top, url.replace(/^file:\/\//, ''));
+  return source && fs.existsSync(source) ? nameOf(gitFolderOf(source) ?? source, hops - 1) : localName(top);
 }
 
 function localName(folder: string): Naming {
-  const real = existsSync(folder) ? realpathSync(folder) : folder;
-  const mark = fingerprint(`${hostname()}\n${real}`).slice(-8);
-  return { project: `local/${basename(real).slice(0, 100).toLowerCase()}-${mark}`, fromRemote: false };
+  const real = fs.existsSync(folder) ? fs.realpathSync(folder) : folder;
+  const mark = fingerprint(`${os.hostname()}\n${real}`).slice(-8);
+  return { project: `local/${path.basename(real).slice(0, 100).toLowerCase()}-${mark}`, fromRemote: false };
 }
 
 /** Anyone can put this file in a repository, so it has no say in where captures go. */
 function choiceIn(folder: string): { enabled: boolean; project?: string } {
-  const text = textOf(join(folder, '.hitherto.json'));
+  const text = textOf(path.join(folder, '.hitherto.json'));
   if (text === undefined) return { enabled: true };
   // One that cannot be understood may have been meant to opt out.
   const { enabled = true, project } = objectIn(text) ?? { enabled: false };

@@ -1,11 +1,8 @@
-import { createRequire } from 'node:module';
+import { builtin } from './builtins.ts';
 import { objectIn } from './files.ts';
 import type { Settings } from './settings.ts';
 
 const MAX_REPLY_CHARACTERS = 16_000_000;
-
-// Importing node:http as a module runs all its lazy getters; require does not.
-const require = createRequire(import.meta.url);
 
 /** A status of 0 means that nothing of ours answered. */
 export type Outcome =
@@ -22,7 +19,7 @@ export function post({ url, token }: Settings, operation: string, input: object,
   }
   const { origin, pathname, protocol } = endpoint;
   const [, prefix, dataset = ''] = /^(.*?)(?:\/mcp(\/[^/]+)?)?\/?$/.exec(pathname) ?? [];
-  const { request }: typeof import('node:http') = require(protocol === 'https:' ? 'node:https' : 'node:http');
+  const { request }: typeof import('node:http') = builtin(protocol === 'https:' ? 'node:https' : 'node:http');
   const headers = { 'content-type': 'application/json', ...(token && { authorization: `Bearer ${token}` }) };
 
   return new Promise((resolve) => {

@@ -1,6 +1,5 @@
-import { dirname, extname, resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { type Errand, injectContext } from './context.ts';
+import { builtin, path } from './builtins.ts';
+import type { Errand } from './context.ts';
 import { HOOK_EVENTS, type HookClient } from './events.ts';
 import { objectIn } from './files.ts';
 import { eventOf } from './payload.ts';
@@ -42,8 +41,10 @@ async function handle(args: readonly string[]): Promise<void> {
 
   const settings = settingsFor(flagIn(args, '--url'));
   const [errand, spool] = [{ event, project, settings }, new Spool(settings.home, settings.url)];
-  if (event.moment === 'start' || event.moment === 'prompt')
+  if (event.moment === 'start' || event.moment === 'prompt') {
+    const { injectContext } = await import('./context.ts');
     await injectContext(errand, spool, timeUntil(ANSWER_BY_MS));
+  }
   // A prompt is captured with the rest of its turn, from the transcript.
   if (event.moment !== 'prompt' || !event.transcript || spool.failing) await handOver(errand);
 }
@@ -54,14 +55,15 @@ function settingsFor(url: string | undefined): Settings {
   const originOf = (address = ''): string => (URL.canParse(address) ? new URL(address).origin : address);
   const elsewhere = url !== undefined && originOf(url) !== originOf(pluginUrl);
   const settings = settingsFrom({ url: url ?? pluginUrl, token: elsewhere ? undefined : pluginToken });
-  return { ...settings, home: resolve(settings.home) };
+  return { ...settings, home: path.resolve(settings.home) };
 }
 
 /** Clients give their last hooks less than a second, so captures are left to a process that outlives them. */
 async function handOver(errand: Errand): Promise<void> {
-  const { spawn } = await import('node:child_process');
-  const worker = fileURLToPath(new URL(`./worker${extname(import.meta.url)}`, import.meta.url));
-  const options = { cwd: dirname(worker), detached: true, windowsHide: true };
+  const { spawn }: typeof import('node:child_process') = builtin('node:child_process');
+  const { fileURLToPath }: typeof import('node:url') = builtin('node:url');
+  const worker = fileURLToPath(new URL(`./worker${path.extname(import.meta.url)}`, import.meta.url));
+  const options = { cwd: path.dirname(worker), detached: true, windowsHide: true };
   const child = spawn(process.execPath, [worker], { ...options, stdio: ['pipe', 'ignore', 'ignore'] });
   // Through a pipe, because the errand holds the token and texts that are not masked yet.
   await new Promise<void>((done, fail) => {

@@ -1,6 +1,4 @@
-import { readFileSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { join } from 'node:path';
+import { fs, os, path } from './builtins.ts';
 
 export const DEFAULT_PORT = 7411;
 
@@ -16,17 +14,17 @@ export interface Settings extends SavedSettings {
 }
 
 export function homeFolder(): string {
-  return process.env.HITHERTO_HOME || join(homedir(), '.hitherto');
+  return process.env.HITHERTO_HOME || path.join(os.homedir(), '.hitherto');
 }
 
 export function settingsFile(): string {
-  return join(homeFolder(), 'settings.json');
+  return path.join(homeFolder(), 'settings.json');
 }
 
 /** A missing or unreadable file counts as empty; `doctor` reports it. */
 export function savedSettings(): SavedSettings {
   try {
-    const { url, token } = JSON.parse(readFileSync(settingsFile(), 'utf8').replace(/^\uFEFF/, ''));
+    const { url, token } = JSON.parse(fs.readFileSync(settingsFile(), 'utf8').replace(/^\uFEFF/, ''));
     return { url: typeof url === 'string' ? url : undefined, token: typeof token === 'string' ? token : undefined };
   } catch {
     return {};

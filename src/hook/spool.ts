@@ -1,5 +1,4 @@
-import { existsSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { fs, path } from './builtins.ts';
 import { fingerprint, namesIn, objectIn, textOf, writePrivately } from './files.ts';
 
 export const SPOOL_LIMITS = { entries: 5000, bytes: 50 * 1024 * 1024 } as const;
@@ -27,7 +26,7 @@ export class Spool {
   readonly folder: string;
 
   constructor(home: string, url: string) {
-    this.folder = join(home, 'spool', fingerprint(url.replace(/\/?(?:\?.*)?$/, '')));
+    this.folder = path.join(home, 'spool', fingerprint(url.replace(/\/?(?:\?.*)?$/, '')));
   }
 
   /** Oldest first. */
@@ -44,28 +43,28 @@ export class Spool {
       return false;
     }
     const name = `${Date.now()}-${String(written++).padStart(6, '0')}-${process.pid}-${bytes}.json`;
-    writePrivately(join(this.folder, name), text);
+    writePrivately(path.join(this.folder, name), text);
     return true;
   }
 
   get failing(): boolean {
-    return existsSync(join(this.folder, ERROR_FILE));
+    return fs.existsSync(path.join(this.folder, ERROR_FILE));
   }
 
   /** A hook may not speak up, so it leaves word for `doctor`. */
   fail(message: string): void {
-    writePrivately(join(this.folder, ERROR_FILE), JSON.stringify({ at: Date.now(), message }));
+    writePrivately(path.join(this.folder, ERROR_FILE), JSON.stringify({ at: Date.now(), message }));
   }
 
   recover(): void {
-    rmSync(join(this.folder, ERROR_FILE), { force: true });
+    fs.rmSync(path.join(this.folder, ERROR_FILE), { force: true });
   }
 }
 
 function entriesIn(folder: string): Entry[] {
   return namesIn(folder).flatMap((name) => {
     const [, at, bytes] = ENTRY.exec(name) ?? [];
-    return at ? { file: join(folder, name), at: Number(at), bytes: Number(bytes) } : [];
+    return at ? { file: path.join(folder, name), at: Number(at), bytes: Number(bytes) } : [];
   });
 }
 
@@ -75,10 +74,10 @@ function sizeOf(entries: readonly Entry[]): number {
 
 /** Over all endpoints. */
 export function spoolStatus(home: string): { entries: number; bytes: number; oldestAt?: number; lastError?: string } {
-  const folders = namesIn(join(home, 'spool')).map((name) => join(home, 'spool', name));
+  const folders = namesIn(path.join(home, 'spool')).map((name) => path.join(home, 'spool', name));
   const entries = folders.flatMap(entriesIn).sort((a, b) => a.at - b.at);
   const [error] = folders
-    .flatMap((folder) => objectIn<{ at: number; message: string }>(textOf(join(folder, ERROR_FILE))) ?? [])
+    .flatMap((folder) => objectIn<{ at: number; message: string }>(textOf(path.join(folder, ERROR_FILE))) ?? [])
     .sort((a, b) => b.at - a.at);
   return { entries: entries.length, bytes: sizeOf(entries), oldestAt: entries[0]?.at, lastError: error?.message };
 }
