@@ -15,7 +15,7 @@ export function addImportCommand(program: Command): void {
     .argument('<paths...>', 'files, or folders to search, such as . or ~/.claude/projects; - is stdin')
     .addOption(setting('--project <name>', "the facts' project (default: each file's or session's repository)"))
     .addOption(setting('--author <name>', 'who had the sessions or wrote the files, where they do not say'))
-    .addOption(setting('--git-history', 'replay the commits of rule files, so that each rule has its own dates'))
+    .option('--git-history', 'replay the commits of rule files, so that each rule has its own dates')
     .addOption(setting('--date-order <order>', 'how to read dates such as 03/04/2025').choices(DATE_ORDERS))
     .addOption(setting('--timezone <zone>', "the IANA zone of session times that name none (default: this machine's)"))
     .addOption(new Option('--as <kind>', 'read the named documents as this kind').choices(DOCUMENT_KINDS))

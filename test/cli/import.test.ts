@@ -40,7 +40,7 @@ test('a folder of transcripts becomes a timeline, once', async () => {
   const [folder, { run, recall }] = [scratch(), importer()];
   mkdirSync(join(folder, 'tides'));
   writeFileSync(join(folder, 'tides', 'one.JSONL'), `\uFEFF${TRANSCRIPT.replaceAll('\n', '\r\n\r\n')}`);
-  writeFileSync(join(folder, 'notes.txt'), 'not a transcript');
+  writeFileSync(join(folder, 'other.json'), '{"not": "a transcript"}');
   const first = await run([folder, '--project', 'tides', '--author', 'ana']);
   expect(first).toMatchObject({
     code: 0,
@@ -68,8 +68,13 @@ test('a file that cannot be read is named, and the others go on', async () => {
   const folder = scratch();
   writeFileSync(join(folder, 'a.jsonl'), '# Notes\n\nNot JSON at all.\n');
   writeFileSync(join(folder, 'b.jsonl'), TRANSCRIPT);
-  const { code, stderr, summary } = await importer().run([join(folder, 'missing'), scratch(), folder]);
-  for (const problem of [/missing: there is no such file/, /has no \.jsonl files/, /a\.jsonl: This is not a/])
+  const { code, stderr, summary } = await importer().run([
+    join(folder, 'missing'),
+    scratch(),
+    folder,
+    join(folder, 'a.jsonl'),
+  ]);
+  for (const problem of [/missing: there is no such file/, /has no sessions or documents/, /a\.jsonl: .*not a session/])
     expect(stderr).toMatch(problem);
   expect({ code, ...summary }).toMatchObject({ code: 1, files: 1, failedFiles: 3, messages: 11 });
 });

@@ -38,12 +38,13 @@ export async function statedIn(
 
   const asked = new Set([...keys, ...all.flatMap(({ fact }) => idsOf(fact.claim))]);
   const erased = new Set((await context.store.entries('erased', [...asked])).map(({ key }) => key));
-  for (const { fact } of all) if (idsOf(fact.claim).some((id) => erased.has(id))) erased.add(fact.source as string);
+  const barred = all.filter(({ fact }) => [fact.source as string, ...idsOf(fact.claim)].some((key) => erased.has(key)));
+  const tainted = new Set(barred.map(({ fact }) => fact.source));
   const firsts = new Map<string, NewFact>();
   for (const made of all) if (!firsts.has(made.fact.claim)) firsts.set(made.fact.claim, made);
   return {
     facts: [...firsts.values()],
-    barred: new Set(all.flatMap(({ fact }) => (erased.has(fact.source as string) ? fact.claim : []))),
-    sections: version.sections.filter((_, index) => !erased.has(keys[index] as string)),
+    barred: new Set(barred.map(({ fact }) => fact.claim)),
+    sections: version.sections.filter((_, index) => !tainted.has(keys[index])),
   };
 }

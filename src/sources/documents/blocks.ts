@@ -6,6 +6,8 @@ export interface Block {
   readonly lines: string[];
 }
 
+const COLUMN_CHARACTERS = 100;
+
 const ITEM = /^(?:[-*+•–]|\d{1,3}[.)])[ \t]+(?:\[[ xX]\] )?/;
 const DIVIDER = /^[-=*_|:+ ]+$/;
 const TAG_ALONE = /^<\/?[\w-]+(?: [^<>]*)?>$|^<summary>|^\[[^\]]+\]: \S+$|^:::|^\[!\w+\]$/;
@@ -28,7 +30,8 @@ export function blocksOf(lines: readonly Line[]): Block[] {
     else if (type === 'code') open?.lines.push(text);
     else if (text === '' || DIVIDER.test(text) || TAG_ALONE.test(text)) open = undefined;
     else if (columns) begin('row', 0, [rowOf(columns, cellsOf(text))]);
-    else if (text.includes('|') && isTableRule(lines[index + 1]?.text ?? '')) columns = cellsOf(text);
+    else if (text.includes('|') && isTableRule(lines[index + 1]?.text ?? ''))
+      columns = cellsOf(text).map((name) => name.slice(0, COLUMN_CHARACTERS));
     else if (!open && indent >= 4 && !isInList(blocks.at(-1)) && !ITEM.test(text)) begin('code', indent, [text]);
     else if (ITEM.test(text)) open = begin('item', indent, [text.replace(ITEM, '')]);
     else if (open) open.lines.push(text);

@@ -78,7 +78,7 @@ function withoutComments(line: string, open: boolean): [string, boolean] {
 
 export interface Sections {
   readonly sections: string[];
-  /** The index of the section in which a part says these words. */
+  /** The index of the section in which a part next says these words. Ask in the order of the text. */
   sectionOf(part: Part, words?: string): number;
 }
 
@@ -100,8 +100,10 @@ export function sectionsOf({ parts }: Outline): Sections {
     sections,
     sectionOf(part, words = ''): number {
       const [first, end] = spans.get(part) ?? [0, 0];
-      const offset = sections.slice(first, end).findIndex((section) => section.includes(words));
-      return Math.min(first + Math.max(offset, 0), sections.length - 1);
+      const offset = sections.slice(first, Math.min(first + 2, end)).findIndex((section) => section.includes(words));
+      const index = first + Math.max(offset, 0);
+      spans.set(part, [index, end]);
+      return Math.min(index, sections.length - 1);
     },
   };
 }

@@ -11,10 +11,12 @@ export interface Standing {
   readonly predecessors: string;
 }
 
+const FIELD_CHARACTERS = 2000;
+
 const WORDS: readonly (readonly [Status, RegExp])[] = [
   [
     'proposed',
-    /\bnot yet \w+|\b(?:propos(?:ed|al)|draft|pending|open|(?:under|in) (?:review|discussion|consideration)|rfc|wip|in progress|deferred|postponed|on hold|undecided|tbd|awaiting)\b/i,
+    /\bnot yet \w+|\b(?:propos(?:ed|al)|draft|pending|open|(?:under|in) (?:review|discussion|consideration)|rfc|wip|in progress|deferred|postponed|on hold|undecided|tbd|incomplete|awaiting)\b/i,
   ],
   ['rejected', /\bnot (?:accepted|approved|adopted)|\b(?:rejected|declined|withdrawn|abandoned|cancell?ed)\b/i],
   ['superseded', /\b(?:super[sc]e+ded|replaced|obsoleted by)\b/i],
@@ -32,7 +34,8 @@ const CLAUSE = /(?<=[.;,)]) (?=(?:and |but )?(?:super[sc]e+de|partly|partially|a
 
 /** `notices` are lines outside the status field, such as a banner or a list of links. */
 export function standingOf(fields: ReadonlyMap<string, string>, notices: readonly string[]): Standing {
-  const field = (...names: string[]): string => names.map((name) => fields.get(name) ?? '').join('\n');
+  const field = (...names: string[]): string =>
+    names.map((name) => fields.get(name)?.slice(0, FIELD_CHARACTERS) ?? '').join('\n');
   const stated = fields.get('status') ?? fields.get('state') ?? fields.get('decisionstatus');
   const clauses = clausesOf(stated ?? '');
   const links = [...clauses, ...notices.flatMap(clausesOf)].filter((clause) => !IN_PART.test(withoutLinks(clause)));
@@ -52,12 +55,12 @@ export function standingOf(fields: ReadonlyMap<string, string>, notices: readonl
   const words =
     latest?.status === status || !overtaken ? (latest?.words ?? stated ?? '') : `Superseded by ${successors}`;
   const more = status === 'superseded' && !successors ? (stated ?? '') : successors;
-  return { status, words: plain(words), successors: more, predecessors };
+  return { status, words: plain(words.slice(0, FIELD_CHARACTERS)), successors: more, predecessors };
 }
 
 function clausesOf(text: string): string[] {
   return text
-    .slice(0, 4000)
+    .slice(0, FIELD_CHARACTERS)
     .replace(/~~[^~]{1,500}~~/g, '')
     .replace(/\b(by|and|supersedes):?\n{1,2}/gi, '$1 ')
     .split(/\n|->|→/)

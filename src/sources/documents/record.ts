@@ -1,21 +1,16 @@
 import { basename, dirname, extname } from 'node:path';
-import { blocksOf } from './blocks.ts';
 import { findDate, type WrittenDate } from './dates.ts';
 import type { Content } from './document.ts';
-import { type Outline, type Part, sectionsOf } from './markdown.ts';
+import type { Outline } from './markdown.ts';
+import { CONTEXT, contentOf, DECISION } from './record-decision.ts';
 import { fieldsOf, nameOf } from './record-fields.ts';
 import { type Standing, standingOf } from './record-status.ts';
 import { plain, shortened } from './text.ts';
 
-const DECISION_CHARACTERS = 600;
-const REASON_CHARACTERS = 400;
+const TITLE_CHARACTERS = 300;
 
-const DECISION =
-  /^(?:the|our|final|proposed)?(?:decisions?(?:outcome|made|summary|andrationale)?|chosen(?:option|solution)|resolution)$/;
-const FALLBACK = /^(?:outcome|solution|proposal|proposedsolution|conclusion|summary|tldr)$/;
-const RATIONALE = /^(?:rationale|reasons?|reasoning|justification|why)$/;
-const CONTEXT = /^(?:context|background|problem|motivation|issue)/;
 const RECORD_FOLDER = /^(?:adrs?|.*decisions?(?:[-_ ]?(?:records?|log))?)$/i;
+const VERDICT = /\b(?:accepted|approved|adopted|proposed|rejected|super[sc]eded|deprecated)\b/i;
 const NUMBERED = /^(?:adr[-_ #]{0,3}(\d{1,5})\b[-–—.:) ]{0,4}|(\d{1,5})(?:[.:)] | [-–—] )|(0\d{1,4}) )/i;
 const NOTICE =
   /^[^\p{L}]{0,12}(?:(?:note|warning|update)\W{1,6})?(?:this (?:adr|decision|record|document) (?:is |was |has been )?(?:now )?)?(?:super[sc]e+de[ds]|replaced by)\b/iu;
@@ -50,22 +45,17 @@ export function isRecord(outline: Outline, path: string): boolean {
   const name = basename(path, extname(path));
   if (/^(?:readme|index)$|^(?:(?:adr|madr|decision|record|[\dx]+)[-_ ]){0,3}template$/i.test(name)) return false;
   const fields = fieldsOf(outline);
-  const decisions = outline.parts.filter((part) => DECISION.test(nameOf(part))).length;
-  const looksFiled =
+  const has = (heading: RegExp): boolean => outline.parts.some((part) => heading.test(nameOf(part)));
+  const isFiled =
     RECORD_FOLDER.test(basename(dirname(path))) ||
-    /^adr[-_ ]?\d/i.test(`${name}`) ||
-    /^adr\W{0,3}\d/i.test(titleOf(outline, name));
-  const signs = [
-    decisions > 0 || fields.has('decision'),
-    fields.has('status') && standingOf(fields, []).status !== 'unknown',
-    outline.parts.some((part) => CONTEXT.test(nameOf(part))),
-    looksFiled,
-  ];
-  const [decides, hasStatus, hasContext] = signs;
-  // Many kinds of page have a status and a background; a numbered, dated one that has both is a record.
-  if (!decides && !looksFiled) return Boolean(hasStatus && hasContext && /^\d/.test(name));
-  if (!decides && !hasStatus) return false;
-  return signs.filter(Boolean).length >= 2 || fields.has('status') || (/^\d/.test(name) && fields.has('date'));
+    [name, titleOf(outline, name)].some((text) => /^adr[\W_]{0,3}\d/i.test(text));
+  const isNumbered = /^\d/.test(name);
+  if (has(DECISION) || fields.has('decision')) {
+    return isFiled || fields.has('status') || has(CONTEXT) || (isNumbered && fields.has('date'));
+  }
+  // Tasks and posts have a status too, but in other words.
+  if (isFiled) return fields.has('status');
+  return VERDICT.test(fields.get('status') ?? '') && (isNumbered || (has(CONTEXT) && fields.has('date')));
 }
 
 export function readRecord(outline: Outline, path: string): DecisionRecord {
@@ -79,18 +69,9 @@ export function readRecord(outline: Outline, path: string): DecisionRecord {
     notices.map(({ text }) => text),
   );
   const heading = titleOf(outline, name);
-  const title = shortened(heading.replace(NUMBERED, '') || heading, REASON_CHARACTERS);
-  const written = DATE_FIELDS.flatMap((field) => fields.get(field) ?? []);
+  const title = shortened(heading.replace(NUMBERED, '') || heading, TITLE_CHARACTERS);
   const ends = standing.status === 'superseded' || standing.status === 'deprecated';
-  const accepted = fields
-    .get('status')
-    ?.split('\n')
-    .find((line) => /accepted|approved|decided/i.test(line) && !/super|deprec/i.test(line));
-  const filed = /^(?:adr[-_]?)?(?:\d{1,4}[-_])?(?:\d{4}-\d\d-\d\d|20\d{6})/i.test(name)
-    ? name.replace(/^(?:adr[-_]?)?\d{1,4}[-_](?=\d{4})/i, '')
-    : '';
-  const updated = ['lastupdated', 'updated', 'lastmodified'].flatMap((field) => fields.get(field) ?? []);
-  const [date] = [...written, plain(accepted ?? ''), filed, ...updated].flatMap((text) => findDate(text) ?? []);
+  const date = dateIn(fields, name);
   return {
     ...standing,
     title,
@@ -101,6 +82,19 @@ export function readRecord(outline: Outline, path: string): DecisionRecord {
     author: authorIn(fields),
     content: contentOf(outline, title, fields.get('decision')),
   };
+}
+
+/** By its date field, the day that its status says it was accepted, its file's name or its last update. */
+function dateIn(fields: ReadonlyMap<string, string>, name: string): WrittenDate | undefined {
+  const valuesOf = (names: readonly string[]): string[] => names.flatMap((field) => fields.get(field) ?? []);
+  const accepted = (fields.get('status') ?? '')
+    .split('\n')
+    .filter((line) => /accepted|approved|decided/i.test(line) && !/super|deprec|amend/i.test(line));
+  const filed = /(?<!\d)(?:\d{4}-\d\d-\d\d|20\d{6})(?!\d)/.exec(name) ?? [];
+  const updated = valuesOf(['lastupdated', 'updated', 'lastmodified']);
+  return [...valuesOf(DATE_FIELDS), ...accepted.map(plain), ...filed, ...updated].flatMap(
+    (text) => findDate(text) ?? [],
+  )[0];
 }
 
 function titleOf({ fields, parts }: Outline, name: string): string {
@@ -124,43 +118,4 @@ function authorIn(fields: ReadonlyMap<string, string>): string | undefined {
     ?.replace(/^@/, '')
     .trim();
   return first && /^\p{L}[\p{L}\p{N} .'_-]{0,59}$/u.test(first) && !/^(?:tbd|none)$/i.test(first) ? first : undefined;
-}
-
-function contentOf(outline: Outline, title: string, inline: string | undefined): Content {
-  const { parts } = outline;
-  const { sections, sectionOf } = sectionsOf(outline);
-  const named = (pattern: RegExp): Part | undefined => parts.find((part) => pattern.test(nameOf(part)));
-  const part = named(DECISION) ?? (inline ? undefined : named(FALLBACK));
-  const decision = part
-    ? proseUnder(parts, part, DECISION_CHARACTERS)
-    : shortened(plain(inline ?? ''), DECISION_CHARACTERS);
-  const because = /\bbecause:? (.+)/.exec(decision)?.[1];
-  const reason =
-    proseUnder(parts, named(RATIONALE), REASON_CHARACTERS) ||
-    because ||
-    proseUnder(parts, named(CONTEXT), REASON_CHARACTERS);
-  const text = decision ? `${title.replace(/[.:]$/, '')}: ${decision}` : title;
-  const section = sectionOf(part ?? (parts[0] as Part));
-  const facts =
-    sections.length > 0 && text.trim()
-      ? [{ text, section, kind: 'decision' as const, reason: reason || undefined }]
-      : [];
-  return { sections, facts };
-}
-
-/** The opening of a section on one line. It goes on into subsections only if it says too little itself. */
-function proseUnder(parts: readonly Part[], top: Part | undefined, limit: number): string {
-  if (!top) return '';
-  let text = '';
-  for (const part of parts.slice(parts.indexOf(top))) {
-    const isEnough = text !== '' && !text.endsWith(':');
-    if (part !== top && (part.level <= top.level || isEnough)) break;
-    for (const { type, lines } of blocksOf(part.lines)) {
-      if (text.length > limit) break;
-      const words =
-        type !== 'code' ? plain(lines.join(' ')) : lines.length === 1 && text.endsWith(':') ? `\`${lines[0]}\`` : '';
-      if (words) text += text === '' ? words : `${/(?:[.:;,!?]|because)$/.test(text) ? '' : ';'} ${words}`;
-    }
-  }
-  return shortened(text, limit);
 }
