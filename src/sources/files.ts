@@ -3,9 +3,9 @@ import { basename, dirname, join } from 'node:path';
 import { hasDocumentName, hasRuleName } from './documents/detect.ts';
 import { ignoredIn } from './documents/git.ts';
 
-/** Dependencies, build output, and the tool output and checkouts that agents keep beside their sessions. */
+/** Dependencies, build output, test data, and the tool output and checkouts that agents keep beside their sessions. */
 const BULK_FOLDER =
-  /^(?:node_modules|bower_components|vendor|dist|build|out|target|coverage|venv|site-packages|__pycache__|tool-results|worktrees)$/;
+  /^(?:node_modules|bower_components|vendor|dist|build|out|target|coverage|venv|site-packages|__pycache__|(?:__)?fixtures(?:__)?|testdata|tool-results|worktrees)$/;
 /** Other hidden folders are caches and settings. */
 const AGENT_FOLDER = /^\.(?:claude|codex|cursor|gemini|windsurf|roo|continue|clinerules|specstory|github|adrs?)$/i;
 /** Text files that hold no team's knowledge, and rule files that are one person's own. */

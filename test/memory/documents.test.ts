@@ -64,6 +64,13 @@ describe.each(STORES)('documents on $name', (store) => {
     expect(await edges('open')).toHaveLength(2);
   });
 
+  test("a project's rule overrides the whole dataset's there", async () => {
+    const { send, facts } = library();
+    await send(['The api listens on port 8080.'], { at: '2025-01' });
+    await send(['The api listens on port 9090.'], { at: '2025-02', project: 'a' });
+    expect(await facts({ project: 'a' })).toMatchObject([{ text: expect.stringMatching(/9090/) }]);
+  });
+
   test('dropping a rule leaves what a person said, and no import undoes a ruling', async () => {
     const { send, call, periods } = library();
     const { facts } = await send([TABS, NPM], { at: '2025-01' });

@@ -43,7 +43,9 @@ export async function verdictsOn(
         return [{ ...pair, relation: 'same', confidence: 1, reason: 'they say the same' }];
       }
       if ((written && comparison.confidence < SURE) || repeatedBy(other)) return [];
-      return [{ ...pair, ...comparison, confidence: written ? DISPUTED : comparison.confidence }];
+      // Across scopes nothing is retired: the narrower fact overrides, which takes a sure verdict.
+      const confidence = written && other.scope === fact.scope ? DISPUTED : comparison.confidence;
+      return [{ ...pair, ...comparison, confidence }];
     });
   });
 }

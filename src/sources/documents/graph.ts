@@ -17,7 +17,7 @@ export function isGraph(text: string): boolean {
     .trimStart()
     .split('\n', LINES_TO_PROBE)
     .some((line) => {
-      const parsed = line.trimStart().startsWith('{') ? parseJsonLine(line) : undefined;
+      const parsed = line.trimStart().startsWith('{') ? parseLine(line) : undefined;
       return parsed && 'record' in parsed && statementsOf(parsed.record) !== undefined;
     });
 }
@@ -28,7 +28,7 @@ export function readGraph(text: string): Content & { readonly damage: readonly D
   const damage: Damage[] = [];
   for (const [index, line] of text.split('\n').entries()) {
     if (line.trim() === '') continue;
-    const parsed = parseJsonLine(line);
+    const parsed = parseLine(line);
     const found = 'record' in parsed ? statementsOf(parsed.record) : undefined;
     if (!found) {
       const problem = 'problem' in parsed ? parsed.problem : 'it is neither a whole entity nor a whole relation';
@@ -50,6 +50,11 @@ export function readGraph(text: string): Content & { readonly damage: readonly D
     }
   }
   return { sections, facts, damage };
+}
+
+/** Lines that were copied out of an array keep their commas. */
+function parseLine(line: string): ReturnType<typeof parseJsonLine> {
+  return parseJsonLine(line.trimEnd().replace(/,$/, ''));
 }
 
 function statementsOf(record: JsonObject): { name: string; statements: string[] } | undefined {

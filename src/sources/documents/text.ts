@@ -4,6 +4,8 @@ import { HithertoError } from '../../errors.ts';
 export const MAX_DOCUMENT_BYTES = 16 * 1024 * 1024;
 
 const SAMPLE = 2000;
+/** What text that was copied from a terminal carries. */
+const COLOUR_CODE = /\p{Cc}(?<![\t\n])\[[\d;]{0,20}m/gu;
 
 /** Windows-1252's letters at 0x80 to 0x9f, which some Node versions decode as control characters. */
 const WINDOWS_EXTRAS = '€ ‚ƒ„…†‡ˆ‰Š‹Œ Ž  ‘’“”•–—˜™š›œ žŸ';
@@ -19,6 +21,7 @@ export function decodeText(bytes: Uint8Array): string {
     .replace(/[\uFEFF\u200B]/g, '')
     .replace(/[\u00A0\u202F]/g, ' ')
     .replaceAll('\x1a', '')
+    .replace(COLOUR_CODE, '')
     .normalize('NFC');
 }
 

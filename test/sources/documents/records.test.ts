@@ -86,6 +86,7 @@ test('text reads the same however it was saved', () => {
     Buffer.from(`\uFEFF${text.replaceAll('\n', '\r\n')}`),
     Buffer.from(`\uFEFF${text}`, 'utf16le'),
     Buffer.from(`\uFEFF${text}`, 'utf16le').swap16(),
+    Buffer.from(`\x1b[32m${text}\x1b[0m`),
     Buffer.from('# Caf\xe9\r\x93tides\x94\r', 'latin1'),
   ];
   expect(saved.map(decodeText)).toEqual(saved.map(() => text));

@@ -71,7 +71,7 @@ test('an auto memory is one fact with its reason, and its index is none', () => 
 test('a memory graph gives facts about its entities, and names damaged lines', () => {
   const { facts, damage } = readGraph(
     [
-      '{"type":"entity","name":"api","entityType":"service","observations":["Listens on 8080"]}',
+      '{"type":"entity","name":"api","entityType":"service","observations":["Listens on 8080"]},',
       '{"type":"entity","na',
       '{"type":"relation","from":"api","to":"Valkey","relationType":"depends_on"}',
     ].join('\n'),
