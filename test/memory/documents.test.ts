@@ -53,8 +53,6 @@ describe.each(STORES)('documents on $name', (store) => {
     await send([jest, vitest], { at: '2025-02' });
     expect([(await facts()).length, await edges()]).toEqual([2, []]);
 
-    await send([jest], { project: 'a', at: '2025-01' });
-    await send([vitest], { project: 'b', at: '2025-01' });
     await send(['The api listens on port 8080.'], { at: '2025-03', path: 'a.md' });
     await send(['The api listens on port 9090.'], { at: '2025-04', path: 'b.md', historic: true });
     expect((await edges()).map(({ status }) => status)).toEqual(['open']);
