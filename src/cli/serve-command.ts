@@ -59,7 +59,7 @@ async function serve(options: ServeOptions): Promise<void> {
       [
         `Hitherto ${VERSION} is ready. Data: ${storeName(options)}. Time zone: ${timezone}.`,
         `MCP: ${listener.url}/mcp`,
-        'Connect Claude Code:',
+        'Set up tools and hooks with `hitherto connect`, or give Claude Code the tools alone:',
         `  claude mcp add --scope user --transport http hitherto ${listener.url}/mcp${header}`,
       ].join('\n'),
     );

@@ -145,6 +145,7 @@ describe.each(STORES)('capture, on $name', (store) => {
     for (const target of [{ id: fact.id }, { sessionId: 's2' }])
       await team.call('forget', { ...target, confirm: true });
     expect(await sessionsOn()).toEqual(['s1']);
+    expect(await team.text('explain', { id: 'src/billing.ts' })).toMatch(/Activity.*Edited src\/Billing.ts/s);
     await team.call('forget', { sessionId: 's1', confirm: true });
     expect(await read((reader) => reader.entities(file))).toEqual([]);
   });

@@ -16,6 +16,15 @@ const POLICY = {
   changes: { role: 'reader', mcp: true, project: true },
   contradictions: { role: 'reader', mcp: true, project: true },
   explain: { role: 'reader', mcp: true, input: { id: 'x' } },
+  brief: { role: 'reader', mcp: true, project: true },
+  inject: { role: 'reader', project: true, input: { sessionId: 's', project: 'web' } },
+  record_told: {
+    role: 'reader',
+    project: true,
+    input: { sessionId: 's', project: 'web', occasion: 'prompt', at: '2025-01-01T00:00:00Z', ids: [] },
+  },
+  told: { role: 'reader', input: { sessionId: 's' } },
+  ingest_document: { role: 'writer', project: true, input: { path: 'NOTES.md', sections: ['x'] } },
   remember: { role: 'writer', mcp: true, project: true, input: { text: 'x' } },
   ingest_session: { role: 'writer', mcp: true, project: true, input: { sessionId: 's', messages: [] } },
   retire: { role: 'writer', mcp: true, input: { id: 'x', how: 'wrong' } },
@@ -137,6 +146,14 @@ describe.each(PLACES)('tokens on $name, across two replicas', ({ start }) => {
     expect((await send('/metrics', (await create({ role: 'reader', dataset: ['*'] })).secret)).status).toBe(200);
     expect((await send('/api/v1/audit', own.tokens.admin, { server: true })).status).toBe(403);
     expect((await send('/api/v1/%24server/audit', own.root, {})).status).toBe(400);
+  });
+
+  test('the brief as a resource keeps to the same projects', async () => {
+    await send('/api/v1/team/remember', own.root, { text: 'Never refund twice.', kind: 'rule', project: 'pay' });
+    const read = async (token, uri) => (await rpc('/mcp/team', token, 'resources/read', { uri })).text;
+    expect(await read(own.tokens.reader, 'hitherto://brief/pay')).toContain('refund');
+    for (const uri of ['hitherto://brief', 'hitherto://brief/pay'])
+      expect(await read(own.webOnly, uri)).not.toContain('refund');
   });
 
   test('a token names the author, and is refused on the other replica as soon as it is revoked', async () => {

@@ -45,6 +45,16 @@ describe('REST', () => {
     await call('recall', { query: 'squash', after: '2020' });
     await call('changes', {});
     await call('explain', { id: fact.id });
+    await call('ingest_document', {
+      path: 'AGENTS.md',
+      sections: ['- Use tabs.'],
+      facts: [{ text: 'Use tabs.', section: 0 }],
+    });
+    await call('brief', {});
+    const session = { sessionId: 'other', project: 'shop' };
+    const { ids } = await call('inject', session);
+    await call('record_told', { ...session, occasion: 'prompt', at: '2025-01-01T00:00:00Z', ids });
+    await call('told', { sessionId: 'other' });
     await call('audit', {});
     const { header, records } = await call('export', {});
     await call('forget', { id: fact.id, confirm: true });

@@ -41,6 +41,7 @@ describe.each(CLIENTS)('a $revision client', ({ revision, make, Transport }) => 
       'changes',
       'explain',
       'contradictions',
+      'brief',
     ]);
     const listed = JSON.stringify(
       tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema })),

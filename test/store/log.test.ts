@@ -77,12 +77,12 @@ describe.each(STORES)('the log in $name', (kind) => {
     expect(ids(await ask.facts({ mentions: ['api', 'none'], each: 2 }))).toEqual(['m', 'a']);
   });
 
-  test('a claim that exists takes only new terms and exclusiveness, and is counted once', async () => {
+  test('a claim that exists takes only a new fact, terms and exclusiveness, and is counted once', async () => {
     const { ask } = await dataset(
       batch({ claims: [claim('a', { terms: ['old'] })] }),
-      batch({ claims: [claim('a', { terms: ['new'], exclusive: true, fact: 'b' })] }),
+      batch({ claims: [claim('a', { terms: ['new'], exclusive: true, fact: 'b', topic: 'other' })] }),
     );
-    expect(await ask.claims(['c-a'])).toEqual([claim('a', { terms: ['new'], exclusive: true })]);
+    expect(await ask.claims(['c-a'])).toEqual([claim('a', { terms: ['new'], exclusive: true, fact: 'b' })]);
     const { documents, counts } = await ask.countTerms('claims', ['old', 'new'], 9);
     expect([documents, ...counts.values()]).toEqual([1, 0, 1]);
   });

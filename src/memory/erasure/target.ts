@@ -101,8 +101,8 @@ async function searchEverything(store: Reader, { isName, isIn }: Matcher, found:
     } else if (isName(recordedBy)) found.recordedMessages.push(message);
   }
   for await (const { record: fact } of scanLog(store, 'facts')) {
-    const { text, subject, predicate, object, reason, project, sessionId, mentions } = fact;
-    if (isName(fact.author) || isIn([text, subject, predicate, object, reason, project, sessionId, ...mentions])) {
+    const { text, subject, predicate, object, reason, project, sessionId } = fact;
+    if (isName(fact.author) || isIn([text, subject, predicate, object, reason, project, sessionId])) {
       found.facts.push(fact);
     } else if (isName(fact.recordedBy)) found.recordedFacts.add(fact.id);
   }

@@ -2,12 +2,13 @@ import { z } from 'zod';
 import { HithertoError } from '../../errors.ts';
 import { foldName } from '../../language/names.ts';
 import { searchTerms } from '../../language/terms.ts';
-import type { Entity, IndexedRow, StoredFact } from '../../store/records.ts';
+import type { Entity, IndexedRow, StoredFact, StoredMessage } from '../../store/records.ts';
 import { contains, isEmpty } from '../../timeline/intervals.ts';
 import { factsNamedBy, type Ruling } from '../../timeline/log.ts';
 import { compareStatements } from '../../timeline/order.ts';
 import { isInView } from '../../timeline/scope.ts';
 import { isEdgeInView, rowNear } from '../../timeline/view.ts';
+import { activityOn } from '../capture/activity.ts';
 import { quote } from '../input/arguments.ts';
 import * as fields from '../input/fields.ts';
 import { defineRead, type Reply } from '../operation.ts';
@@ -39,6 +40,7 @@ const output = z.object({
     )
     .describe('Each time that it was said.'),
   sources: z.array(shapes.message),
+  activity: z.array(shapes.message).describe('For a file: the latest edits and commands, newest first.'),
   contradictions: z.array(shapes.contradiction),
   rulings: z.array(shapes.ruling),
   history: z.array(shapes.fact).describe("The topic's or the entity's rows, oldest first."),
@@ -50,6 +52,7 @@ type Explanation = z.output<typeof output>;
 interface Findings {
   readonly row?: IndexedRow;
   readonly entity?: Entity;
+  readonly activity?: readonly StoredMessage[];
   readonly statements: readonly StoredFact[];
   readonly rulings: readonly Ruling[];
   readonly history: readonly IndexedRow[];
@@ -111,7 +114,9 @@ async function aboutEntity(lens: Lens, name: string): Promise<Findings> {
   const key = foldName(name);
   const { facts, rows } = await rowsMentioning(lens, [key], MAX_ITEMS);
   // Spelt as in a fact that the caller can see.
-  const entity = facts.flatMap(entitiesOf).findLast((mentioned) => mentioned.key === key);
+  const spelt = facts.flatMap(entitiesOf).findLast((mentioned) => mentioned.key === key);
+  const activity = await activityOn(lens, name, MAX_RELATED);
+  const entity = spelt ?? (activity.length > 0 ? { key, name } : undefined);
   if (!entity) {
     throw new HithertoError(
       'not_found',
@@ -120,6 +125,7 @@ async function aboutEntity(lens: Lens, name: string): Promise<Findings> {
   }
   return {
     entity,
+    activity,
     statements: facts.sort(compareStatements),
     rulings: [],
     history: historyOf(rows).slice(-MAX_ITEMS),
@@ -164,6 +170,7 @@ async function reply(lens: Lens, findings: Findings): Promise<Reply<Explanation>
       recordedBy,
     })),
     sources: sources.sort((a, b) => a.at - b.at).map(presentMessage),
+    activity: (findings.activity ?? []).map(presentMessage),
     contradictions: await presentEdges(lens, edges.slice(-MAX_ITEMS)),
     rulings: findings.rulings.slice(-MAX_ITEMS).map(presentRuling),
     history: history.map((other) => present(other)),
@@ -172,7 +179,8 @@ async function reply(lens: Lens, findings: Findings): Promise<Reply<Explanation>
   return { data, text: () => render(data) };
 }
 
-function render({ fact, entity = '', sources, contradictions, rulings, history, related }: Explanation): string {
+function render(explanation: Explanation): string {
+  const { fact, entity = '', sources, activity, contradictions, rulings, history, related } = explanation;
   const terms = searchTerms(fact?.text ?? entity);
   const section = (title: string, lines: readonly string[]): string[] =>
     lines.map((line, index) => `${index === 0 ? `${title}:\n` : ''}- ${line}`);
@@ -181,6 +189,10 @@ function render({ fact, entity = '', sources, contradictions, rulings, history, 
     ...section(
       'Sources',
       sources.slice(0, 5).map((message) => messageLine(message, excerpt(message.text, terms))),
+    ),
+    ...section(
+      'Activity',
+      activity.map((action) => `${messageLine(action)} (${inline(action.author ?? '')})`),
     ),
     ...section('Rulings', rulings.map(rulingLine)),
     ...section('Contradictions', contradictions.slice(-10).map(contradictionBlock)),

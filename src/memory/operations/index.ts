@@ -1,9 +1,11 @@
 import type { z } from 'zod';
 import type { Operation } from '../operation.ts';
 import { audit } from './audit.ts';
+import { captureOperations, captureTools } from './capture.ts';
 import { changes } from './changes.ts';
 import { contradictions } from './contradictions.ts';
 import { datasetCreate, datasetDelete, datasetList } from './datasets.ts';
+import { documentOperations } from './documents.ts';
 import { explain } from './explain.ts';
 import { exportDataset } from './export.ts';
 import { forget } from './forget.ts';
@@ -24,11 +26,14 @@ const tools = {
   contradictions,
   resolve,
   retire,
+  ...captureTools,
   forget,
 };
 
 const byName = {
   ...tools,
+  ...captureOperations,
+  ...documentOperations,
   audit,
   export: exportDataset,
   restore,
