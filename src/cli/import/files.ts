@@ -35,7 +35,7 @@ export async function importAll(paths: readonly string[], run: Run): Promise<voi
     await report.attempt(file, async () => {
       const input = await peek(file === '-' ? process.stdin : createReadStream(file));
       try {
-        const format = named && run.options.as ? undefined : detectSession(input.start, basename(file));
+        const format = named && run.options.as ? undefined : detectSession(input.start, file);
         if (isExport(input.start)) await restore(file, input, run);
         else if (format) await importSession(file, format, input.all, run);
         else documents.push(await documentIn(file, input.all, run, named ? run.options.as : undefined));
@@ -62,7 +62,7 @@ async function importableBelow(folder: string): Promise<string[]> {
 async function isImportable(file: string): Promise<boolean> {
   const { start, close } = await peek(createReadStream(file));
   await close();
-  if (isExport(start) || detectSession(start, basename(file))) return true;
+  if (isExport(start) || detectSession(start, file)) return true;
   const isWide = start[0] === 0xff || start[0] === 0xfe;
   const text = (isWide ? start.subarray(2) : start).toString().replaceAll('\0', '');
   if (text.trim() === '' || (!isWide && start.includes(0))) return false;
