@@ -1,6 +1,5 @@
 import { createReadStream } from 'node:fs';
 import { realpath, stat } from 'node:fs/promises';
-import { basename } from 'node:path';
 import { HithertoError } from '../../errors.ts';
 import { count } from '../../memory/text/lines.ts';
 import { hasDocumentName } from '../../sources/documents/detect.ts';
