@@ -88,3 +88,19 @@ test('a long session with a huge message goes through whole', async () => {
   expect((await run(['-'], lines.join('\n'))).summary).toMatchObject({ messages: 1203, damagedLines: 0 });
   expect((await recall({ query: 'pelican' })).messages).toHaveLength(1);
 });
+
+test('an empty file, as a failed export leaves, is called empty', async () => {
+  const file = join(scratch(), 'memory.jsonl');
+  writeFileSync(file, '');
+  expect(await importer().run([file])).toMatchObject({ code: 1, stderr: expect.stringContaining('it is empty') });
+});
+
+test('the aim of a plan that the person approved is remembered', async () => {
+  const { run, recall } = importer();
+  const plan = '# Plan: Uploads\n\n## Summary\nStore uploads in S3 instead of on disk.\n\n## Steps\n- Edit';
+  await run(
+    ['-'],
+    prompt(`Implement the following plan:\n\n${plan}\nIf you need specific details from before exiting plan mode`),
+  );
+  expect((await recall({})).facts).toMatchObject([{ text: 'We decided to store uploads in S3 instead of on disk.' }]);
+});

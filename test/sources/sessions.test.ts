@@ -141,7 +141,7 @@ test.each([
   ['user: is <hook_context> a tag?', 'is <hook_context> a tag? <hitherto-memory>We use feet.</hitherto-memory>'],
   ['user: Implement the following plan: rest', 'Implement the following plan: rest'],
   [
-    'assistant: # Plan',
+    'assistant: Approved plan:\n# Plan',
     'Implement the following plan:\n# Plan\nIf you need specific details from before exiting plan mode',
   ],
 ])('Claude Code: %s', async (expected, content) => {

@@ -47,11 +47,10 @@ export async function documentIn(
   const text = decodeText(whole);
   const info = file === '-' ? undefined : await stat(file);
   const real = info?.isFile() ? await realpath(file) : undefined;
-  const kind =
-    as ??
-    detectDocument(text, real && hasRuleName(real) ? real : resolve(file)) ??
-    invalid('it is data, but not a session, an export or an MCP memory file. To store it as it is, add --as text.');
+  const kind = as ?? detectDocument(text, real && hasRuleName(real) ? real : resolve(file));
   if (text.trim() === '' && kind !== 'rules' && kind !== 'notes') invalid('it is empty.');
+  if (!kind)
+    invalid('it is data, but not a session, an export or an MCP memory file. To store it as it is, add --as text.');
 
   const folder = real && dirname(real);
   const own = run.projects.homeOf(folder);

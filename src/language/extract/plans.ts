@@ -3,7 +3,8 @@ import { dangles } from './references.ts';
 import { asSentence, sentencesOf } from './sentences.ts';
 import { CONFIDENCE, type Extracted } from './types.ts';
 
-const APPROVES = /^\s*(?:please )?(?:implement|execute|go ahead with) (?:the following|this) plan\b/i;
+const APPROVES =
+  /^\s*(?:approved plan:|(?:please )?(?:implement|execute|go ahead with) (?:the following|this) plan\b)/i;
 const AIM = /^#{1,3} (?:summary|goal|decision|overview|approach)\s*\n(?<aim>[^\n#]+)/im;
 const TITLE = /^# (?:plan: )?(?<title>[^\n]+)/im;
 

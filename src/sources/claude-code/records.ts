@@ -58,7 +58,7 @@ function prompt(content: unknown): Utterance[] | undefined {
   const texts = textsOf(blocks);
   const [first = ''] = texts;
   const planEnd = first.startsWith(PLAN_OPENS) ? first.lastIndexOf(PLAN_CLOSES) : -1;
-  return planEnd < 0 ? promptOf(texts) : replyOf([first.slice(PLAN_OPENS.length, planEnd)]);
+  return planEnd < 0 ? promptOf(texts) : replyOf([`Approved plan:${first.slice(PLAN_OPENS.length, planEnd)}`]);
 }
 
 function reply(content: unknown, cwd: string | undefined): Utterance[] | undefined {
