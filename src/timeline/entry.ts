@@ -25,6 +25,8 @@ export interface Entry {
   /** When it can hold and can beat others: its own interval, less what was ruled never true. */
   force: Interval[];
   pieces: Piece[];
+  /** No later change can touch its pieces. Kept as a number, because every lesson checks every entry. */
+  reach: number;
   /** The winners that its pieces were cut by, and the reverse. */
   winners: Entry[];
   readonly losers: Set<Entry>;

@@ -1,6 +1,6 @@
 import { contest, type Outcome } from './contest.ts';
 import { compareEntries, type Entry, type Loss, type Piece } from './entry.ts';
-import { ALWAYS, contains, DAWN, FOREVER, type Interval, intersect, isEmpty, subtract } from './intervals.ts';
+import { ALWAYS, contains, DAWN, FOREVER, type Interval, intersect, subtract } from './intervals.ts';
 
 export interface Holding {
   readonly pieces: Piece[];
@@ -65,7 +65,12 @@ function cutsBy(rival: Entry, entry: Entry): Cut[] {
   const window = windowWon(outcome, rival, entry);
   if (!window) return [];
   const loss = outcome?.kind === 'win' ? outcome : undefined;
-  return rival.force.map((part) => ({ ...intersect(part, window), by: rival, loss })).filter((cut) => !isEmpty(cut));
+  const cuts: Cut[] = [];
+  for (const part of rival.force) {
+    const { from, to } = intersect(part, window);
+    if (from < to) cuts.push({ from, to, by: rival, loss });
+  }
+  return cuts;
 }
 
 function piecesOf(entry: Entry, live: readonly Interval[], cuts: Cut[]): Piece[] {

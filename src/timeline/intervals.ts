@@ -43,6 +43,7 @@ export function union(intervals: readonly Interval[]): Interval[] {
 }
 
 export function subtract(intervals: readonly Interval[], taken: readonly Interval[]): Interval[] {
+  if (taken.length === 0) return intervals.flatMap(({ from, to }) => (from < to ? { from, to } : []));
   const cuts = union(taken);
   const left: Interval[] = [];
   for (const { from, to } of intervals) {

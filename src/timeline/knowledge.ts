@@ -1,6 +1,7 @@
 import { contest } from './contest.ts';
 import { compareEntries, type Entry, type Group, type Piece } from './entry.ts';
 import { forceOf, holdingOf, windowWon } from './holding.ts';
+import { DAWN } from './intervals.ts';
 import type { Ruling, Statement, Verdict } from './log.ts';
 import { indexAfter, insertSorted } from './order.ts';
 import { Periods } from './periods.ts';
@@ -47,6 +48,7 @@ export class Knowledge {
       for (const winner of entry.winners) winner.losers.delete(entry);
       for (const winner of winners) winner.losers.add(entry);
       entry.winners = winners;
+      entry.reach = Math.max(pieces.at(-1)?.to ?? DAWN, entry.force[0]?.from ?? entry.statement.validFrom);
 
       const before = new Map(this.changed.has(entry) ? [] : entry.pieces.map((piece) => [piece.from, piece]));
       for (const piece of entry.pieces) gone.add(piece);
@@ -82,6 +84,7 @@ export class Knowledge {
       settlements: [],
       force: [],
       pieces: [],
+      reach: statement.validFrom,
       winners: [],
       losers: new Set(),
     };
@@ -148,8 +151,7 @@ export class Knowledge {
     for (const { force } of this.changed) earliest = Math.min(earliest, force[0]?.from ?? earliest);
 
     for (const entry of this.ordered) {
-      const reach = Math.max(entry.pieces.at(-1)?.to ?? 0, entry.force[0]?.from ?? entry.statement.validFrom);
-      if (reach < earliest || stale.has(entry)) continue;
+      if (entry.reach < earliest || stale.has(entry)) continue;
       for (const rival of this.changed) {
         if (!windowWon(contest(rival, entry), rival, entry)) continue;
         stale.add(entry);

@@ -96,7 +96,10 @@ function merge(group: Group, pieces: Piece[]): Period[] {
     if (host) host.pieces.push(piece);
     else (piece.loss ? drafts : retired).push({ from: piece.from, to: piece.to, pieces: [piece] });
   }
-  return [...drafts, ...retired].map((draft) => ({ ...draft, group, head: earliestOf(speakersOf(draft)) }));
+  return [...drafts, ...retired].map((draft) => {
+    const { from, to, pieces } = draft;
+    return { from, to, pieces, group, head: earliestOf(speakersOf(draft)) };
+  });
 }
 
 /** A fact that replaces its own claim, say to reword it, starts a period of its own. */

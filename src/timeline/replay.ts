@@ -35,8 +35,8 @@ export function replay(
     knowledge.learn(lesson);
     knowledge.settle();
     const change = picture.redraw();
-    rows.record(at, change.rows, (row, known) => ({ ...row, ...known, news: newsOf(row, change.rows) }));
-    edges.record(at, change.edges, (edge, known) => ({ ...edge, ...known }));
+    rows.record(at, change.rows, (row, known) => Object.assign(known, row, { news: newsOf(row, change.rows) }));
+    edges.record(at, change.edges, (edge, known) => Object.assign(known, edge));
   }
   return { rows: rows.history(), edges: edges.history() };
 }
@@ -64,7 +64,7 @@ class Recorder<Item extends { readonly key: string }, Version extends Item & Kno
   record(at: number, { removed, added }: Difference<Item>, versionOf: (item: Item, known: Known) => Version): void {
     for (const { key } of removed) {
       const version = this.current.get(key);
-      if (version) this.past.push({ ...version, knownTo: at });
+      if (version) this.past.push(Object.assign(version, { knownTo: at }));
       else this.closed.set(key, at);
       this.current.delete(key);
     }

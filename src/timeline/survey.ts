@@ -57,10 +57,11 @@ export function survey(period: Period, periods: Periods): Survey {
 function neighboursOf(period: Period, { solid }: Periods): { earlier: Period[]; later: Period[] } {
   const [earlier, later]: [Period[], Period[]] = [[], []];
   if (isEmpty(period)) return { earlier, later };
+  const { from } = period;
   const next = indexAfter(solid, period, comparePeriods);
   for (let index = next - 2; index >= 0; index--) {
     const other = solid[index] as Period;
-    if (other.to >= period.from) earlier.push(other);
+    if (other.to >= from) earlier.push(other);
   }
   for (let index = next; (solid[index]?.from ?? Number.POSITIVE_INFINITY) <= period.to; index++) {
     later.push(solid[index] as Period);

@@ -55,13 +55,12 @@ function difference<Version extends Known & { readonly key: string }, Indexed>(
   index: (version: Version & VersionRef) => Indexed,
 ): IndexPatch<Indexed> {
   const nameOf = ({ key, knownFrom }: Known & { key: string }): string => `${key} ${knownFrom}`;
-  const missing = new Map(
-    versions.map((version) => [nameOf(version), { ...version, digest: keyOf([{ ...version, knownTo: 0 }], 12) }]),
-  );
+  const missing = new Map(versions.map((version) => [nameOf(version), version]));
+  const digestOf = (version: Version): string => keyOf([Object.assign({}, version, { knownTo: 0 })], 12);
   const [drop, retime]: [VersionRef[], VersionRef[]] = [[], []];
   for (const old of stored) {
     const version = missing.get(nameOf(old));
-    if (old.knownFrom >= since && version?.digest !== old.digest) {
+    if (old.knownFrom >= since && (!version || digestOf(version) !== old.digest)) {
       drop.push(old);
       continue;
     }
@@ -69,7 +68,11 @@ function difference<Version extends Known & { readonly key: string }, Indexed>(
     const knownTo = version?.knownTo ?? closed.get(old.key) ?? FOREVER;
     if (knownTo !== old.knownTo) retime.push({ ...old, knownTo });
   }
-  return { drop, retime, add: [...missing.values()].map(index) };
+  return {
+    drop,
+    retime,
+    add: [...missing.values()].map((version) => index({ ...version, digest: digestOf(version) })),
+  };
 }
 
 function reasonFor({ clash }: Edge, first: StoredFact, second: StoredFact): string {
