@@ -34,7 +34,9 @@ const SHAPES = {
     learnedAt: hour(index),
   })),
   'values that coexist': inOrder.map((index) => value(`v${index}`, index, { exclusive: false })),
-  'everyone in dispute': inOrder.map((index) => value(`v${index}`, index, { author: `dev${index}` })),
+  'a fifth as many, all in dispute': inOrder
+    .slice(0, size / 5)
+    .map((index) => value(`v${index}`, index, { author: `dev${index}` })),
 };
 
 console.log(`| ${size} writes on one topic | last writes | recall | recall with knownAt |\n|---|---|---|---|`);

@@ -163,7 +163,9 @@ export class Knowledge {
 
   private *after(entry: Entry): Iterable<Entry> {
     for (let index = indexAfter(this.ordered, entry, compareEntries); index < this.ordered.length; index++) {
-      yield this.ordered[index] as Entry;
+      const later = this.ordered[index] as Entry;
+      // Repeats cannot beat each other, unless one replaces the other.
+      if (later.group !== entry.group || this.replacers.size > 0) yield later;
     }
   }
 
