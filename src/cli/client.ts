@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { HithertoError, isErrorCode, messageOf } from '../errors.ts';
-import { settingsFrom } from '../hook/settings.ts';
+import { restBaseOf, settingsFrom } from '../hook/settings.ts';
+import { checkedUrl, checkToken } from '../setup/endpoint.ts';
 
 const TIMEOUT_MS = 300_000;
 
@@ -24,18 +25,11 @@ export class Client implements Runner {
   private readonly token: string | undefined;
 
   constructor(options: ClientOptions) {
-    const { url: endpoint, token } = settingsFrom(options);
-    const url = URL.canParse(endpoint) ? new URL(endpoint) : undefined;
-    const path = url?.pathname.match(/^(.*?)(?:\/mcp(\/[^/]+)?)?\/?$/);
-    if (!url || !path || !/^https?:$/.test(url.protocol)) {
-      throw new HithertoError('invalid', '--url (HITHERTO_URL) must look like http://127.0.0.1:7411/mcp.');
-    }
-    this.url = url;
-    this.base = `${url.origin}${path[1]}/api/v1${path[2] ?? ''}`;
+    const { url, token } = settingsFrom(options);
+    this.url = checkedUrl(url);
+    this.base = restBaseOf(this.url);
+    checkToken(token);
     this.token = token;
-    if (this.token && !/^[!-~]+$/.test(this.token)) {
-      throw new HithertoError('invalid', '--token (HITHERTO_TOKEN) has a space or a stray character. Copy it again.');
-    }
   }
 
   async json<Result>(operation: string, input: object): Promise<Result> {

@@ -1,6 +1,6 @@
 import { builtin } from './builtins.ts';
 import { objectIn } from './files.ts';
-import type { Settings } from './settings.ts';
+import { fitsInHeader, httpUrlOf, restBaseOf, type Settings } from './settings.ts';
 
 const MAX_REPLY_CHARACTERS = 16_000_000;
 
@@ -10,15 +10,14 @@ export type Outcome =
 
 /** One REST call. It never rejects, and follows no redirect, which could take the token elsewhere. */
 export function post({ url, token }: Settings, operation: string, input: object, timeoutMs: number): Promise<Outcome> {
-  const endpoint = URL.canParse(url) ? new URL(url) : undefined;
-  if (!endpoint || !/^https?:$/.test(endpoint.protocol)) {
+  const endpoint = httpUrlOf(url);
+  if (!endpoint) {
     return Promise.resolve({ status: 0, problem: 'The URL must look like http://127.0.0.1:7411/mcp. Set it again.' });
   }
-  if (token && !/^[!-~]+$/.test(token)) {
+  if (token && !fitsInHeader(token)) {
     return Promise.resolve({ status: 0, problem: 'The token has a space or a stray character. Copy it again.' });
   }
-  const { origin, pathname, protocol } = endpoint;
-  const [, prefix, dataset = ''] = /^(.*?)(?:\/mcp(\/[^/]+)?)?\/?$/.exec(pathname) ?? [];
+  const { origin, protocol } = endpoint;
   const { request }: typeof import('node:http') = builtin(protocol === 'https:' ? 'node:https' : 'node:http');
   const headers = { 'content-type': 'application/json', ...(token && { authorization: `Bearer ${token}` }) };
 
@@ -31,7 +30,7 @@ export function post({ url, token }: Settings, operation: string, input: object,
     const fail = (cause: string): void =>
       settle({ status: 0, problem: `No answer from ${origin} (${cause}). Start the server, or correct the URL.` });
     const timer = setTimeout(fail, timeoutMs, 'timed out');
-    const call = request(`${origin}${prefix}/api/v1${dataset}/${operation}`, { method: 'POST', headers, agent: false });
+    const call = request(`${restBaseOf(endpoint)}/${operation}`, { method: 'POST', headers, agent: false });
     call.on('error', ({ code, message }: NodeJS.ErrnoException) => fail(code ?? message));
     call.on('response', (response) => {
       let body = '';

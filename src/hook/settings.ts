@@ -40,3 +40,21 @@ export function settingsFrom(given: SavedSettings = {}): Settings {
   const token = given.token || process.env.HITHERTO_TOKEN || (sameServer ? saved.token : undefined);
   return { home: homeFolder(), url, token: token?.trim() || undefined };
 }
+
+/** Captures what comes before `/mcp`, and the dataset after it. A server's bare address matches too. */
+export const MCP_PATH = /^(.*?)(?:\/mcp(?:\/([^/]+))?)?\/?$/;
+
+export function httpUrlOf(address: string): URL | undefined {
+  const url = URL.canParse(address) ? new URL(address) : undefined;
+  return url && /^https?:$/.test(url.protocol) ? url : undefined;
+}
+
+/** Where the REST routes of an MCP endpoint's dataset begin. */
+export function restBaseOf({ origin, pathname }: URL): string {
+  const [, prefix, dataset] = MCP_PATH.exec(pathname) ?? [];
+  return `${origin}${prefix}/api/v1${dataset ? `/${dataset}` : ''}`;
+}
+
+export function fitsInHeader(token: string): boolean {
+  return /^[!-~]+$/.test(token);
+}

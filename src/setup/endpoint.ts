@@ -1,19 +1,21 @@
 import { HithertoError } from '../errors.ts';
+import { fitsInHeader, httpUrlOf, MCP_PATH } from '../hook/settings.ts';
 import { checkDatasetName } from '../memory/access/caller.ts';
-
-const MCP_PATH = /^(.*?)(?:\/mcp(?:\/([^/]+))?)?\/?$/;
 
 export interface Scope {
   readonly dataset?: string;
   readonly project?: string;
 }
 
+export function checkedUrl(address: string): URL {
+  const url = httpUrlOf(address);
+  if (url) return url;
+  throw new HithertoError('invalid', '--url (HITHERTO_URL) must look like http://127.0.0.1:7411/mcp.');
+}
+
 /** The full MCP URL. The server's bare address is enough. */
 export function endpointOf(address: string, { dataset, project }: Scope = {}): string {
-  const url = URL.canParse(address) ? new URL(address) : undefined;
-  if (!url || !/^https?:$/.test(url.protocol)) {
-    throw new HithertoError('invalid', '--url (HITHERTO_URL) must look like http://127.0.0.1:7411/mcp.');
-  }
+  const url = checkedUrl(address);
   if (url.username || url.password || [...url.searchParams.keys()].some((key) => !/^(project|format)$/.test(key))) {
     throw new HithertoError(
       'invalid',
@@ -47,7 +49,7 @@ export function isLoopback(endpoint: string): boolean {
 }
 
 export function checkToken(token: string | undefined): void {
-  if (token && !/^[!-~]+$/.test(token)) {
+  if (token && !fitsInHeader(token)) {
     throw new HithertoError('invalid', '--token (HITHERTO_TOKEN) has a space or a stray character. Copy it again.');
   }
 }
