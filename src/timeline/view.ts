@@ -1,15 +1,11 @@
 import { contains, type Interval, isEmpty, overlaps, subtract } from './intervals.ts';
-import type { ClosedStatus, Edge, Known, Row } from './resolved.ts';
+import type { ClosedStatus, Edge, Row } from './resolved.ts';
 import { isInView, type Viewer, widened } from './scope.ts';
 
 /** Which part of a row must fall in the window. */
 export type Match = 'held' | 'started' | 'ended';
 
 export type Status = 'open' | ClosedStatus;
-
-export function isKnownAt({ knownFrom, knownTo }: Known, moment: number): boolean {
-  return knownFrom <= moment && moment < knownTo;
-}
 
 export function fallsIn(row: Interval, window: Interval, match: Match): boolean {
   if (isEmpty(row)) return false;

@@ -1,7 +1,7 @@
 import type { Contradiction, Fact } from '../shapes.ts';
+import { BYTES_PER_TOKEN } from '../text/budget.ts';
 import { count, factLine } from '../text/lines.ts';
 
-const BYTES_PER_TOKEN = 4;
 const ENDING_BYTES = 70;
 
 /** A fact, or both sides of a dispute: they are shown together or not at all. */

@@ -3,7 +3,7 @@ import type { Reader } from '../../store/store.ts';
 import { SURE, type Verdict } from '../../timeline/log.ts';
 import { findCandidates } from '../write/candidates.ts';
 import type { NewFact } from '../write/compose.ts';
-import { judge } from '../write/detect.ts';
+import { judge, verdictOn } from '../write/detect.ts';
 import { isDocument } from './version.ts';
 
 /** Low enough that neither side wins. */
@@ -34,18 +34,16 @@ export async function verdictsOn(
     return candidates.flatMap(({ fact: other }): Verdict[] => {
       const comparison = ownClaims.has(other.claim) ? undefined : judge(fact, other);
       if (!comparison) return [];
-      const learnedAt = Math.max(other.learnedAt, fact.learnedAt);
-      const pair = { first: other.id, second: fact.id, detector: 'built-in', learnedAt };
       const written = isDocument(other.sessionId);
       if (comparison.relation === 'same') {
         // Merging with another document's wording would join that document's edits to this one's.
         if (written || repeatedBy(other)?.claim !== fact.claim) return [];
-        return [{ ...pair, relation: 'same', confidence: 1, reason: 'they say the same' }];
+        return [verdictOn(other, fact, comparison)];
       }
       if ((written && comparison.confidence < SURE) || repeatedBy(other)) return [];
       // Across scopes nothing is retired: the narrower fact overrides, which takes a sure verdict.
       const confidence = written && other.scope === fact.scope ? DISPUTED : comparison.confidence;
-      return [{ ...pair, ...comparison, confidence }];
+      return [verdictOn(other, fact, { ...comparison, confidence })];
     });
   });
 }

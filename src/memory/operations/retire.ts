@@ -55,12 +55,10 @@ export const retire = defineWrite({
     const act = { type: 'retire', by: caller.user, learnedAt: calendar.now, how, alone, note: reason } as const;
     const rulings = facts.map(({ id: fact }): RetireRuling => ({ ...act, id: newId('r'), fact, at }));
     const noted = audited(context, { ids: facts.map((fact) => fact.id), sessionId, detail: how });
-    const before = await rowsOfFacts(lens, facts);
+    const before = how === 'restore' && !alone ? [...(await rowsOfFacts(lens, facts)).values()].flat() : undefined;
     const effects = await append(context, { rulings, postings: [noted] });
     const rows = distinctRows([...(await rowsOfFacts(lens, facts)).values()].flat());
-    const unmoved =
-      effects.rows.length === 0 && [...before.values()].flat().every(({ key }) => rows.some((row) => row.key === key));
-    if (how === 'restore' && !alone && unmoved) {
+    if (effects.rows.length === 0 && before?.every(({ key }) => rows.some((row) => row.key === key))) {
       throw new HithertoError(
         'conflict',
         `how: no retirement keeps ${id} from holding. If it lost a contradiction, explain shows which, and resolve undoes it.`,

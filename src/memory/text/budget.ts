@@ -1,7 +1,7 @@
 import { MAX_REPLY_TOKENS } from '../limits.ts';
 
 // Counted in bytes, which tracks tokens across scripts better than characters do.
-const BYTES_PER_TOKEN = 4;
+export const BYTES_PER_TOKEN = 4;
 const ENDING_BYTES = 110;
 
 /** The heading, as many entries as fit, and then what `ending` says about the rest. At least one entry is shown. */

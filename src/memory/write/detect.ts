@@ -100,7 +100,7 @@ function findingsAmong(
   return findings;
 }
 
-function verdictOn(known: StoredFact, fact: StoredFact, comparison: Comparison): Verdict {
+export function verdictOn(known: StoredFact, fact: StoredFact, comparison: Comparison): Verdict {
   return {
     first: known.id,
     second: fact.id,
