@@ -1,4 +1,4 @@
-// Times what the dashboard asks of a server: node test/dashboard/timing.mjs [facts] [open questions] [data folder]
+// Times what the dashboard asks of a server: node bench/dashboard.mjs [facts] [open questions] [data folder]
 // The data is invented. A folder that is given is filled once, and kept.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
@@ -6,11 +6,11 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { callerFor, LOCAL_USER } from '../../dist/memory/access/caller.js';
-import { Service } from '../../dist/memory/service.js';
-import { append } from '../../dist/memory/write/append.js';
-import { compose } from '../../dist/memory/write/compose.js';
-import { openStore } from '../../dist/store/open.js';
+import { callerFor, LOCAL_USER } from '../dist/memory/access/caller.js';
+import { Service } from '../dist/memory/service.js';
+import { append } from '../dist/memory/write/append.js';
+import { compose } from '../dist/memory/write/compose.js';
+import { openStore } from '../dist/store/open.js';
 
 const [facts = 100_000, questions = 1000] = process.argv.slice(2, 4).map(Number);
 const data = process.argv[4] ?? mkdtempSync(join(tmpdir(), 'hitherto-timing-'));
@@ -52,7 +52,7 @@ const store = await openStore({ data });
 if ((await store.datasets()).length === 0) await fill(new Service(store));
 await store.close();
 
-const main = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
+const main = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
 const args = [main, 'serve', '--port', '0', '--data', data, '--models', 'off'];
 const server = spawn(process.execPath, args, { env: { HOME: data } });
 try {

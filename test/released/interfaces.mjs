@@ -1,0 +1,71 @@
+import { execFile } from 'node:child_process';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { promisify } from 'node:util';
+
+/** Every name that a program could rely on in the build under `root`, whose server is at `url`. */
+export async function interfacesOf(root, url) {
+  const library = await import(pathToFileURL(join(root, 'dist/index.js')));
+  const names = [
+    ...Object.keys(library).map((name) => `export ${name}`),
+    ...(await tools(url)),
+    ...(await routes(url)),
+    ...(await commands(join(root, 'dist/cli/main.js'), [])),
+  ];
+  return [...new Set(names)].sort();
+}
+
+/** An argument is listed as `optional` too, so that one which becomes required goes missing from the list. */
+function namesIn(schema, path, isInput) {
+  const { properties = {}, required = [], items, enum: values = [] } = schema ?? {};
+  return [
+    ...values.map((value) => `${path}=${value}`),
+    ...(items ? namesIn(items, `${path}[]`, isInput) : []),
+    ...Object.entries(properties).flatMap(([name, inner]) => [
+      `${path}.${name}`,
+      ...(required.includes(name) === isInput ? [] : [`${path}.${name} ${isInput ? 'optional' : 'always'}`]),
+      ...namesIn(inner, `${path}.${name}`, isInput),
+    ]),
+  ];
+}
+
+async function tools(url) {
+  const response = await fetch(`${url}/mcp`, {
+    method: 'POST',
+    headers: { 'content-type': 'application/json', accept: 'application/json, text/event-stream' },
+    body: JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/list' }),
+  });
+  const body = await response.text();
+  const { result } = JSON.parse(body.slice(body.indexOf('{')));
+  return result.tools.flatMap(({ name, inputSchema }) => [
+    `tool ${name}`,
+    ...namesIn(inputSchema, `tool ${name}`, true),
+  ]);
+}
+
+async function routes(url) {
+  const { paths } = await (await fetch(`${url}/api/v1/openapi.json`)).json();
+  const schemaOf = (part) => part?.content?.['application/json']?.schema;
+  return Object.entries(paths).flatMap(([path, { post }]) => {
+    const route = `route ${path.split('/').at(-1)}`;
+    return [
+      `route ${path}`,
+      ...namesIn(schemaOf(post?.requestBody), `${route} in`, true),
+      ...namesIn(schemaOf(post?.responses?.[200]), `${route} out`, false),
+    ];
+  });
+}
+
+async function commands(program, words) {
+  const { stdout } = await promisify(execFile)(process.execPath, [program, ...words, '--help']);
+  const command = ['command', ...words].join(' ');
+  const names = [
+    command,
+    ...[...stdout.matchAll(/^ {2}(?:-\w, )?(--[\w-]+)/gm)].map(([, flag]) => `${command} ${flag}`),
+  ];
+  if (!/^Usage:.*\[command\]/.test(stdout)) return names;
+  for (const [, name] of stdout.matchAll(/^ {2}([a-z][\w-]*)(?= )/gm)) {
+    if (name !== 'help' && name !== 'hitherto') names.push(...(await commands(program, [...words, name])));
+  }
+  return names;
+}
