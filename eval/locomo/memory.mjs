@@ -36,7 +36,7 @@ async function embed(store, dataset, local) {
   await store.write(dataset, (writer) => {
     const now = writer.clock + 1;
     return append(
-      { store: writer, calendar: { now }, models: {} },
+      { store: writer, calendar: { now }, models: {}, subscribers: [] },
       { postings: vectorPostings(passages, vectors, local.embedder, now) },
     );
   });

@@ -1,4 +1,5 @@
-import { fs, os, path } from './builtins.ts';
+import { homeFolder } from '../home.ts';
+import { fs, path } from './builtins.ts';
 
 export const DEFAULT_PORT = 7411;
 
@@ -11,10 +12,6 @@ export interface SavedSettings {
 export interface Settings extends SavedSettings {
   readonly home: string;
   readonly url: string;
-}
-
-export function homeFolder(): string {
-  return process.env.HITHERTO_HOME || path.join(os.homedir(), '.hitherto');
 }
 
 export function settingsFile(): string {

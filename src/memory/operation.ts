@@ -1,8 +1,9 @@
 import type { z } from 'zod';
 import type { Calendar } from '../language/time/calendar.ts';
 import type { Models } from '../models/ports.ts';
-import type { AccessRole } from '../store/records.ts';
+import type { AccessRole, IndexedEdge, IndexedRow, Posting, StoredFact, StoredMessage } from '../store/records.ts';
 import type { Reader, Store, Writer } from '../store/store.ts';
+import type { Ruling, Verdict } from '../timeline/log.ts';
 import type { Caller } from './access/caller.ts';
 
 export interface Context<Access extends Reader = Reader> {
@@ -14,7 +15,30 @@ export interface Context<Access extends Reader = Reader> {
   readonly calendar: Calendar;
   /** Never wait for one here: it would hold the transaction open. */
   readonly models: Models;
+  readonly subscribers: readonly Subscriber[];
 }
+
+/** The rows and edges that a write made or changed, as they now stand. */
+export interface Effects {
+  readonly rows: readonly IndexedRow[];
+  readonly edges: readonly IndexedEdge[];
+}
+
+/** What a write is about to commit. */
+export interface Appended extends Effects {
+  readonly messages: readonly StoredMessage[];
+  readonly facts: readonly StoredFact[];
+  readonly verdicts: readonly Verdict[];
+  readonly rulings: readonly Ruling[];
+  /**
+   * Where the facts come from. `moved` ones are copies in another scope, which nobody said again. `loaded` ones
+   * bring their verdicts with them, as do a document's, an export's, and the rest of a topic after an erasure.
+   */
+  readonly origin: 'said' | 'moved' | 'loaded';
+}
+
+/** Runs inside every write. The entries that it gives are committed with the write, or not at all. */
+export type Subscriber = (context: Context, appended: Appended) => Promise<readonly Posting[]>;
 
 /** One call's way into the store. Transactions are on the caller's dataset unless they name another. */
 export interface Runtime {
@@ -44,6 +68,8 @@ export interface Operation<Input extends z.ZodObject = z.ZodObject, Output exten
   readonly role: AccessRole;
   /** Secrets are masked in the arguments of one that `stores`. One that `erases` must see them as given. */
   readonly effect: 'reads' | 'stores' | 'erases';
+  /** It only reads, but notes in the audit log that it ran, so it runs where writes do. */
+  readonly auditedRead?: boolean;
   /** It is about all datasets, so the caller must have them all. */
   readonly serverWide?: boolean;
   readonly input: Input;

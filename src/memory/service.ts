@@ -9,7 +9,7 @@ import { parseArguments, quote, refuse } from './input/arguments.ts';
 import { masked } from './input/masking.ts';
 import { runnersFor } from './jobs/runner.ts';
 import type { Context, Reply, Runtime } from './operation.ts';
-import { OPERATIONS } from './operations/index.ts';
+import { OPERATIONS, SUBSCRIBERS } from './operations/index.ts';
 import { type Use, UseBuffer, usesIn } from './use-buffer.ts';
 
 const MIN_ADMIN_TOKEN_LENGTH = 16;
@@ -27,9 +27,6 @@ export interface Writes {
   run(name: string, given: unknown, caller: Caller): Promise<Reply<object>>;
   noteUses(dataset: string, uses: readonly Use[]): void;
 }
-
-/** It changes nothing that callers see, but it notes itself in the audit log. */
-const WRITING_READ = 'export';
 
 /** Runs operations on a store. Everything that serves Hitherto goes through here. */
 export class Service {
@@ -94,7 +91,7 @@ export class Service {
       );
     }
     authorize(caller, name, operation);
-    const onlyReads = operation.effect === 'reads' && name !== WRITING_READ;
+    const onlyReads = operation.effect === 'reads' && !operation.auditedRead;
     if (this.writes && !onlyReads) return this.writes.run(name, given, caller);
     const input = parseArguments(operation.input, given);
     // First, so that the write knows what its caller was told a moment ago.
@@ -150,6 +147,7 @@ export class Service {
       caller,
       action,
       models: this.models,
+      subscribers: SUBSCRIBERS,
       calendar: { now: Math.max(this.now(), earliest), zone: this.zone },
     });
     return {

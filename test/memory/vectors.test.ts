@@ -36,7 +36,7 @@ describe.skipIf(!folder).each(STORES)('search by meaning, on $name', { timeout: 
       team.store().write(team.dataset, (writer) => {
         const now = writer.clock + 1;
         const postings = vectorPostings(passages, vectors, model, now);
-        return append({ store: writer, calendar: { now }, models: {} }, { postings });
+        return append({ store: writer, calendar: { now }, models: {}, subscribers: [] }, { postings });
       });
     const lacking = (model = real.embedder) =>
       read(async (reader) => {

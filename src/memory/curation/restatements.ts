@@ -1,19 +1,16 @@
 import type { Hearing, Signal } from '../../store/curation-records.ts';
 import type { Posting, StoredFact } from '../../store/records.ts';
-import type { Context } from '../operation.ts';
+import type { Appended, Context } from '../operation.ts';
 import { echoes, mayEcho } from './audience.ts';
 import { Edits } from './edits.ts';
 import { shelve } from './shelves.ts';
 import { addSignal } from './signals.ts';
 
-/** These copy a fact to another scope. Nobody has said it again. */
-const MOVES = ['promote', 'demote', 'proposal_settle'];
-
 /** What the restatements among these new facts add to their claims' signals, to be committed with them. */
-export async function restatementSignals(context: Context, facts: readonly StoredFact[]): Promise<Posting[]> {
+export async function restatementSignals(context: Context, { facts, origin }: Appended): Promise<Posting[]> {
   const { store, calendar } = context;
   const repeats = facts.filter(({ restates }) => restates !== undefined);
-  if (repeats.length === 0 || MOVES.includes(context.action)) return [];
+  if (repeats.length === 0 || origin !== 'said') return [];
   const originals = await store.facts({ ids: [...new Set(repeats.map(({ restates }) => restates as string))] });
   const claimOf = new Map(originals.map(({ id, claim }) => [id, claim]));
   // A rewording is a claim of its own. Its signal goes on the original too, where a late hearing will look for it.

@@ -3,12 +3,12 @@ import { STEPS, type StepEntry } from '../../store/curation-records.ts';
 import type { Writer } from '../../store/store.ts';
 import { audited } from '../access/audit.ts';
 import { newId } from '../ids.ts';
-import type { Context } from '../operation.ts';
+import type { Context, Effects } from '../operation.ts';
 import type { Lens } from '../read/lens.ts';
 import { iso, isoIfSet } from '../read/present.ts';
 import * as shapes from '../shapes.ts';
 import { count, factLine, inline, when } from '../text/lines.ts';
-import { type Additions, append, type Effects } from '../write/append.ts';
+import { type Additions, append } from '../write/append.ts';
 import type { Edits } from './edits.ts';
 import { factsById } from './subject.ts';
 

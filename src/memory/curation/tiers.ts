@@ -127,7 +127,7 @@ async function commitMove(
   copy: NewFact,
   rulings: readonly RetireRuling[],
 ): Promise<Reply<Moved>> {
-  const effects = await commitStep(context, edits, done, { facts: [copy], rulings });
+  const effects = await commitStep(context, edits, done, { facts: [copy], rulings, origin: 'moved' });
   const receipt = await receiptFor(lensOf(context), [copy.fact], effects);
   const fact = receipt.facts[0] as shapes.Fact;
   const heading = `${done.action === 'promote' ? 'Promoted' : 'Demoted'}: ${factLine(fact)}`;

@@ -2,8 +2,7 @@ import type { Job, JobType } from '../../store/model-records.ts';
 import type { Posting, StoredMessage } from '../../store/records.ts';
 import { SURE, type Verdict } from '../../timeline/log.ts';
 import { keyOf, newId } from '../ids.ts';
-import type { Context } from '../operation.ts';
-import type { NewFact } from '../write/compose.ts';
+import type { Appended, Context } from '../operation.ts';
 
 // Jobs are committed with the write that calls for them, so none can be lost in between.
 
@@ -41,25 +40,16 @@ export function localJobs({ models, calendar }: Context, type: JobType, work: Wo
   );
 }
 
-interface Written {
-  readonly messages: readonly StoredMessage[];
-  readonly facts: readonly NewFact[];
-  readonly compared: readonly NewFact[];
-  readonly verdicts: readonly Verdict[];
-}
-
 /** What any write leaves for the models. */
 export async function jobsAfter(
   context: Context,
-  { messages, facts, compared, verdicts }: Written,
+  { messages, facts, verdicts, origin }: Appended,
 ): Promise<JobPosting[]> {
   if (!context.models.local && !context.models.llm) return [];
-  const idsOf = (some: readonly NewFact[]): string[] => some.flatMap(({ fact }) => (fact.erased ? [] : fact.id));
-  return [
-    ...localJobs(context, 'embed', { messages: spoken(messages).map(({ key }) => key), facts: idsOf(facts) }),
-    ...localJobs(context, 'compare', { facts: idsOf(compared) }),
-    ...(await judgingJobs(context, verdicts)),
-  ];
+  const ids = facts.flatMap(({ erased, id }) => (erased ? [] : id));
+  const embedding = localJobs(context, 'embed', { messages: spoken(messages).map(({ key }) => key), facts: ids });
+  if (origin === 'loaded') return embedding;
+  return [...embedding, ...localJobs(context, 'compare', { facts: ids }), ...(await judgingJobs(context, verdicts))];
 }
 
 export function judgingJobs(context: Context, verdicts: readonly Verdict[]): Promise<JobPosting[]> {

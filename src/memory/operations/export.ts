@@ -20,6 +20,7 @@ export const exportDataset = defineOperation({
     'Read the whole log a page at a time, as it stood at the first page. `hitherto export` writes it as a file.',
   role: 'admin',
   effect: 'reads',
+  auditedRead: true,
   input: z.strictObject({ cursor: fields.paging.cursor }),
   output: z.object({ header, records: z.array(z.looseObject({})), cursor: shapes.cursor }),
 

@@ -1,8 +1,10 @@
 import type { z } from 'zod';
 import { aliasOperations } from '../aliases/operations.ts';
 import { curationOperations, curationTools } from '../curation/operations.ts';
+import { restatementSignals } from '../curation/restatements.ts';
+import { jobsAfter } from '../jobs/enqueue.ts';
 import { jobOperations } from '../jobs/operations.ts';
-import type { Operation } from '../operation.ts';
+import type { Operation, Subscriber } from '../operation.ts';
 import { reviewOperations } from '../review/operations.ts';
 import { audit } from './audit.ts';
 import { captureOperations, captureTools } from './capture.ts';
@@ -65,3 +67,5 @@ export const OPERATIONS: ReadonlyMap<string, Operation> = new Map<string, Operat
 
 /** The operations that agents get over MCP. The rest are for people, through REST and the command line. */
 export const TOOLS: ReadonlyMap<string, Operation> = new Map<string, Operation>(Object.entries(tools));
+
+export const SUBSCRIBERS: readonly Subscriber[] = [jobsAfter, restatementSignals];

@@ -1,19 +1,9 @@
-import type {
-  Claim,
-  EntryRef,
-  IndexedEdge,
-  IndexedRow,
-  Posting,
-  StoredFact,
-  StoredMessage,
-} from '../../store/records.ts';
+import type { Claim, EntryRef, Posting, StoredFact, StoredMessage } from '../../store/records.ts';
 import type { Filed, IndexPatch, Writer } from '../../store/store.ts';
 import { FOREVER } from '../../timeline/intervals.ts';
 import type { Ruling, TopicLog, Verdict } from '../../timeline/log.ts';
 import type { Known } from '../../timeline/resolved.ts';
-import { restatementSignals } from '../curation/restatements.ts';
-import { jobsAfter } from '../jobs/enqueue.ts';
-import type { Context } from '../operation.ts';
+import type { Appended, Context, Effects } from '../operation.ts';
 import type { NewFact } from './compose.ts';
 import { verdictsFor } from './detect.ts';
 import { type Cluster, type Filing, file, type LogAdditions } from './filing.ts';
@@ -23,15 +13,11 @@ export interface Additions extends LogAdditions {
   readonly messages?: readonly StoredMessage[];
   readonly postings?: readonly Posting[];
   readonly removals?: readonly EntryRef[];
+  /** By default `said` if the detector compares the facts, and otherwise `loaded`. */
+  readonly origin?: Appended['origin'];
 }
 
-/** The rows and edges that a write made or changed, as they now stand. */
-export interface Effects {
-  readonly rows: readonly IndexedRow[];
-  readonly edges: readonly IndexedEdge[];
-}
-
-/** The one way in: logs the additions, with the detector's verdicts, and brings the index up to date. */
+/** Logs the additions with the detector's verdicts, updates the index, and commits what subscribers add along with it. */
 export async function append(context: Context<Writer>, additions: Additions): Promise<Effects> {
   const { store, calendar } = context;
   const { messages = [], facts = [], postings = [], removals } = additions;
@@ -44,16 +30,17 @@ export async function append(context: Context<Writer>, additions: Additions): Pr
   const filed = <Record>(pick: (update: Update) => readonly Record[]): Filed<Record>[] =>
     updates.flatMap((update) => pick(update).map((record) => ({ topic: update.topic, record })));
   const [rows, edges] = [combine(patches.map((patch) => patch.rows)), combine(patches.map((patch) => patch.edges))];
-  const jobs = await jobsAfter(context, {
+  const effects = { rows: rows.add.filter(isCurrent), edges: edges.add.filter(isCurrent) };
+  const appended: Appended = {
+    ...effects,
     messages,
-    facts,
-    compared: filing.compared,
-    verdicts: filing.compared.length > 0 ? updates.flatMap(({ verdicts }) => verdicts) : [],
-  });
-  const signals = await restatementSignals(
-    context,
-    filing.compared.length > 0 ? updates.flatMap((one) => one.facts) : [],
-  );
+    facts: updates.flatMap((one) => one.facts),
+    verdicts: updates.flatMap((one) => one.verdicts),
+    rulings: updates.flatMap((one) => one.rulings),
+    origin: additions.origin ?? (filing.compared.length > 0 ? 'said' : 'loaded'),
+  };
+  const added: Posting[] = [];
+  for (const subscriber of context.subscribers) added.push(...(await subscriber(context, appended)));
   await store.commit({
     clock: calendar.now,
     merges: updates.flatMap(({ topics, topic: into }) =>
@@ -67,10 +54,10 @@ export async function append(context: Context<Writer>, additions: Additions): Pr
     claims: updates.flatMap(({ claims }) => claims),
     rows,
     edges,
-    postings: [...postings, ...jobs, ...signals],
+    postings: [...postings, ...added],
     removals,
   });
-  return { rows: rows.add.filter(isCurrent), edges: edges.add.filter(isCurrent) };
+  return effects;
 }
 
 interface Update {

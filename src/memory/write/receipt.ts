@@ -2,10 +2,10 @@ import type { StoredFact } from '../../store/records.ts';
 import { overlaps } from '../../timeline/intervals.ts';
 import { isInView } from '../../timeline/scope.ts';
 import { isEdgeInView, statusAt } from '../../timeline/view.ts';
+import type { Effects } from '../operation.ts';
 import { distinctRows, type Lens, rowOfEach } from '../read/lens.ts';
 import { presentEdges, rowPresenter } from '../read/present.ts';
 import type { Contradiction, Fact } from '../shapes.ts';
-import type { Effects } from './append.ts';
 
 export interface Receipt {
   /** The rows that the new facts are now a part of. */

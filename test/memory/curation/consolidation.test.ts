@@ -81,7 +81,7 @@ describe.each(STORES)('consolidation, on $name', (store) => {
     await team
       .store()
       .write(team.dataset, (writer) =>
-        append({ store: writer, models: {}, calendar: { now: writer.clock + 1 } }, { postings }),
+        append({ store: writer, models: {}, subscribers: [], calendar: { now: writer.clock + 1 } }, { postings }),
       );
     const more = async () => (await team.call('consolidate', { batches: 1 })).more;
     expect(await more()).toBe(true);
