@@ -6,10 +6,10 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { callerFor, LOCAL_USER } from '../dist/memory/access/caller.js';
-import { Service } from '../dist/memory/service.js';
-import { append } from '../dist/memory/write/append.js';
-import { compose } from '../dist/memory/write/compose.js';
+import { callerFor, LOCAL_USER } from '../dist/core/call/caller.js';
+import { append } from '../dist/core/write/append.js';
+import { compose } from '../dist/core/write/compose.js';
+import { Service } from '../dist/service/service.js';
 import { openStore } from '../dist/store/open.js';
 
 const [facts = 100_000, questions = 1000] = process.argv.slice(2, 4).map(Number);

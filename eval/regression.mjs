@@ -1,4 +1,4 @@
-import { probability } from '../dist/language/logistic.js';
+import { probability } from '../dist/analysis/logistic.js';
 
 /** Fits a logistic regression to examples of { features, label, weight? }. `prior` is where weights shrink towards. */
 export function fitLogistic(examples, { penalty = 1, prior = {}, steps = 400 } = {}) {

@@ -1,14 +1,14 @@
+import { callerFor, LOCAL_USER } from './core/call/caller.ts';
+import type { Reply } from './core/call/operation.ts';
 import { checkZone } from './language/time/calendar.ts';
-import { callerFor, LOCAL_USER } from './memory/access/caller.ts';
-import { Background } from './memory/background.ts';
-import type { Reply } from './memory/operation.ts';
-import { type InputOf, OPERATIONS, type OperationName, type ResultOf } from './memory/operations/index.ts';
-import { Service, type ServiceOptions } from './memory/service.ts';
 import { type ModelOptions, openModels } from './models/open.ts';
+import { Background } from './service/background.ts';
+import { type InputOf, OPERATIONS, type OperationName, type ResultOf } from './service/registry.ts';
+import { Service, type ServiceOptions } from './service/service.ts';
 import { openStore, type StoreOptions } from './store/open.ts';
 
-export { type ErrorCode, HithertoError } from './errors.ts';
-export type { Change, Contradiction, Fact, Message, Ruling, Window } from './memory/shapes.ts';
+export type { Change, Contradiction, Fact, Message, Ruling, Window } from './core/call/shapes.ts';
+export { type ErrorCode, HithertoError } from './shared/errors.ts';
 export type { InputOf, OperationName, ResultOf };
 
 export interface MemoryOptions extends StoreOptions, ModelOptions, Pick<ServiceOptions, 'timezone' | 'now'> {

@@ -2,8 +2,8 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { Service } from '../../dist/memory/service.js';
-import { factLine } from '../../dist/memory/text/lines.js';
+import { factLine } from '../../dist/core/view/lines.js';
+import { Service } from '../../dist/service/service.js';
 import { openStore } from '../../dist/store/open.js';
 import { World } from './world.mjs';
 

@@ -1,9 +1,9 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { backfill } from '../../dist/memory/jobs/embedding.js';
-import { Service } from '../../dist/memory/service.js';
+import { backfill } from '../../dist/features/jobs/embedding.js';
 import { openLocalModels } from '../../dist/models/local/open.js';
+import { Service } from '../../dist/service/service.js';
 import { installGraphiti, withGraphiti } from '../peers/graphiti.mjs';
 import { corpusOf, questionOn, sampleOf } from '../support/corpus.mjs';
 import { CACHE, scratchFolder } from '../support/folders.mjs';

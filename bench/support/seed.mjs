@@ -1,11 +1,11 @@
 // Fills a store with the corpus, in this process. It takes the ordinary write path, except that the detector is told
 // which fact each one supersedes instead of searching for it. No timed write takes this short cut.
-import { callerFor, LOCAL_USER } from '../../dist/memory/access/caller.js';
-import { NO_ALIASES } from '../../dist/memory/aliases/aliases.js';
-import { append } from '../../dist/memory/write/append.js';
-import { compose } from '../../dist/memory/write/compose.js';
-import { judge, verdictOn } from '../../dist/memory/write/detect.js';
-import { sortOutMessages } from '../../dist/memory/write/messages.js';
+import { callerFor, LOCAL_USER } from '../../dist/core/call/caller.js';
+import { NO_ALIASES } from '../../dist/core/search/aliases.js';
+import { append } from '../../dist/core/write/append.js';
+import { compose } from '../../dist/core/write/compose.js';
+import { judge, verdictOn } from '../../dist/core/write/detect.js';
+import { sortOutMessages } from '../../dist/features/sessions/messages.js';
 import { argumentsOf, iso } from './corpus.mjs';
 
 export async function seed(store, dataset, facts, batchSize = 2000) {

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { readPairs } from '../../dist/models/comparison/readings.js';
+import { readPairs } from '../../dist/analysis/compare/local/readings.js';
 import { outlineOf } from '../../dist/sources/documents/markdown.js';
 import { readRules } from '../../dist/sources/documents/rules.js';
 import { readLines } from '../scoring.mjs';

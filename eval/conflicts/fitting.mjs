@@ -1,6 +1,6 @@
-import { examine } from '../../dist/language/compare/compare.js';
-import { questionOf } from '../../dist/models/comparison/features.js';
-import { readPairs } from '../../dist/models/comparison/readings.js';
+import { questionOf } from '../../dist/analysis/compare/local/features.js';
+import { readPairs } from '../../dist/analysis/compare/local/readings.js';
+import { examine } from '../../dist/analysis/compare/rules/compare.js';
 import { fitLogistic } from '../regression.mjs';
 import { coexistingPairs, editedPairs, nearestPairs, writtenPairs } from './data.mjs';
 

@@ -1,7 +1,7 @@
-import { compareTexts } from '../../dist/language/compare/compare.js';
-import { isSure, verdictOf } from '../../dist/language/compare/verdict.js';
-import { probability } from '../../dist/language/logistic.js';
-import { compareWithModels, reconsider } from '../../dist/models/comparison/compare.js';
+import { compareWithModels, reconsider } from '../../dist/analysis/compare/local/compare.js';
+import { isSure, verdictOf } from '../../dist/analysis/compare/rules/clash.js';
+import { compareTexts } from '../../dist/analysis/compare/rules/compare.js';
+import { probability } from '../../dist/analysis/logistic.js';
 import { score, share } from '../scoring.mjs';
 import { coexistingPairs, editedPairs, nearestPairs } from './data.mjs';
 import { examplesOf, fitModels, fitWords } from './fitting.mjs';

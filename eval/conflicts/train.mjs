@@ -24,8 +24,8 @@ export async function train(folders, models) {
   const { forWords, forModels } = await examplesOf(folders, models);
   const builtIn = fitWords(forWords);
   const { embedder, entailment, otherWords } = fitModels(forModels, builtIn);
-  writeWeights('language/compare/weights.ts', '../logistic.ts', { WEIGHTS: builtIn });
-  writeWeights('models/comparison/weights.ts', '../../language/logistic.ts', {
+  writeWeights('analysis/compare/rules/weights.ts', '../../logistic.ts', { WEIGHTS: builtIn });
+  writeWeights('analysis/compare/local/weights.ts', '../../logistic.ts', {
     EMBEDDER: embedder,
     ENTAILMENT: entailment,
     OTHER_WORDS: otherWords,

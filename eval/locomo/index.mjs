@@ -1,5 +1,5 @@
 import { stemmer } from 'stemmer';
-import { Service } from '../../dist/memory/service.js';
+import { Service } from '../../dist/service/service.js';
 import { CATEGORIES, readConversations } from './data.mjs';
 import { callerOf, withConversations } from './memory.mjs';
 

@@ -1,10 +1,10 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { LOCAL_USER } from '../../dist/memory/access/caller.js';
-import { Service } from '../../dist/memory/service.js';
-import { passagesOf, vectorPostings } from '../../dist/memory/vectors/passages.js';
-import { append } from '../../dist/memory/write/append.js';
+import { LOCAL_USER } from '../../dist/core/call/caller.js';
+import { passagesOf, vectorPostings } from '../../dist/core/search/passages.js';
+import { append } from '../../dist/core/write/append.js';
+import { Service } from '../../dist/service/service.js';
 import { openStore } from '../../dist/store/open.js';
 
 export const callerOf = ({ name }) => ({ ...LOCAL_USER, dataset: name });

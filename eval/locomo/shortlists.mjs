@@ -1,5 +1,5 @@
-import { withModels } from '../../dist/memory/read/assisted.js';
-import { recalled } from '../../dist/memory/read/recalled.js';
+import { withModels } from '../../dist/features/recall/assisted.js';
+import { recalled } from '../../dist/features/recall/recalled.js';
 import { callerOf } from './memory.mjs';
 
 /** Each question with the candidates that the product ranks for it, their features, and the reranker's logits. */

@@ -1,6 +1,6 @@
-// Fits the weights of src/memory/read/message-weights.ts, and scores them on conversations that they did not see.
+// Fits the weights of src/features/recall/message-weights.ts, and scores them on conversations that they did not see.
 // Run `npm run build` first.
-import { RERANK_WEIGHT } from '../../dist/memory/read/message-weights.js';
+import { RERANK_WEIGHT } from '../../dist/features/recall/message-weights.js';
 import { modelsIn, requireData } from '../folders.mjs';
 import { readConversations } from './data.mjs';
 import { fitRanking, scoreOf } from './fit.mjs';

@@ -1,5 +1,5 @@
-import { candidatesIn } from '../../dist/language/extract/candidates.js';
-import { probability } from '../../dist/language/logistic.js';
+import { candidatesIn } from '../../dist/analysis/extract/rules/candidates.js';
+import { probability } from '../../dist/analysis/logistic.js';
 import { fitLogistic } from '../regression.mjs';
 
 const OPTIONS = { penalty: 0.7, steps: 200 };

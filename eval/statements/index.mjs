@@ -1,6 +1,6 @@
-import { extractFacts, factsOf } from '../../dist/language/extract/extract.js';
-import { statementsIn } from '../../dist/language/extract/statements.js';
-import { extractWithModels, reweighed } from '../../dist/models/extraction/extract.js';
+import { extractWithModels, reweighed } from '../../dist/analysis/extract/local/extract.js';
+import { extractFacts, factsOf } from '../../dist/analysis/extract/rules/extract.js';
+import { statementsIn } from '../../dist/analysis/extract/rules/statements.js';
 import { SURE } from '../../dist/timeline/log.js';
 import { score, share } from '../scoring.mjs';
 import { realMessages, writtenMessages } from './examples.mjs';

@@ -19,11 +19,11 @@ await models.close();
 
 // Named cues first, then words, each from the strongest for to the strongest against.
 const ordered = Object.entries(cues.weights).sort(([a, x], [b, y]) => a.includes(':') - b.includes(':') || y - x);
-write('language/extract', 'LASTING', 'LogisticModel', '../logistic.ts', {
+write('analysis/extract/rules', 'LASTING', 'LogisticModel', '../logistic.ts', {
   ...cues,
   weights: Object.fromEntries(ordered),
 });
-write('models/extraction', 'LASTING_MEANING', 'MeaningModel', './meaning.ts', meaning);
+write('analysis/extract/local', 'LASTING_MEANING', 'MeaningModel', './meaning.ts', meaning);
 
 function write(folder, name, type, typeModule, model) {
   const path = fileURLToPath(new URL(`../../src/${folder}/weights.ts`, import.meta.url));

@@ -1,10 +1,10 @@
 import { existsSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Command } from 'commander';
-import { HithertoError } from '../errors.ts';
-import { callerFor, LOCAL_USER } from '../memory/access/caller.ts';
-import { OPERATIONS } from '../memory/operations/index.ts';
-import { Service } from '../memory/service.ts';
+import { callerFor, LOCAL_USER } from '../core/call/caller.ts';
+import { OPERATIONS } from '../service/registry.ts';
+import { Service } from '../service/service.ts';
+import { HithertoError } from '../shared/errors.ts';
 import { dataFolder, openStore, type StoreOptions } from '../store/open.ts';
 import { serveOperation, type WithRunner } from './operation-command.ts';
 import { addClientSettings, addStoreSettings } from './settings.ts';

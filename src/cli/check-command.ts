@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import type { Report } from '../memory/check/check.ts';
+import type { Report } from '../features/check/check.ts';
 import { type StoreOptions, storeName } from '../store/open.ts';
 import { addStoreSettings } from './settings.ts';
 
@@ -28,8 +28,8 @@ export function addCheckCommand(program: Command): void {
 async function run({ salvage, ...given }: CheckOptions): Promise<void> {
   const [{ openIntegrity, salvageLog }, { check, flawsIn, rebuild }, { advice, findingLines }] = await Promise.all([
     import('../store/integrity.ts'),
-    import('../memory/check/check.ts'),
-    import('../memory/check/account.ts'),
+    import('../features/check/check.ts'),
+    import('../features/check/account.ts'),
   ]);
   const options: CheckOptions = salvage ? { data: salvage, rebuild: true } : given;
   if (salvage) await salvageLog(given, options);

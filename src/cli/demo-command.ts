@@ -3,8 +3,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { type Command, Option } from 'commander';
 import { DEFAULT_PORT } from '../hook/settings.ts';
-import { Background } from '../memory/background.ts';
-import { Service } from '../memory/service.ts';
+import { Background } from '../service/background.ts';
+import { Service } from '../service/service.ts';
 import { openStore } from '../store/open.ts';
 import { wholeNumber } from './settings.ts';
 

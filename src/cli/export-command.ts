@@ -1,11 +1,11 @@
 import { once } from 'node:events';
 import { type Command, Option } from 'commander';
-import { HithertoError } from '../errors.ts';
-import { LIMITS } from '../memory/limits.ts';
-import type { ResultOf } from '../memory/operations/index.ts';
-import type { Fact } from '../memory/shapes.ts';
-import { markdownOf } from '../memory/transfer/markdown.ts';
-import { Client, type ClientOptions } from './client.ts';
+import { Client, type ClientOptions } from '../client/client.ts';
+import type { Fact } from '../core/call/shapes.ts';
+import { markdownOf } from '../features/transfer/markdown.ts';
+import type { ResultOf } from '../service/registry.ts';
+import { HithertoError } from '../shared/errors.ts';
+import { LIMITS } from '../shared/limits.ts';
 import { addClientSettings } from './settings.ts';
 
 interface ExportOptions extends ClientOptions {

@@ -1,8 +1,8 @@
 import { type Command, Option } from 'commander';
+import { importAll } from '../importer/files.ts';
+import { type ImportOptions, startRun } from '../importer/run.ts';
 import { DATE_ORDERS } from '../sources/documents/dates.ts';
 import { DOCUMENT_KINDS } from '../sources/documents/document.ts';
-import { importAll } from './import/files.ts';
-import { type ImportOptions, startRun } from './import/run.ts';
 import { addClientSettings, setting } from './settings.ts';
 
 export function addImportCommand(program: Command): void {

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { reprocessedLine } from '../memory/jobs/reprocess.ts';
-import type { ResultOf } from '../memory/operations/index.ts';
-import { Client } from './client.ts';
+import { Client } from '../client/client.ts';
+import { reprocessedLine } from '../features/jobs/reprocess.ts';
+import type { ResultOf } from '../service/registry.ts';
 import { serveOperation } from './operation-command.ts';
 import { addClientSettings } from './settings.ts';
 import { onServer } from './tool-commands.ts';

@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import { HithertoError } from '../errors.ts';
 import { MODEL_NAMES, type ModelName, versionOf } from '../models/local/catalogue.ts';
 import { inspect } from '../models/local/folder.ts';
 import { installModels } from '../models/local/install/install.ts';
 import { defaultModelsFolder, openLocalModels } from '../models/local/open.ts';
+import { HithertoError } from '../shared/errors.ts';
 import { setting } from './settings.ts';
 
 interface ModelsOptions {

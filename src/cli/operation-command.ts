@@ -1,9 +1,9 @@
 import { text as readAll } from 'node:stream/consumers';
 import { type Command, Option } from 'commander';
-import { type JsonSchema, jsonSchemaOf } from '../memory/input/json-schema.ts';
-import type { Operation } from '../memory/operation.ts';
-import { OPERATIONS } from '../memory/operations/index.ts';
-import type { Runner } from './client.ts';
+import type { Runner } from '../client/client.ts';
+import { type JsonSchema, jsonSchemaOf } from '../core/call/json-schema.ts';
+import type { Operation } from '../core/call/operation.ts';
+import { OPERATIONS } from '../service/registry.ts';
 
 /** Lends `work` something to run an operation on, as the command's settings say. */
 export type WithRunner = (command: Command, work: (runner: Runner) => Promise<void>) => Promise<void>;

@@ -1,8 +1,8 @@
 import { Command, CommanderError } from 'commander';
-import { HithertoError } from '../errors.ts';
-import { curationOperations } from '../memory/curation/operations.ts';
-import { TOOLS } from '../memory/operations/index.ts';
-import { VERSION } from '../version.ts';
+import { curationOperations } from '../features/curation/operations.ts';
+import { TOOLS } from '../service/registry.ts';
+import { HithertoError } from '../shared/errors.ts';
+import { VERSION } from '../shared/version.ts';
 import { addAdminCommands } from './admin-commands.ts';
 import { addCheckCommand } from './check-command.ts';
 import { addDemoCommand } from './demo-command.ts';

@@ -2,11 +2,11 @@ import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
 import { DEFAULT_PORT } from '../hook/settings.ts';
 import { checkZone } from '../language/time/calendar.ts';
-import { rehearseBriefing } from '../memory/capture/rehearsal.ts';
-import { Service } from '../memory/service.ts';
 import { LLM_DEFAULTS, LLM_PROVIDERS, type ModelOptions, openModels } from '../models/open.ts';
+import { Service } from '../service/service.ts';
+import { rehearseBriefing } from '../service/warm-up.ts';
+import { VERSION } from '../shared/version.ts';
 import { openStore, type StoreOptions, storeName } from '../store/open.ts';
-import { VERSION } from '../version.ts';
 import { addStoreSettings, setting, wholeNumber } from './settings.ts';
 
 const LOG_LEVELS = ['debug', 'info', 'warn', 'error', 'silent'];

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { HithertoError } from '../errors.ts';
+import { HithertoError } from '../shared/errors.ts';
 
 /** A flag that the matching `HITHERTO_*` variable can set too. */
 export function setting(flags: string, description: string, fallback?: string): Option {

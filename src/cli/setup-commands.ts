@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
+import type { ClientOptions } from '../client/client.ts';
 import type { ConnectOptions } from '../setup/connect.ts';
 import type { Scope } from '../setup/endpoint.ts';
-import type { ClientOptions } from './client.ts';
 import { addClientSettings } from './settings.ts';
 
 const CLIENTS = 'claude-code, codex, gemini, cursor, vscode, windsurf, cline, roo, continue, zed';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { Client } from './client.ts';
+import { Client } from '../client/client.ts';
 import { serveOperation, type WithRunner } from './operation-command.ts';
 import { addClientSettings } from './settings.ts';
 

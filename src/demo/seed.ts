@@ -1,7 +1,7 @@
-import { DEFAULT_DATASET, type Grant, SERVER_ITSELF } from '../memory/access/caller.ts';
-import type { InputOf, OperationName, ResultOf } from '../memory/operations/index.ts';
-import { iso } from '../memory/read/present.ts';
-import { Service } from '../memory/service.ts';
+import { DEFAULT_DATASET, type Grant, SERVER_ITSELF } from '../core/call/caller.ts';
+import { iso } from '../core/view/present.ts';
+import type { InputOf, OperationName, ResultOf } from '../service/registry.ts';
+import { Service } from '../service/service.ts';
 import type { Store } from '../store/store.ts';
 import { DAY } from '../timeline/intervals.ts';
 import { ASKED_BY_ALL, type DemoSession, STORY } from './story.ts';

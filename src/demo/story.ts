@@ -1,4 +1,4 @@
-import type { InputOf } from '../memory/operations/index.ts';
+import type { InputOf } from '../service/registry.ts';
 
 // All of this is invented: the bookshop, its three repositories, its five people and all that they say.
 

@@ -1,6 +1,6 @@
 import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
 import { maskSecrets } from '../language/secrets/mask.ts';
-import { actionId, actionIn } from '../memory/capture/actions.ts';
+import { actionId, actionIn } from '../shared/actions.ts';
 import { promptOf, replyOf } from '../sources/turns/prompts.ts';
 import { toolCallOf } from '../sources/turns/tools.ts';
 import type { Errand } from './context.ts';

@@ -1,5 +1,5 @@
+import { fs } from '../shared/builtins.ts';
 import { promptOf } from '../sources/turns/prompts.ts';
-import { fs } from './builtins.ts';
 import { noteUnread, readNote, writeNote } from './notes.ts';
 import type { HookEvent } from './payload.ts';
 import { post } from './rest.ts';

@@ -1,4 +1,4 @@
-import { fs, path } from './builtins.ts';
+import { fs, path } from '../shared/builtins.ts';
 
 /** Undefined unless it is a readable, ordinary file: reading a pipe or a device could block for ever. */
 export function textOf(file: string): string | undefined {

@@ -1,5 +1,5 @@
 import { maskSecrets } from '../language/secrets/mask.ts';
-import { LIMITS } from '../memory/limits.ts';
+import { LIMITS } from '../shared/limits.ts';
 import type { SourceMessage } from '../sources/source.ts';
 import type { Spool } from './spool.ts';
 

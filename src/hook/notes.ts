@@ -1,4 +1,4 @@
-import { path } from './builtins.ts';
+import { path } from '../shared/builtins.ts';
 import type { HookClient } from './events.ts';
 import { fingerprint, objectIn, textOf, writePrivately } from './files.ts';
 import type { HookEvent } from './payload.ts';

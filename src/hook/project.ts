@@ -1,4 +1,4 @@
-import { fs, os, path } from './builtins.ts';
+import { fs, os, path } from '../shared/builtins.ts';
 import { fingerprint, objectIn, textOf } from './files.ts';
 import { normaliseRemote, remoteIn } from './remote.ts';
 

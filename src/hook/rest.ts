@@ -1,4 +1,4 @@
-import { builtin } from './builtins.ts';
+import { builtin } from '../shared/builtins.ts';
 import { objectIn } from './files.ts';
 import { fitsInHeader, httpUrlOf, restBaseOf, type Settings } from './settings.ts';
 

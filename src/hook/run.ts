@@ -1,4 +1,4 @@
-import { builtin, path } from './builtins.ts';
+import { builtin, path } from '../shared/builtins.ts';
 import type { Errand } from './context.ts';
 import { HOOK_EVENTS, type HookClient } from './events.ts';
 import { objectIn } from './files.ts';

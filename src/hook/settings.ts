@@ -1,5 +1,5 @@
-import { homeFolder } from '../home.ts';
-import { fs, path } from './builtins.ts';
+import { fs, path } from '../shared/builtins.ts';
+import { homeFolder } from '../shared/home.ts';
 
 export const DEFAULT_PORT = 7411;
 

@@ -1,4 +1,4 @@
-import { fs, path } from './builtins.ts';
+import { fs, path } from '../shared/builtins.ts';
 import { fingerprint, namesIn, objectIn, textOf, writePrivately } from './files.ts';
 
 export const SPOOL_LIMITS = { entries: 5000, bytes: 50 * 1024 * 1024 } as const;

@@ -1,6 +1,6 @@
 import { createReadStream, existsSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { messageOf } from '../errors.ts';
+import { messageOf } from '../shared/errors.ts';
 import { readSession } from '../sources/sessions.ts';
 import { fingerprint, namesIn, objectIn, textOf } from './files.ts';
 import { type Captured, type Destination, spoolMessages } from './messages.ts';

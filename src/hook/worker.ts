@@ -1,5 +1,5 @@
 import { json } from 'node:stream/consumers';
-import { messageOf } from '../errors.ts';
+import { messageOf } from '../shared/errors.ts';
 import { capture } from './capture.ts';
 import type { Errand } from './context.ts';
 import { deliver, prune } from './deliver.ts';

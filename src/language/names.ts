@@ -1,6 +1,6 @@
-import { aliasOf } from './compare/aliases.ts';
-import { isTool } from './compare/families.ts';
-import { foldQuantity } from './compare/quantities.ts';
+import { isTool } from './families.ts';
+import { aliasOf } from './known-aliases.ts';
+import { foldQuantity } from './quantities.ts';
 
 const WRAPPERS = ['""', "''", '``', '“”', '‘’', '«»', '「」'];
 

@@ -1,4 +1,4 @@
-import { HithertoError } from '../errors.ts';
+import { HithertoError } from '../shared/errors.ts';
 import { openLanguageModel } from './llm/client.ts';
 import { defaultModelsFolder, isInstalled, openLocalModels } from './local/open.ts';
 import type { LanguageModelUse, Models } from './ports.ts';

@@ -1,12 +1,12 @@
 import type { HttpBindings } from '@hono/node-server';
 import { INVALID_REQUEST, PARSE_ERROR } from '@modelcontextprotocol/server';
 import { type Context, Hono } from 'hono';
-import { HithertoError } from '../errors.ts';
-import { type Caller, callerFor, checkRequirement, type Grant } from '../memory/access/caller.ts';
-import { parseArguments } from '../memory/input/arguments.ts';
-import { LIMITS } from '../memory/limits.ts';
-import type { Service } from '../memory/service.ts';
-import { VERSION } from '../version.ts';
+import { parseArguments } from '../core/call/arguments.ts';
+import { type Caller, callerFor, checkRequirement, type Grant } from '../core/call/caller.ts';
+import type { Service } from '../service/service.ts';
+import { HithertoError } from '../shared/errors.ts';
+import { LIMITS } from '../shared/limits.ts';
+import { VERSION } from '../shared/version.ts';
 import { readJson } from './body.ts';
 import { dashboardAsset, dashboardPage } from './dashboard.ts';
 import { type Exposure, guardSites } from './guards.ts';

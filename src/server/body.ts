@@ -1,6 +1,6 @@
 import type { IncomingMessage } from 'node:http';
-import { HithertoError, messageOf } from '../errors.ts';
-import { LIMITS } from '../memory/limits.ts';
+import { HithertoError, messageOf } from '../shared/errors.ts';
+import { LIMITS } from '../shared/limits.ts';
 
 const decoder = new TextDecoder('utf-8', { fatal: true });
 

@@ -1,6 +1,6 @@
 import type { MiddlewareHandler } from 'hono';
-import { HithertoError } from '../errors.ts';
-import { isLoopback } from '../loopback.ts';
+import { HithertoError } from '../shared/errors.ts';
+import { isLoopback } from '../shared/loopback.ts';
 
 export interface Exposure {
   /** The address to listen on. */

@@ -2,8 +2,8 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
-import { HithertoError, messageOf } from '../errors.ts';
-import type { Service } from '../memory/service.ts';
+import type { Service } from '../service/service.ts';
+import { HithertoError, messageOf } from '../shared/errors.ts';
 import { type AppOptions, createApp } from './app.ts';
 import { exposedBy } from './guards.ts';
 

@@ -10,12 +10,12 @@ import {
   type Tool,
   WebStandardStreamableHTTPServerTransport,
 } from '@modelcontextprotocol/server';
-import { type Caller, meets } from '../memory/access/caller.ts';
-import { quote } from '../memory/input/arguments.ts';
-import { type JsonSchema, jsonSchemaOf } from '../memory/input/json-schema.ts';
-import type { Operation } from '../memory/operation.ts';
-import { TOOLS } from '../memory/operations/index.ts';
-import { VERSION } from '../version.ts';
+import { quote } from '../core/call/arguments.ts';
+import { type Caller, meets } from '../core/call/caller.ts';
+import { type JsonSchema, jsonSchemaOf } from '../core/call/json-schema.ts';
+import type { Operation } from '../core/call/operation.ts';
+import { TOOLS } from '../service/registry.ts';
+import { VERSION } from '../shared/version.ts';
 import { INSTRUCTIONS } from './instructions.ts';
 import type { Monitor } from './monitor.ts';
 

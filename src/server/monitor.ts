@@ -1,9 +1,9 @@
 import { Counter, collectDefaultMetrics, Histogram, Registry } from 'prom-client';
-import { HithertoError } from '../errors.ts';
-import type { Caller } from '../memory/access/caller.ts';
-import type { Reply } from '../memory/operation.ts';
-import { OPERATIONS } from '../memory/operations/index.ts';
-import type { Service } from '../memory/service.ts';
+import type { Caller } from '../core/call/caller.ts';
+import type { Reply } from '../core/call/operation.ts';
+import { OPERATIONS } from '../service/registry.ts';
+import type { Service } from '../service/service.ts';
+import { HithertoError } from '../shared/errors.ts';
 import type { Logger } from './log.ts';
 
 const SECONDS = [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5];

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { jsonSchemaOf } from '../memory/input/json-schema.ts';
-import { OPERATIONS } from '../memory/operations/index.ts';
-import { VERSION } from '../version.ts';
+import { jsonSchemaOf } from '../core/call/json-schema.ts';
+import { OPERATIONS } from '../service/registry.ts';
+import { VERSION } from '../shared/version.ts';
 
 const failure = z.object({ error: z.object({ code: z.string(), message: z.string() }) });
 

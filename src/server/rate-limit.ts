@@ -1,4 +1,4 @@
-import { HithertoError } from '../errors.ts';
+import { HithertoError } from '../shared/errors.ts';
 
 const MINUTE_MS = 60_000;
 

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import type { Context } from 'hono';
 import { getCookie } from 'hono/cookie';
 import { z } from 'zod';
-import { HithertoError } from '../errors.ts';
+import { HithertoError } from '../shared/errors.ts';
 
 // Browsers send a cookie to every port of a host, so a token in one would reach any other server on localhost. The
 // cookie holds the token under a one-time pad instead. The page keeps the pad in its own origin's storage and sends it

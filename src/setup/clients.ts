@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { HithertoError } from '../errors.ts';
+import { HithertoError } from '../shared/errors.ts';
 import * as places from './places.ts';
 
 interface Files {

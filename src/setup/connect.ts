@@ -1,8 +1,8 @@
 import { realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { HithertoError } from '../errors.ts';
 import { repositoryAt } from '../hook/project.ts';
 import { savedSettings, settingsFile, settingsFrom } from '../hook/settings.ts';
+import { HithertoError } from '../shared/errors.ts';
 import { type AgentClient, allClients, clientNamed, isInstalled } from './clients.ts';
 import { ConfigFile, save, shown } from './config/config-file.ts';
 import { othersCanRead } from './config/disk.ts';

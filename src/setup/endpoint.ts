@@ -1,6 +1,6 @@
-import { HithertoError } from '../errors.ts';
+import { checkDatasetName } from '../core/call/caller.ts';
 import { fitsInHeader, httpUrlOf, MCP_PATH } from '../hook/settings.ts';
-import { checkDatasetName } from '../memory/access/caller.ts';
+import { HithertoError } from '../shared/errors.ts';
 
 export interface Scope {
   readonly dataset?: string;

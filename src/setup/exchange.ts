@@ -1,5 +1,5 @@
-import { messageOf } from '../errors.ts';
-import { parseJson } from '../sources/json.ts';
+import { messageOf } from '../shared/errors.ts';
+import { parseJson } from '../shared/json.ts';
 import { valueAt } from './config/format.ts';
 
 export interface Post {

@@ -1,6 +1,6 @@
 import { repositoryAt } from '../hook/project.ts';
 import { type SavedSettings, settingsFile } from '../hook/settings.ts';
-import { isLoopback } from '../loopback.ts';
+import { isLoopback } from '../shared/loopback.ts';
 import { type AgentClient, allClients, isOnPath } from './clients.ts';
 import { type ConfigFile, shown } from './config/config-file.ts';
 import { mayBeCommitted } from './config/disk.ts';

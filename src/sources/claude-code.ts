@@ -1,6 +1,6 @@
+import { parseJsonLine } from '../shared/json.ts';
 import { FormatCheck } from './claude-code/format.ts';
 import { readRecord } from './claude-code/records.ts';
-import { parseJsonLine } from './json.ts';
 import { readLines } from './lines.ts';
 import type { Clock, SourceItem } from './source.ts';
 import { ContentIds } from './turns/ids.ts';

@@ -1,5 +1,5 @@
+import { isJsonObject, type JsonObject, nonEmptyString, objectOf } from '../shared/json.ts';
 import { readCall, readEvent } from './codex/events.ts';
-import { isJsonObject, type JsonObject, nonEmptyString, objectOf } from './json.ts';
 import { readJsonRecords } from './json-records.ts';
 import { type Defaults, damaged, messageItem, type SourceItem, type Utterance } from './source.ts';
 import { ContentIds, isUuid } from './turns/ids.ts';

@@ -1,4 +1,4 @@
-import { type JsonObject, nonEmptyString, objectOf } from './json.ts';
+import { type JsonObject, nonEmptyString, objectOf } from '../shared/json.ts';
 import { readJsonRecords } from './json-records.ts';
 import { type Defaults, damaged, type SourceItem, type Utterance } from './source.ts';
 import { blocksOf, textsOf } from './turns/blocks.ts';

@@ -1,7 +1,7 @@
 import { TextDecoder } from 'node:util';
+import { isJsonObject, type JsonObject, objectOf } from '../shared/json.ts';
 import { isClaudeCodeRecord } from './claude-code/format.ts';
 import { isCodexRecord } from './codex/format.ts';
-import { isJsonObject, type JsonObject, objectOf } from './json.ts';
 import { entriesOfDocument, opensDocument } from './json-records.ts';
 import { parseCutJson } from './json-spans.ts';
 import { encodingOf } from './lines.ts';

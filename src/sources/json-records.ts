@@ -1,5 +1,5 @@
-import { HithertoError } from '../errors.ts';
-import { isJsonObject, type JsonObject, objectOf, parseJsonLine } from './json.ts';
+import { HithertoError } from '../shared/errors.ts';
+import { isJsonObject, type JsonObject, objectOf, parseJsonLine } from '../shared/json.ts';
 import { countLineBreaks, parseCutJson, spansIn } from './json-spans.ts';
 import { formatSize, joinLines, type Line, MAX_LINE_BYTES, readLines, type Span } from './lines.ts';
 import { type Damage, damaged } from './source.ts';

@@ -1,4 +1,4 @@
-import { parseJson } from './json.ts';
+import { parseJson } from '../shared/json.ts';
 import type { Span } from './lines.ts';
 
 const BETWEEN_VALUES = /[\s,[\]]/;

@@ -1,4 +1,4 @@
-import type { JsonObject } from './json.ts';
+import type { JsonObject } from '../shared/json.ts';
 import { readJsonRecords } from './json-records.ts';
 import { Fields, type Speaker } from './messages/fields.ts';
 import { type Defaults, damaged, messageItem, type SourceItem, type Utterance } from './source.ts';

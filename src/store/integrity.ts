@@ -1,4 +1,4 @@
-import { HithertoError } from '../errors.ts';
+import { HithertoError } from '../shared/errors.ts';
 import { addressOf } from './neo4j/address.ts';
 import { dataFolder, migrationsOf, type StoreOptions, storeName } from './open.ts';
 import type { Claim, IndexedEdge, IndexedRow, StoredMessage } from './records.ts';

@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { HithertoError } from '../errors.ts';
+import { HithertoError } from '../shared/errors.ts';
 
 export interface Migration {
   readonly version: number;

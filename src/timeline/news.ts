@@ -1,6 +1,6 @@
 import { isEmpty, overlaps } from './intervals.ts';
-import type { Difference } from './picture.ts';
 import type { ChangeType, Row } from './resolved.ts';
+import type { Difference } from './row-indexer.ts';
 
 /** What a row's new version tells the team, given everything else that changed at that moment. */
 export function newsOf(row: Row, { removed, added }: Difference<Row>): ChangeType | undefined {

@@ -1,11 +1,11 @@
+import { standingVerdicts } from './findings.ts';
 import { DAWN, FOREVER } from './intervals.ts';
-import { Knowledge, type Lesson } from './knowledge.ts';
 import type { TopicLog, Verdict } from './log.ts';
 import { newsOf } from './news.ts';
 import { compareStatements, compareText } from './order.ts';
-import { type Difference, Picture } from './picture.ts';
 import type { Edge, EdgeVersion, Known, Row, RowVersion } from './resolved.ts';
-import { standingVerdicts } from './verdicts.ts';
+import { type Difference, Picture } from './row-indexer.ts';
+import { Knowledge, type Lesson } from './topic-state.ts';
 
 /** How rows or edges developed from some moment on. */
 export interface History<Version> {

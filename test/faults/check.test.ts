@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { advice, findingLines } from '../../src/memory/check/account.ts';
-import { check, flawsIn, rebuild } from '../../src/memory/check/check.ts';
-import { amend, PAGE } from '../../src/memory/check/pass.ts';
+import { advice, findingLines } from '../../src/features/check/account.ts';
+import { check, flawsIn, rebuild } from '../../src/features/check/check.ts';
+import { amend, PAGE } from '../../src/features/check/pass.ts';
 import { openIntegrity } from '../../src/store/integrity.ts';
 import { settingsFor } from '../support/neo4j.ts';
 import { cli } from '../support/processes.ts';

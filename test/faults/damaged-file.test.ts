@@ -2,8 +2,8 @@ import { copyFileSync, readdirSync, readFileSync, statSync, truncateSync, writeF
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { advice } from '../../src/memory/check/account.ts';
-import { check, flawsIn, rebuild } from '../../src/memory/check/check.ts';
+import { advice } from '../../src/features/check/account.ts';
+import { check, flawsIn, rebuild } from '../../src/features/check/check.ts';
 import { salvageLog } from '../../src/store/integrity.ts';
 import { cli, serve } from '../support/processes.ts';
 import { scratch } from '../support/scratch.ts';

@@ -1,4 +1,4 @@
-import { HithertoError } from '../../src/errors.ts';
+import { HithertoError } from '../../src/shared/errors.ts';
 
 const SAID = [
   'We use Jest for unit tests.',

@@ -1,8 +1,8 @@
 import { readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { check, flawsIn } from '../../src/memory/check/check.ts';
-import { scanLog } from '../../src/memory/read/scan.ts';
+import { scanLog } from '../../src/core/view/scan.ts';
+import { check, flawsIn } from '../../src/features/check/check.ts';
 import { openIntegrity } from '../../src/store/integrity.ts';
 import { settingsFor } from '../support/neo4j.ts';
 import { serve } from '../support/processes.ts';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { compose } from '../../src/memory/write/compose.ts';
+import { compose } from '../../src/core/write/compose.ts';
 
 const exported = readFileSync(new URL('../fixtures/released/6d0b5e4/export.jsonl', import.meta.url), 'utf8');
 const facts = exported

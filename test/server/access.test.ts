@@ -1,8 +1,8 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { startNeo4j } from '../../scripts/neo4j-server.mjs';
-import { OPERATIONS } from '../../src/memory/operations/index.ts';
-import { Service } from '../../src/memory/service.ts';
 import { createApp } from '../../src/server/app.ts';
+import { OPERATIONS } from '../../src/service/registry.ts';
+import { Service } from '../../src/service/service.ts';
 import { filesHolding } from '../support/files.ts';
 import { cypher, NEO4J, optionsFrom } from '../support/neo4j.ts';
 import { cli, serve } from '../support/processes.ts';

@@ -1,7 +1,7 @@
 import { request } from 'node:http';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { z } from 'zod';
-import { OPERATIONS } from '../../src/memory/operations/index.ts';
+import { OPERATIONS } from '../../src/service/registry.ts';
 import { serve } from '../support/processes.ts';
 import { newDataset } from '../support/stores.ts';
 

@@ -1,7 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 import { eventsOf, hookItem } from '../../src/setup/hook-entries.ts';
-import { VERSION } from '../../src/version.ts';
+import { VERSION } from '../../src/shared/version.ts';
 import { folder, machine } from './machine.ts';
 
 const checkout = folder({}, fileURLToPath(new URL('../..', import.meta.url)));

@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { HithertoError } from '../../src/errors.ts';
-import { extractFacts } from '../../src/language/extract/extract.ts';
+import { extractFacts } from '../../src/analysis/extract/rules/extract.ts';
+import { HithertoError } from '../../src/shared/errors.ts';
 import { readClaudeCode } from '../../src/sources/claude-code.ts';
 import { chunked, collect } from './helpers.ts';
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { HithertoError } from '../../src/errors.ts';
+import { HithertoError } from '../../src/shared/errors.ts';
 import { detectSession } from '../../src/sources/sessions.ts';
 import { fixture, readAs, SESSIONS } from './helpers.ts';
 

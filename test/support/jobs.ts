@@ -1,5 +1,5 @@
-import { LOCAL_USER } from '../../src/memory/access/caller.ts';
-import { Service } from '../../src/memory/service.ts';
+import { LOCAL_USER } from '../../src/core/call/caller.ts';
+import { Service } from '../../src/service/service.ts';
 
 /** A team's service with models. Jobs and spending are a whole store's, so it sees only its own part of the shared one. */
 export function withModels(team, models) {

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll } from 'vitest';
-import { LOCAL_USER } from '../../src/memory/access/caller.ts';
-import { Service } from '../../src/memory/service.ts';
+import { LOCAL_USER } from '../../src/core/call/caller.ts';
+import { Service } from '../../src/service/service.ts';
 import { newDataset, openStore } from './stores.ts';
 
 /** Opens a store for the enclosing suite. Each call of the result gives an empty dataset with its own clock. */

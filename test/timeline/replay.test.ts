@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { withCuts } from '../../src/memory/erasure/cut.ts';
+import { withCuts } from '../../src/features/erasure/cut.ts';
 import { DAWN, FOREVER } from '../../src/timeline/intervals.ts';
 import { Replayer, replay } from '../../src/timeline/replay.ts';
 

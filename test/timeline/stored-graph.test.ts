@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { HithertoError } from '../../src/errors.ts';
+import { HithertoError } from '../../src/shared/errors.ts';
 import { STORES } from '../support/stores.ts';
 import { useTeams } from '../support/team.ts';
 import { DAYS, NaiveModel } from './naive-model.ts';

@@ -1,10 +1,10 @@
-import type { ErrorCode } from '../../errors.ts';
-import type { InputOf, OperationName, ResultOf } from '../../memory/operations/index.ts';
+import type { InputOf, OperationName, ResultOf } from '../../service/registry.ts';
+import type { ErrorCode } from '../../shared/errors.ts';
 import { Cell } from './cell.ts';
 import { route } from './route.ts';
 import { save, saved } from './saved.ts';
 
-export type { Change, Contradiction, Fact, Message, Ruling } from '../../memory/shapes.ts';
+export type { Change, Contradiction, Fact, Message, Ruling } from '../../core/call/shapes.ts';
 export type { InputOf, ResultOf };
 
 export class Refusal extends Error {

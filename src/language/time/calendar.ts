@@ -1,4 +1,4 @@
-import { HithertoError } from '../../errors.ts';
+import { HithertoError } from '../../shared/errors.ts';
 
 /** What a time phrase is read against: the moment it was said, in epoch milliseconds, and an IANA zone. */
 export interface Calendar {

@@ -1,4 +1,4 @@
-import { HithertoError } from '../../errors.ts';
+import { HithertoError } from '../../shared/errors.ts';
 import type { Interval } from '../../timeline/intervals.ts';
 import type { Calendar } from './calendar.ts';
 import type { Lean } from './form.ts';

@@ -1,5 +1,5 @@
-import { HithertoError } from '../../errors.ts';
-import { parseJson } from '../../sources/json.ts';
+import { HithertoError } from '../../shared/errors.ts';
+import { parseJson } from '../../shared/json.ts';
 import { anthropic } from './anthropic.ts';
 import { ModelFailure } from './failure.ts';
 import { type Answer, failureOf, post } from './http.ts';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { parseJson } from '../../sources/json.ts';
+import { parseJson } from '../../shared/json.ts';
 import { ModelFailure } from './failure.ts';
 
 /** Text from a model, made one clean line. */

@@ -1,7 +1,7 @@
 // The process in which the models run. Its arguments are the models folder and its priority.
 import { constants, setPriority } from 'node:os';
 import { setImmediate as yieldTurn } from 'node:timers/promises';
-import { messageOf } from '../../errors.ts';
+import { messageOf } from '../../shared/errors.ts';
 import type { ModelName } from './catalogue.ts';
 import { type Encoder, loadEncoder } from './encoder.ts';
 import type { Reply, Request } from './protocol.ts';

@@ -1,6 +1,6 @@
 import { join, resolve } from 'node:path';
-import { HithertoError } from '../../errors.ts';
-import { homeFolder } from '../../home.ts';
+import { HithertoError } from '../../shared/errors.ts';
+import { homeFolder } from '../../shared/home.ts';
 import type { Entailment, LocalModels } from '../ports.ts';
 import { versionOf } from './catalogue.ts';
 import { has } from './folder.ts';

@@ -1,6 +1,6 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
-import { HithertoError, messageOf } from '../../errors.ts';
+import { HithertoError, messageOf } from '../../shared/errors.ts';
 import { MODELS, type ModelName } from './catalogue.ts';
 import type { Input, Reply, Request } from './protocol.ts';
 import { CHARACTERS_PER_TOKEN } from './tokens.ts';

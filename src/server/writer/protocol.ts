@@ -1,7 +1,7 @@
-import type { ErrorCode } from '../../errors.ts';
-import type { Caller } from '../../memory/access/caller.ts';
-import type { Use } from '../../memory/use-buffer.ts';
+import type { Caller } from '../../core/call/caller.ts';
 import type { ModelOptions } from '../../models/open.ts';
+import type { Use } from '../../service/use-buffer.ts';
+import type { ErrorCode } from '../../shared/errors.ts';
 import type { StoreOptions } from '../../store/open.ts';
 
 export interface WriterSettings extends StoreOptions, ModelOptions {

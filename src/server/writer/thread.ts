@@ -1,9 +1,9 @@
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
-import { HithertoError } from '../../errors.ts';
-import { Background } from '../../memory/background.ts';
-import { Service } from '../../memory/service.ts';
 import { ModelFailure } from '../../models/llm/client.ts';
 import { openModels } from '../../models/open.ts';
+import { Background } from '../../service/background.ts';
+import { Service } from '../../service/service.ts';
+import { HithertoError } from '../../shared/errors.ts';
 import { openStore } from '../../store/open.ts';
 import type { Answer, Failure, Request, WriterSettings } from './protocol.ts';
 

@@ -1,9 +1,9 @@
 import { Worker } from 'node:worker_threads';
-import { HithertoError } from '../../errors.ts';
-import type { Caller } from '../../memory/access/caller.ts';
-import type { Reply } from '../../memory/operation.ts';
-import type { Writes } from '../../memory/service.ts';
-import type { Use } from '../../memory/use-buffer.ts';
+import type { Caller } from '../../core/call/caller.ts';
+import type { Reply } from '../../core/call/operation.ts';
+import type { Writes } from '../../service/service.ts';
+import type { Use } from '../../service/use-buffer.ts';
+import { HithertoError } from '../../shared/errors.ts';
 import type { Logger } from '../log.ts';
 import type { Answer, Failure, Request, WriterSettings } from './protocol.ts';
 

@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { sep } from 'node:path';
-import { HithertoError, messageOf } from '../../errors.ts';
+import { HithertoError, messageOf } from '../../shared/errors.ts';
 import { isLink, OWNER_ONLY, type Replacement, readText, replaceFiles } from './disk.ts';
 import { type Format, type Path, sameValue, type Table, valueAt } from './format.ts';
 import { JSONC } from './jsonc.ts';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
-import { messageOf } from '../../errors.ts';
+import { messageOf } from '../../shared/errors.ts';
 import { type AgentClient, isInstalled, isOnPath } from '../clients.ts';
 import { shown } from '../config/config-file.ts';
 import { mayBeCommitted } from '../config/disk.ts';

@@ -1,8 +1,8 @@
-import { messageOf } from '../../errors.ts';
 import { repositoryAt } from '../../hook/project.ts';
 import { type SavedSettings, savedSettings, settingsFile, settingsFrom } from '../../hook/settings.ts';
 import { spoolStatus } from '../../hook/spool.ts';
-import { VERSION } from '../../version.ts';
+import { messageOf } from '../../shared/errors.ts';
+import { VERSION } from '../../shared/version.ts';
 import { allClients } from '../clients.ts';
 import { shown } from '../config/config-file.ts';
 import { othersCanRead, readText } from '../config/disk.ts';

@@ -1,6 +1,6 @@
-import { HithertoError } from '../../errors.ts';
+import { HithertoError } from '../../shared/errors.ts';
+import { isJsonObject, type JsonObject } from '../../shared/json.ts';
 import { isCodexRecord } from '../codex/format.ts';
-import { isJsonObject, type JsonObject } from '../json.ts';
 
 /** How many foreign lines a file may open with before it is refused. */
 const MAX_FOREIGN_LINES = 20;

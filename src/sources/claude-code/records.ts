@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonObject, nonEmptyString } from '../json.ts';
+import { isJsonObject, type JsonObject, nonEmptyString } from '../../shared/json.ts';
 import { type Defaults, damaged, messageItem, type SourceItem, type Utterance } from '../source.ts';
 import { blocksOf, textsOf } from '../turns/blocks.ts';
 import { type ContentIds, derivedId } from '../turns/ids.ts';

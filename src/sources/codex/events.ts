@@ -1,4 +1,4 @@
-import { type JsonObject, nonEmptyString, objectOf, parseJson } from '../json.ts';
+import { type JsonObject, nonEmptyString, objectOf, parseJson } from '../../shared/json.ts';
 import type { Utterance } from '../source.ts';
 import { promptOf, replyOf } from '../turns/prompts.ts';
 import { fileChangeOf, toolCallOf } from '../turns/tools.ts';

@@ -1,6 +1,6 @@
 import { maskSecrets } from '../../language/secrets/mask.ts';
-import { LIMITS } from '../../memory/limits.ts';
-import { type JsonObject, nonEmptyString, parseJsonLine } from '../json.ts';
+import { type JsonObject, nonEmptyString, parseJsonLine } from '../../shared/json.ts';
+import { LIMITS } from '../../shared/limits.ts';
 import type { Content, DocumentFact } from './document.ts';
 import { partsOf, shortened } from './text.ts';
 

@@ -1,4 +1,4 @@
-import { LIMITS } from '../../memory/limits.ts';
+import { LIMITS } from '../../shared/limits.ts';
 import { blocksOf } from './blocks.ts';
 import type { Content } from './document.ts';
 import { type Outline, type Part, sectionsOf } from './markdown.ts';

@@ -1,4 +1,4 @@
-import { LIMITS } from '../../memory/limits.ts';
+import { LIMITS } from '../../shared/limits.ts';
 import { type Block, blocksOf } from './blocks.ts';
 import type { Content, DocumentFact } from './document.ts';
 import { type Outline, type Part, sectionsOf } from './markdown.ts';

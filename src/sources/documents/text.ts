@@ -1,5 +1,5 @@
 import { TextDecoder } from 'node:util';
-import { HithertoError } from '../../errors.ts';
+import { HithertoError } from '../../shared/errors.ts';
 
 export const MAX_DOCUMENT_BYTES = 16 * 1024 * 1024;
 

@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonObject, nonEmptyString, objectOf } from '../json.ts';
+import { isJsonObject, type JsonObject, nonEmptyString, objectOf } from '../../shared/json.ts';
 
 /** The usual names of each field, the likeliest first, in lower case and without separators. */
 const NAMES = {

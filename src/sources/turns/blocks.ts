@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonObject } from '../json.ts';
+import { isJsonObject, type JsonObject } from '../../shared/json.ts';
 
 /** The content of a message in the shape of Anthropic's API, which Cursor shares; nothing if it is malformed. */
 export function blocksOf(content: unknown): JsonObject[] | undefined {

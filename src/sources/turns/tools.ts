@@ -1,4 +1,4 @@
-import { isJsonObject, nonEmptyString } from '../json.ts';
+import { isJsonObject, nonEmptyString } from '../../shared/json.ts';
 import type { Utterance } from '../source.ts';
 
 const MAX_LENGTH = 280;

@@ -1,4 +1,4 @@
-import { HithertoError } from '../../errors.ts';
+import { HithertoError } from '../../shared/errors.ts';
 
 export interface Neo4jOptions {
   /** A `neo4j://` or `bolt://` URL, with `+s` or `+ssc` for TLS. Without it, the embedded store is used. */

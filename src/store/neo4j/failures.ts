@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Neo4jError } from 'neo4j-driver';
-import { HithertoError, messageOf } from '../../errors.ts';
+import { HithertoError, messageOf } from '../../shared/errors.ts';
 import type { Address } from './address.ts';
 
 /** Enough for a stale connection, a deadlock or a change of leader; short enough to fail fast on an outage. */

@@ -1,6 +1,6 @@
 import neo4j, { type BookmarkManager, type Driver, type QueryResult, type Session } from 'neo4j-driver';
-import { HithertoError } from '../../errors.ts';
-import { VERSION } from '../../version.ts';
+import { HithertoError } from '../../shared/errors.ts';
+import { VERSION } from '../../shared/version.ts';
 import type { Address } from './address.ts';
 import type { Parameters, Run } from './cypher.ts';
 import { SILENCE_LIMIT_MS, Watchdog } from './watchdog.ts';

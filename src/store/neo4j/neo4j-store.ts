@@ -1,4 +1,4 @@
-import { HithertoError } from '../../errors.ts';
+import { HithertoError } from '../../shared/errors.ts';
 import type { Migration } from '../migrations.ts';
 import type { Backlog, DatasetSummary } from '../records.ts';
 import type { Reader, Store, Writer } from '../store.ts';

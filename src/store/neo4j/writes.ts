@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { HithertoError } from '../../errors.ts';
+import { HithertoError } from '../../shared/errors.ts';
 import type { Batch, Writer } from '../store.ts';
 import { commit } from './commit.ts';
 import { CommonTerms } from './common-terms.ts';

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { closeSync, existsSync, fsyncSync, mkdirSync, openSync, renameSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import Database from 'better-sqlite3';
-import { HithertoError, messageOf } from '../../errors.ts';
+import { HithertoError, messageOf } from '../../shared/errors.ts';
 import { FILE_NAME } from './connection.ts';
 
 /** Copies one consistent state of the store in `folder`, which may be in use. The copy appears whole or not at all. */

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import Database from 'better-sqlite3';
-import { HithertoError, messageOf } from '../../errors.ts';
+import { HithertoError, messageOf } from '../../shared/errors.ts';
 import { type Migration, pendingMigrations, readMigrations } from '../migrations.ts';
 
 /** "HITH": tells our file from another program's. */

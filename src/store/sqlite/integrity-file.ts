@@ -1,4 +1,4 @@
-import { messageOf } from '../../errors.ts';
+import { messageOf } from '../../shared/errors.ts';
 import type { Flaw } from '../integrity.ts';
 import { Connection } from './connection.ts';
 

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { HithertoError } from '../../errors.ts';
+import { HithertoError } from '../../shared/errors.ts';
 import { withFactMemo } from '../fact-memo.ts';
 import type { Backlog, DatasetSummary } from '../records.ts';
 import type { Reader, Store, Writer } from '../store.ts';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { HithertoError } from '../../../src/errors.ts';
-import { version } from '../../../src/memory/documents/version.ts';
+import { version } from '../../../src/features/documents/version.ts';
+import { HithertoError } from '../../../src/shared/errors.ts';
 import { detectDocument } from '../../../src/sources/documents/detect.ts';
 import { readGraph } from '../../../src/sources/documents/graph.ts';
 import { importsIn } from '../../../src/sources/documents/imports.ts';

@@ -1,8 +1,8 @@
 import { Session } from 'neo4j-driver';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { LOCAL_USER } from '../../../src/memory/access/caller.ts';
-import { rehearseBriefing } from '../../../src/memory/capture/rehearsal.ts';
-import { Service } from '../../../src/memory/service.ts';
+import { LOCAL_USER } from '../../../src/core/call/caller.ts';
+import { Service } from '../../../src/service/service.ts';
+import { rehearseBriefing } from '../../../src/service/warm-up.ts';
 import { NEO4J } from '../../support/neo4j.ts';
 import { newDataset, openStore } from '../../support/stores.ts';
 

@@ -1,7 +1,7 @@
 import { createWriteStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { messageOf } from '../../../errors.ts';
+import { messageOf } from '../../../shared/errors.ts';
 import type { ModelSource } from '../catalogue.ts';
 
 const ATTEMPTS = 3;

@@ -1,6 +1,6 @@
 import { cp, mkdir, mkdtemp, readdir, rename, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { HithertoError, messageOf } from '../../../errors.ts';
+import { HithertoError, messageOf } from '../../../shared/errors.ts';
 import { MODEL_NAMES, MODELS, type ModelName, type Part, versionOf } from '../catalogue.ts';
 import { inspect, writeReceipt } from '../folder.ts';
 import { withLock } from './lock.ts';

@@ -1,0 +1,109 @@
+import { keyOf } from '../../shared/ids.ts';
+import type { IndexedEdge, IndexedRow, StoredFact, StoredMessage } from '../../store/records.ts';
+import { DAWN, FOREVER, type Interval } from '../../timeline/intervals.ts';
+import { factsNamedBy, type Ruling as LoggedRuling } from '../../timeline/log.ts';
+import { isPersonal, widened } from '../../timeline/scope.ts';
+import { isDisputed, statusAt } from '../../timeline/view.ts';
+import type { Contradiction, Fact, Message, Ruling, Window } from '../call/shapes.ts';
+import { type Lens, rowFinder, visibleFacts } from './view.ts';
+
+// From stored records to what callers get.
+
+export function iso(at: number): string {
+  return new Date(at).toISOString();
+}
+
+export function isoIfSet(at: number | undefined): string | undefined {
+  return at === undefined || at === FOREVER || at === DAWN ? undefined : iso(at);
+}
+
+export function presentWindow({ from, to }: Interval): Window {
+  return { from: isoIfSet(from), to: isoIfSet(to) };
+}
+
+export type RowPresenter = (row: IndexedRow, knownAt?: number) => Fact;
+
+/** Loads what these rows need, all at once. `window` is the time that the caller asked about. */
+export async function rowPresenter(lens: Lens, rows: readonly IndexedRow[], window?: Interval): Promise<RowPresenter> {
+  const facts = await visibleFacts(
+    lens,
+    rows.flatMap(({ id, supplements }) => [id, ...supplements]),
+  );
+  return (row, knownAt = lens.knownAt) => {
+    const head = facts.get(row.id) as StoredFact;
+    const members = [head, ...row.supplements.flatMap((id) => facts.get(id) ?? [])];
+    const { subject, predicate, object, triple } = members.find((member) => member.triple) ?? head;
+    return {
+      id: row.id,
+      text: head.text,
+      subject,
+      predicate,
+      object,
+      negated: triple?.negated || undefined,
+      exclusive: triple?.exclusive,
+      kind: head.kind,
+      reason: members.find(({ reason }) => reason)?.reason,
+      project: head.project,
+      personal: isPersonal(row.scope) || undefined,
+      validFrom: iso(row.from),
+      validTo: isoIfSet(row.to),
+      learnedAt: iso(head.learnedAt),
+      authors: [...row.authors],
+      basis: row.basis,
+      confidence: row.confidence,
+      disputed: isDisputed(row, lens.viewer, knownAt, window),
+    };
+  };
+}
+
+export async function presentRows(lens: Lens, rows: readonly IndexedRow[], window?: Interval): Promise<Fact[]> {
+  const present = await rowPresenter(lens, rows, window);
+  return rows.map((row) => present(row));
+}
+
+export function presentMessage({ id, sessionId, role, text, at, author, project }: StoredMessage): Message {
+  return { id, sessionId, role, text, at: iso(at), author, project };
+}
+
+export function presentRuling(ruling: LoggedRuling): Ruling {
+  const act = { at: isoIfSet(ruling.at), note: ruling.note, by: ruling.by, learnedAt: iso(ruling.learnedAt) };
+  const facts = factsNamedBy(ruling);
+  return ruling.type === 'retire'
+    ? { act: ruling.how, facts, ...act }
+    : { act: ruling.verdict, facts, keep: ruling.keep, ...act };
+}
+
+/** The caller has checked that the edges are in view. Their sides may lie in other projects. */
+export async function presentEdges(narrow: Lens, edges: readonly IndexedEdge[]): Promise<Contradiction[]> {
+  const lens = { ...narrow, viewer: widened(narrow.viewer) };
+  const find = await rowFinder(
+    lens,
+    edges.flatMap(({ first, second }) => [first, second]),
+  );
+  const sides = edges.map(({ first, second, at }) => [find(first, at), find(second, at)]);
+  const present = await rowPresenter(
+    lens,
+    sides.flat().filter((row) => row !== undefined),
+  );
+  const rulingIds = edges.flatMap(({ ruling }) => ruling ?? []);
+  const rulings = rulingIds.length === 0 ? [] : await lens.store.rulings(rulingIds);
+
+  return edges.map((edge, index) => {
+    const [first, second] = sides[index] as [IndexedRow, IndexedRow];
+    const status = statusAt(edge, lens.knownAt);
+    const ruling = rulings.find(({ id }) => id === edge.ruling);
+    const outcome = { winner: edge.winner, rule: edge.rule, ruling: ruling && presentRuling(ruling) };
+    return {
+      id: edge.id,
+      first: present(first),
+      second: present(second),
+      reason: edge.reason,
+      confidence: edge.confidence,
+      status,
+      topic: `t_${keyOf([edge.topic, edge.scope], 12)}`,
+      detector: edge.detector,
+      learnedAt: iso(edge.learnedAt),
+      ...(status === 'open' ? {} : outcome),
+    };
+  });
+}

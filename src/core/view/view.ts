@@ -1,0 +1,89 @@
+import { HithertoError } from '../../shared/errors.ts';
+import type { IndexedRow, StoredFact } from '../../store/records.ts';
+import type { Reader } from '../../store/store.ts';
+import { contains, type Interval, isEmpty, overlaps } from '../../timeline/intervals.ts';
+import { isInView, type Viewer } from '../../timeline/scope.ts';
+import { rowNear } from '../../timeline/view.ts';
+import { quote } from '../call/arguments.ts';
+import { viewerOf } from '../call/caller.ts';
+import type { Context } from '../call/operation.ts';
+
+/** The store as one viewer sees it at one moment of knowledge. */
+export interface Lens {
+  readonly store: Reader;
+  readonly viewer: Viewer;
+  readonly knownAt: number;
+}
+
+export function lensOf({ store, caller, calendar }: Context, project?: string, knownAt: number = calendar.now): Lens {
+  return { store, viewer: viewerOf(caller, project), knownAt };
+}
+
+export function isVisible({ scope, erased }: StoredFact, viewer: Viewer): boolean {
+  return !erased && isInView(scope, viewer);
+}
+
+export async function visibleFacts({ store, viewer }: Lens, ids: readonly string[]): Promise<Map<string, StoredFact>> {
+  const facts = ids.length === 0 ? [] : await store.facts({ ids: [...new Set(ids)] });
+  return new Map(facts.filter((fact) => isVisible(fact, viewer)).map((fact) => [fact.id, fact]));
+}
+
+export async function requireFacts(lens: Lens, argument: string, ids: readonly string[]): Promise<StoredFact[]> {
+  const found = await visibleFacts(lens, ids);
+  return ids.map((id) => {
+    const fact = found.get(id);
+    if (fact) return fact;
+    const fix = id.startsWith('c_') ? 'That is a contradiction: settle it with resolve.' : 'recall shows ids.';
+    throw new HithertoError('not_found', `${argument}: there is no fact ${quote(id)} in this dataset. ${fix}`);
+  });
+}
+
+/** For each fact, the rows that it is a part of, oldest first. A restatement's rows have an earlier fact's id. */
+export async function rowsOfFacts(lens: Lens, facts: readonly StoredFact[]): Promise<Map<string, IndexedRow[]>> {
+  const claims = [...new Set(facts.map(({ claim }) => claim))];
+  const rows = claims.length === 0 ? [] : await lens.store.rows({ claims }, lens.knownAt);
+  const byClaim = new Map(claims.map((claim): [string, IndexedRow[]] => [claim, []]));
+  for (const row of rows.sort((a, b) => a.from - b.from)) for (const claim of row.claims) byClaim.get(claim)?.push(row);
+  return new Map(facts.map((fact) => [fact.id, rowsOfFact(fact, byClaim.get(fact.claim) ?? [])]));
+}
+
+function rowsOfFact(fact: StoredFact, rows: readonly IndexedRow[]): IndexedRow[] {
+  const own: Interval = { from: fact.validFrom, to: fact.validTo };
+  const id =
+    rows.find((row) => row.id === fact.id)?.id ??
+    (
+      rows.find((row) => contains(row, own.from)) ??
+      rows.find((row) => isEmpty(row) && row.followed && row.from === own.from) ??
+      rows.find((row) => overlaps(row, own)) ??
+      rowNear(rows, own.from)
+    )?.id;
+  return rows.filter((row) => row.id === id);
+}
+
+/** The one row that stands for each fact. */
+export async function rowOfEach(lens: Lens, facts: readonly StoredFact[]): Promise<Map<string, IndexedRow>> {
+  const rows = await rowsOfFacts(lens, facts);
+  return new Map(
+    facts.flatMap((fact): [string, IndexedRow][] => {
+      const row = rowNear(rows.get(fact.id) ?? [], fact.validFrom);
+      return row ? [[fact.id, row]] : [];
+    }),
+  );
+}
+
+/** Finds rows by their ids, loading them all at once. */
+export async function rowFinder(
+  lens: Lens,
+  ids: readonly string[],
+): Promise<(id: string, near: number) => IndexedRow | undefined> {
+  const rows = ids.length === 0 ? [] : await lens.store.rows({ ids: [...new Set(ids)] }, lens.knownAt);
+  return (id, near) =>
+    rowNear(
+      rows.filter((row) => row.id === id && isInView(row.scope, lens.viewer)),
+      near,
+    );
+}
+
+export function distinctRows(rows: Iterable<IndexedRow>): IndexedRow[] {
+  return [...new Map([...rows].map((row) => [row.key, row])).values()];
+}

@@ -1,0 +1,143 @@
+import type { Claim, EntryRef, Posting, StoredFact, StoredMessage } from '../../store/records.ts';
+import type { Filed, IndexPatch, Writer } from '../../store/store.ts';
+import { FOREVER } from '../../timeline/intervals.ts';
+import type { Ruling, TopicLog, Verdict } from '../../timeline/log.ts';
+import type { Known } from '../../timeline/resolved.ts';
+import type { Appended, Context, Effects } from '../call/operation.ts';
+import type { NewFact } from './compose.ts';
+import { verdictsFor } from './detect.ts';
+import { type Cluster, type Filing, file, type LogAdditions } from './filing.ts';
+import { type Reindexing, reindex } from './reindex.ts';
+
+export interface Additions extends LogAdditions {
+  readonly messages?: readonly StoredMessage[];
+  readonly postings?: readonly Posting[];
+  readonly removals?: readonly EntryRef[];
+  /** By default `said` if the detector compares the facts, and otherwise `loaded`. */
+  readonly origin?: Appended['origin'];
+}
+
+/** Logs the additions with the detector's verdicts, updates the index, and commits what subscribers add along with it. */
+export async function append(context: Context<Writer>, additions: Additions): Promise<Effects> {
+  const { store, calendar } = context;
+  const { messages = [], facts = [], postings = [], removals } = additions;
+  const filing = await file(store, additions);
+  const logs = await store.logs(filing.clusters.flatMap(({ topics }) => topics));
+  const updates = filing.clusters.map((cluster) => update(cluster, logs, filing, calendar.now));
+  const stored = await store.versions(updates.map(({ topics, reindexing }) => ({ topics, ...reindexing.needs })));
+  const patches = updates.map(({ reindexing }, index) => reindexing.patch(stored[index] ?? { rows: [], edges: [] }));
+
+  const filed = <Record>(pick: (update: Update) => readonly Record[]): Filed<Record>[] =>
+    updates.flatMap((update) => pick(update).map((record) => ({ topic: update.topic, record })));
+  const [rows, edges] = [combine(patches.map((patch) => patch.rows)), combine(patches.map((patch) => patch.edges))];
+  const effects = { rows: rows.add.filter(isCurrent), edges: edges.add.filter(isCurrent) };
+  const appended: Appended = {
+    ...effects,
+    messages,
+    facts: updates.flatMap((one) => one.facts),
+    verdicts: updates.flatMap((one) => one.verdicts),
+    rulings: updates.flatMap((one) => one.rulings),
+    origin: additions.origin ?? (filing.compared.length > 0 ? 'said' : 'loaded'),
+  };
+  const added: Posting[] = [];
+  for (const subscriber of context.subscribers) added.push(...(await subscriber(context, appended)));
+  await store.commit({
+    clock: calendar.now,
+    merges: updates.flatMap(({ topics, topic: into }) =>
+      topics.filter((from) => from !== into).map((from) => ({ from, into })),
+    ),
+    messages,
+    facts: filed((update) => update.facts),
+    verdicts: filed((update) => update.verdicts),
+    rulings: filed((update) => update.rulings),
+    entities: facts.flatMap(({ entities }) => entities),
+    claims: updates.flatMap(({ claims }) => claims),
+    rows,
+    edges,
+    postings: [...postings, ...added],
+    removals,
+  });
+  return effects;
+}
+
+interface Update {
+  readonly topic: string;
+  readonly topics: readonly string[];
+  readonly facts: readonly StoredFact[];
+  readonly verdicts: readonly Verdict[];
+  readonly rulings: readonly Ruling[];
+  readonly claims: readonly Claim[];
+  readonly reindexing: Reindexing;
+}
+
+function update(
+  cluster: Cluster,
+  logs: ReadonlyMap<string, TopicLog<StoredFact>>,
+  filing: Filing,
+  now: number,
+): Update {
+  const { topics } = cluster;
+  const recorded = <Record extends Verdict | Ruling>(record: Record): Record => ({
+    ...record,
+    recordedAt: record.recordedAt ?? now,
+  });
+  const rulings = cluster.rulings.map(recorded);
+  const fresh = cluster.facts.map(({ fact }) => fact);
+  const size = (topic: string): number => logs.get(topic)?.facts.length ?? 0;
+  // The largest keeps its name, so that a merge refiles as little as it can.
+  const topic = topics.toSorted((a, b) => size(b) - size(a))[0] ?? (fresh[0]?.id as string);
+  const known = topics.flatMap((name) => logs.get(name) ?? []);
+  const log = {
+    facts: [...known.flatMap(({ facts }) => facts), ...fresh],
+    verdicts: known.flatMap(({ verdicts }) => verdicts),
+    rulings: [...known.flatMap((other) => other.rulings), ...rulings],
+  };
+  const verdicts = [...cluster.verdicts, ...verdictsFor(fresh, filing.related, log, filing.aliases)].map(recorded);
+  const claims = claimsOf(cluster.facts, topic, filing.storedClaims);
+  const cuts = new Set(log.facts.flatMap(({ id, erased }) => (erased ? id : [])));
+  const facts = fresh.map((fact) => {
+    const first = claims.get(fact.claim)?.fact;
+    const reworded = verdicts.find(
+      ({ first: other, second, relation }) => second === fact.id && relation === 'same' && !cuts.has(other),
+    );
+    return fact.erased ? fact : { ...fact, restates: fact.restates ?? (first === fact.id ? reworded?.first : first) };
+  });
+  const since = [...fresh, ...verdicts, ...rulings].reduce(
+    (earliest, { learnedAt }) => Math.min(earliest, learnedAt),
+    FOREVER,
+  );
+  const reindexing = reindex(topic, { ...log, verdicts: [...log.verdicts, ...verdicts] }, since);
+  return { topic, topics, facts, verdicts, rulings, claims: [...claims.values()], reindexing };
+}
+
+function claimsOf(facts: readonly NewFact[], topic: string, stored: ReadonlyMap<string, Claim>): Map<string, Claim> {
+  const claims = new Map<string, Claim>();
+  for (const { fact, terms } of facts) {
+    const { claim: key, scope, triple } = fact;
+    const known = claims.get(key) ?? stored.get(key);
+    claims.set(key, {
+      key,
+      topic,
+      scope,
+      // What is left of an erased fact has no terms, and makes way for the first fact that has.
+      fact: known && (known.terms.length > 0 || terms.length === 0) ? known.fact : fact.id,
+      question: triple?.question,
+      answer: triple?.answer,
+      exclusive: Boolean(known?.exclusive || triple?.exclusive),
+      terms: [...new Set([...(known?.terms ?? []), ...terms])],
+    });
+  }
+  return claims;
+}
+
+function combine<Version>(patches: readonly IndexPatch<Version>[]): IndexPatch<Version> {
+  return {
+    drop: patches.flatMap(({ drop }) => drop),
+    retime: patches.flatMap(({ retime }) => retime),
+    add: patches.flatMap(({ add }) => add),
+  };
+}
+
+function isCurrent({ knownTo }: Known): boolean {
+  return knownTo === FOREVER;
+}

@@ -1,0 +1,124 @@
+import { statementOf } from '../../analysis/compare/rules/statement.ts';
+import { searchTerms } from '../../language/terms.ts';
+import type { ClaimQuery } from '../../store/queries.ts';
+import type { StoredFact } from '../../store/records.ts';
+import type { Reader } from '../../store/store.ts';
+import { areNested, isPersonal } from '../../timeline/scope.ts';
+import type { Aliases } from '../search/aliases.ts';
+import { countTerms, stagesFor } from '../search/search.ts';
+import { closest, type Match } from './closest.ts';
+import type { NewFact } from './compose.ts';
+
+// Searched apart, so that a long structured history cannot crowd out the plain-text facts.
+const PLAIN_CANDIDATES = 20;
+const STRUCTURED_CANDIDATES = 10;
+
+export interface Candidate {
+  readonly fact: StoredFact;
+  /** Unset for a fact of the same batch. */
+  readonly topic?: string;
+}
+
+/**
+ * For each new fact, a bounded number of others with the most words in common, from the store and from the batch.
+ * A caller that will pass over some of them, such as a document's own lines, asks for `all` that were found.
+ */
+export async function findCandidates(
+  store: Reader,
+  facts: readonly NewFact[],
+  aliases: Aliases,
+  which: 'closest' | 'all' = 'all',
+): Promise<Candidate[][]> {
+  if (facts.length === 0) return [];
+  const batch = facts.map((fresh) => withOtherNames(withoutReason(fresh), aliases));
+  const counts = await countTerms(
+    store,
+    'claims',
+    batch.flatMap(({ terms }) => terms),
+  );
+  const queries = batch.map(({ fact: { scope }, terms }): ClaimQuery[] => {
+    const scopes = scope === 'dataset' || isPersonal(scope) ? undefined : [scope, 'dataset' as const];
+    return stagesFor(terms, counts)
+      .slice(0, 2)
+      .flatMap((stage): ClaimQuery[] =>
+        // A filter that little passes would walk all of a common word's postings, so those are read unfiltered.
+        stage.order === 'arrival'
+          ? [{ ...stage, limit: PLAIN_CANDIDATES }]
+          : [
+              { ...stage, scopes, structured: false, limit: PLAIN_CANDIDATES },
+              { ...stage, scopes, structured: true, limit: STRUCTURED_CANDIDATES },
+            ],
+      );
+  });
+  const lists = await store.searchClaims(queries.flat());
+  const inBatch = postingsOf(batch);
+  const rarity = (term: string): number =>
+    Math.log(
+      1 + (counts.documents + batch.length) / ((counts.counts.get(term) ?? 0) + (inBatch.get(term)?.length ?? 1)),
+    );
+  const found = batch.map(({ fact, terms }, index) => {
+    const claims = lists.splice(0, queries[index]?.length).flat();
+    const neighbours = neighboursOf(index, terms, inBatch).map((place): Match => {
+      const { fact: other, terms } = facts[place] as NewFact;
+      return { fact: other.id, scope: other.scope, key: other.claim, terms };
+    });
+    const matches = [...claims, ...neighbours].filter(({ scope }) => areNested(scope, fact.scope));
+    // "We moved to pnpm" may share next to nothing with the fact that it reverses.
+    return which === 'all' || fact.announces || fact.corrects ? matches : closest(matches, terms, rarity);
+  });
+
+  const byId = new Map(facts.map(({ fact }) => [fact.id, fact]));
+  const ids = [...new Set(found.flat().flatMap(({ fact }) => (byId.has(fact) ? [] : fact)))];
+  for (const fact of await store.facts({ ids })) byId.set(fact.id, fact);
+  return found.map((matches) =>
+    [...new Map(matches.map(({ fact, topic }) => [fact, topic]))].map(([id, topic]) => ({
+      fact: byId.get(id) as StoredFact,
+      topic,
+    })),
+  );
+}
+
+/** Reasons take no part in a clash, and their rare words would fill the list with facts on other things. */
+function withoutReason(fresh: NewFact): NewFact {
+  const { text, gist = text, subject, predicate, object, reason } = fresh.fact;
+  const inText = searchTerms(statementOf(gist).reason);
+  if (inText.length === 0 && reason === undefined) return fresh;
+  const uses = new Map<string, number>();
+  for (const term of searchTerms(reason ?? '')) uses.set(term, 0);
+  for (const term of searchTerms([text, subject, predicate, object].join('\n')))
+    uses.set(term, (uses.get(term) ?? 0) + 1);
+  for (const term of inText) uses.set(term, (uses.get(term) ?? 1) - 1);
+  return { ...fresh, terms: fresh.terms.filter((term) => (uses.get(term) ?? 1) > 0) };
+}
+
+function withOtherNames(fresh: NewFact, aliases: Aliases): NewFact {
+  const { text, subject, object } = fresh.fact;
+  const others = aliases.spellingsOf([text, subject, object].join('\n')).flatMap(searchTerms);
+  return others.length === 0 ? fresh : { ...fresh, terms: [...new Set([...fresh.terms, ...others])] };
+}
+
+/** The places in the batch of the facts that hold each term, in order. */
+function postingsOf(batch: readonly NewFact[]): Map<string, number[]> {
+  const postings = new Map<string, number[]>();
+  for (const [place, { terms }] of batch.entries()) {
+    for (const term of terms) postings.get(term)?.push(place) ?? postings.set(term, [place]);
+  }
+  return postings;
+}
+
+/** The places of the earlier facts of the batch that share the most with this one. */
+function neighboursOf(place: number, terms: readonly string[], postings: ReadonlyMap<string, number[]>): number[] {
+  const shared = new Map<number, number>();
+  for (const term of terms) {
+    const holders = postings.get(term) ?? [];
+    const earlier = holders.indexOf(place);
+    const weight = 1 / Math.log(2 + earlier);
+    for (const other of holders.slice(Math.max(earlier - 2 * PLAIN_CANDIDATES, 0), earlier).reverse()) {
+      shared.set(other, (shared.get(other) ?? 0) + weight);
+    }
+  }
+  return [...shared]
+    .sort(([, a], [, b]) => b - a)
+    .slice(0, PLAIN_CANDIDATES)
+    .map(([other]) => other);
+}

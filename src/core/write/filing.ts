@@ -1,0 +1,121 @@
+import { HithertoError } from '../../shared/errors.ts';
+import type { Claim, StoredFact } from '../../store/records.ts';
+import type { Reader } from '../../store/store.ts';
+import { factsNamedBy, type Ruling, type Verdict } from '../../timeline/log.ts';
+import { type Aliases, loadAliases, NO_ALIASES } from '../search/aliases.ts';
+import { findCandidates } from './candidates.ts';
+import type { NewFact } from './compose.ts';
+import { judge } from './detect.ts';
+
+export interface LogAdditions {
+  readonly facts?: readonly NewFact[];
+  readonly verdicts?: readonly Verdict[];
+  /** Whether the detector compares the facts. By default it does not if verdicts are given, as in an export. */
+  readonly detect?: boolean;
+  readonly rulings?: readonly Ruling[];
+}
+
+/** New records that are resolved together, with the stored topics that they join. */
+export interface Cluster {
+  readonly topics: string[];
+  readonly facts: NewFact[];
+  readonly verdicts: Verdict[];
+  readonly rulings: Ruling[];
+}
+
+export interface Filing {
+  readonly clusters: readonly Cluster[];
+  readonly storedClaims: ReadonlyMap<string, Claim>;
+  /** For a new fact's id, the claims that its text restates or clashes with. */
+  readonly related: ReadonlyMap<string, ReadonlySet<string>>;
+  /** The facts that the detector compared. */
+  readonly compared: readonly NewFact[];
+  readonly aliases: Aliases;
+}
+
+/** Works out which topics a write touches: by claim, by structure, by `replaces` and by what the detector finds. */
+export async function file(store: Reader, additions: LogAdditions): Promise<Filing> {
+  const { facts = [], verdicts, rulings = [], detect = verdicts === undefined } = additions;
+  const claimOf = await claimsOfNamed(store, facts, [
+    ...(verdicts ?? []).flatMap(({ first, second }) => [first, second]),
+    ...rulings.flatMap(factsNamedBy),
+  ]);
+  const claimKeys = [...facts.flatMap(({ fact }) => fact.replaces.map(({ claim }) => claim)), ...claimOf.values()];
+  const storedClaims = new Map((await store.claims([...new Set(claimKeys)])).map((claim) => [claim.key, claim]));
+  const sets = new DisjointSets();
+  const topics = new Set<string>();
+  const joinTopic = (claim: string, topic: string): void => {
+    topics.add(topic);
+    sets.join(claim, topic);
+  };
+  for (const { key, topic } of storedClaims.values()) joinTopic(key, topic);
+
+  const structured = facts.flatMap(({ fact: { claim, triple } }) => (triple ? [{ claim, triple }] : []));
+  const kin = await store.topicsOf(structured.map(({ triple }) => triple));
+  const exclusive = new Set(structured.flatMap(({ triple }) => (triple.exclusive ? [triple.question] : [])));
+  for (const [index, { claim, triple }] of structured.entries()) {
+    for (const topic of kin[index] ?? []) joinTopic(claim, topic);
+    sets.join(claim, exclusive.has(triple.question) ? triple.question : triple.question + triple.answer);
+  }
+
+  const claimNamed = (id: string): string => claimOf.get(id) as string;
+  for (const { fact } of facts) for (const named of fact.replaces) sets.join(fact.claim, named.claim);
+  for (const { first, second } of verdicts ?? []) sets.join(claimNamed(first), claimNamed(second));
+
+  const related = new Map<string, Set<string>>();
+  const compared = detect ? facts : [];
+  const aliases = compared.length > 0 ? await loadAliases(store) : NO_ALIASES;
+  for (const [index, candidates] of (await findCandidates(store, compared, aliases, 'closest')).entries()) {
+    const fact = facts[index]?.fact as StoredFact;
+    for (const { fact: other, topic } of candidates) {
+      if (!judge(fact, other, aliases)) continue;
+      related.set(fact.id, (related.get(fact.id) ?? new Set<string>()).add(other.claim));
+      if (topic) joinTopic(fact.claim, topic);
+      else sets.join(fact.claim, other.claim);
+    }
+  }
+
+  const clusters = new Map<string, Cluster>();
+  const clusterOf = (member: string): Cluster => {
+    const root = sets.find(member);
+    const cluster = clusters.get(root) ?? { topics: [], facts: [], verdicts: [], rulings: [] };
+    clusters.set(root, cluster);
+    return cluster;
+  };
+  for (const topic of topics) clusterOf(topic).topics.push(topic);
+  for (const fresh of facts) clusterOf(fresh.fact.claim).facts.push(fresh);
+  for (const verdict of verdicts ?? []) clusterOf(claimNamed(verdict.first)).verdicts.push(verdict);
+  for (const ruling of rulings) clusterOf(claimNamed(factsNamedBy(ruling)[0] as string)).rulings.push(ruling);
+  return { clusters: [...clusters.values()], storedClaims, related, compared, aliases };
+}
+
+/** The claim of each new fact and of each fact in `ids`, by id. */
+async function claimsOfNamed(
+  store: Reader,
+  facts: readonly NewFact[],
+  ids: readonly string[],
+): Promise<Map<string, string>> {
+  const claims = new Map(facts.map(({ fact }) => [fact.id, fact.claim]));
+  const older = [...new Set(ids)].filter((id) => !claims.has(id));
+  for (const { id, claim } of await store.facts({ ids: older })) claims.set(id, claim);
+  const missing = older.find((id) => !claims.has(id));
+  if (missing)
+    throw new HithertoError('invalid', `A verdict or ruling names ${missing}, which is not in this dataset.`);
+  return claims;
+}
+
+class DisjointSets {
+  private readonly parents = new Map<string, string>();
+
+  find(member: string): string {
+    let root = member;
+    for (let parent = this.parents.get(root); parent; parent = this.parents.get(root)) root = parent;
+    if (root !== member) this.parents.set(member, root);
+    return root;
+  }
+
+  join(a: string, b: string): void {
+    const [first, second] = [this.find(a), this.find(b)];
+    if (first !== second) this.parents.set(first, second);
+  }
+}

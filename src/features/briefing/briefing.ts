@@ -1,0 +1,103 @@
+import { rowPresenter } from '../../core/view/present.ts';
+import { type Lens, rowsOfFacts } from '../../core/view/view.ts';
+import { MAX_REPLY_TOKENS } from '../../shared/limits.ts';
+import type { IndexedRow } from '../../store/records.ts';
+import { FOREVER, instant } from '../../timeline/intervals.ts';
+import { isNarrower } from '../../timeline/scope.ts';
+import { type Appraised, appraiser } from '../usage/appraiser.ts';
+import { claimsOn, isPinned, shelvesInView } from '../usage/shelves.ts';
+import { disputeItem, factsOf, fitted, type Item, type Section, tokensOf } from './digest.ts';
+import { disputesAmong, standing } from './standing.ts';
+
+/** How far each list is read. Far more than any budget holds, and few enough that a session does not wait. */
+const DEPTH = {
+  disputes: 50,
+  ending: 50,
+  rule: 500,
+  decision: 200,
+  preference: 100,
+  latest: 300,
+  wanted: 200,
+} as const;
+/** One search that it answered keeps a fact in use for nine days, and one useful vote for over a year. */
+const IN_USE = 0.1;
+/** Pins come before the caller's budget. Only a brief for very many projects can reach this. */
+const MAX_PINNED_TOKENS = MAX_REPLY_TOKENS - 100;
+
+export interface Briefing {
+  readonly items: readonly Item[];
+  readonly omitted: number;
+  /** The lists were not read to their ends, so `omitted` is a lower bound. */
+  readonly atLeast: boolean;
+}
+
+export async function briefing(lens: Lens, project: string | undefined, maxTokens: number): Promise<Briefing> {
+  const { store, viewer, knownAt } = lens;
+  const edges = await store.listEdges({ knownAt, viewer, status: 'open' }, { order: 'newest', limit: DEPTH.disputes });
+  const disputes = (await disputesAmong(lens, edges)).map(disputeItem);
+  const shelves = await shelvesInView(lens);
+  const { rows, ruleRows, atLeast } = await candidates(lens, claimsOn(shelves, DEPTH.wanted, knownAt));
+  const ranked = rows.map(await appraiser(lens, rows)).sort((a, b) => b.score - a.score);
+  const present = await rowPresenter(lens, rows, instant(knownAt));
+
+  const placed = new Set<string>();
+  const section = (heading: string, share: number, belongs: (one: Appraised) => boolean): Section => {
+    const items: Item[] = [];
+    for (const { row, linked } of ranked.filter(belongs)) {
+      if (placed.has(row.id)) continue;
+      items.push({ heading, facts: [present(row)] });
+      for (const { id } of [row, ...linked]) placed.add(id);
+    }
+    return { share, items };
+  };
+  const pinned = fitted([section('Pinned:', 1, ({ row }) => isPinned(row, shelves))], MAX_PINNED_TOKENS, project);
+  for (const { id } of factsOf(disputes)) placed.add(id);
+  // A promoted fact is given in its wider scope.
+  const held = new Set(rows.map(({ id }) => id));
+  for (const { row, linked } of ranked) {
+    if (linked.some(({ id, scope }) => held.has(id) && isNarrower(row.scope, scope))) placed.add(row.id);
+  }
+  const isRule = ({ row, head, faded }: Appraised): boolean =>
+    (head.kind === 'rule' || ruleRows.has(row.id)) && (row.basis === 'stated' || !faded);
+  const sections = [
+    { share: 0.3, items: disputes },
+    section('Temporary:', 0.2, ({ row, faded }) => row.to !== FOREVER && !faded),
+    section('Rules:', 0.45, isRule),
+    section('In use:', 0.35, ({ earned, approval, faded }) => earned >= IN_USE && approval >= 0 && !faded),
+    section('Recent decisions:', 0.25, ({ head, faded }) => head.kind === 'decision' && !faded),
+    section('Preferences:', 0.15, ({ head, faded }) => head.kind === 'preference' && !faded),
+  ];
+  const room = maxTokens - tokensOf(pinned, project);
+  // Plain facts that nobody has used only fill what nothing else wants.
+  const leading = { share: 1, items: fitted(sections, room, project) };
+  const items = [...pinned, ...fitted([leading, section('Other facts:', 0, ({ faded }) => !faded)], room, project)];
+
+  const shown = new Set(factsOf(items).map(({ id }) => id));
+  const unsaid = ranked.filter(({ row, linked }) => ![row, ...linked].some(({ id }) => shown.has(id)));
+  const left = [...unsaid.map(({ row }) => row), ...factsOf(disputes).filter(({ id }) => !shown.has(id))];
+  return { items, omitted: new Set(left.map(({ id }) => id)).size, atLeast };
+}
+
+/** Newest first. Rules are fetched by kind, since the oldest of them may matter most. */
+async function candidates(
+  lens: Lens,
+  shelved: readonly string[],
+): Promise<{ rows: IndexedRow[]; ruleRows: Set<string>; atLeast: boolean }> {
+  const { store, viewer, knownAt } = lens;
+  const ofKind = async (kind: 'rule' | 'decision' | 'preference'): Promise<IndexedRow[]> =>
+    [...(await rowsOfFacts(lens, await store.facts({ kind, limit: DEPTH[kind], viewer }))).values()].flat();
+  const latest = await store.listRows(
+    { knownAt, viewer, window: instant(knownAt), match: 'held' },
+    { order: 'newest', limit: DEPTH.latest },
+  );
+  const ending = await store.listRows(
+    { knownAt, viewer, window: { from: knownAt + 1, to: FOREVER }, match: 'ended' },
+    { order: 'oldest', limit: DEPTH.ending },
+  );
+  const rules = await ofKind('rule');
+  const atLeast = latest.length === DEPTH.latest;
+  const older = atLeast ? [...(await ofKind('decision')), ...(await ofKind('preference'))] : [];
+  const wanted = shelved.length === 0 ? [] : await store.rows({ claims: shelved }, knownAt);
+  const rows = standing(lens, [...latest, ...ending, ...rules, ...older, ...wanted]).sort((a, b) => b.from - a.from);
+  return { rows, ruleRows: new Set(rules.map(({ id }) => id)), atLeast };
+}

@@ -1,0 +1,80 @@
+import { z } from 'zod';
+import { audited } from '../../core/call/audit.ts';
+import { projectToWrite } from '../../core/call/caller.ts';
+import { defineWrite, type Reply } from '../../core/call/operation.ts';
+import { count, inline } from '../../core/view/lines.ts';
+import { append } from '../../core/write/append.ts';
+import { scopeOf } from '../../core/write/compose.ts';
+import type { StoredFact } from '../../store/records.ts';
+import { clocksOf } from './clocks.ts';
+import { verdictsOn } from './findings.ts';
+import { isOpen, pastOf } from './past.ts';
+import { revise } from './revise.ts';
+import { newSections } from './sections.ts';
+import { statedIn } from './stated.ts';
+import { sessionOf, version } from './version.ts';
+
+const output = z.object({
+  sessionId: z.string(),
+  messages: z.int().describe('How many sections were new.'),
+  facts: z.array(z.string()).describe('The ids of the new facts.'),
+  ended: z.array(z.string()).describe('The ids of the facts that it ended or replaced.'),
+  contradictions: z.array(z.string()).describe('The ids of those that it made or changed.'),
+  outdated: z.boolean().describe('A later version is stored, so this one changed nothing.'),
+});
+
+const ingestDocument = defineWrite({
+  title: 'Ingest a document',
+  description:
+    'Store one version of a document: its sections as messages, and the facts that it states. Facts that an earlier ' +
+    'version stated and this one does not are ended. Sending the same version again adds nothing.',
+  role: 'writer',
+  input: version,
+  output,
+
+  async run(given, context) {
+    const { store, caller, calendar } = context;
+    const [project, author] = [projectToWrite(caller, given.project), given.author ?? caller.user];
+    const [scope, sessionId] = [scopeOf({ project, author }), sessionOf(given.path, given.repository, project)];
+    const placement = { sessionId, project, author };
+    const past = await pastOf(store, sessionId, scope);
+    const clocks = clocksOf(given, past, calendar);
+    const stated = await statedIn(context, given, placement, clocks, past);
+    const superseded: StoredFact[] = [];
+    for (const other of new Set(given.replaces?.map((path) => sessionOf(path, given.repository, project)))) {
+      if (other === sessionId) continue;
+      for (const stay of await pastOf(store, other, scope)) if (isOpen(stay)) superseded.push(stay.fact);
+    }
+
+    const { facts, rulings } = revise(context, given, clocks, stated, { past, superseded });
+    const messages = await newSections(context, placement, stated.sections, clocks.learnedAt);
+    const changes = messages.length + facts.length + rulings.length > 0;
+    // An old copy can still be closed by a new successor beside it.
+    const outdated = changes && clocks.outdated && !given.end;
+    if (!changes || outdated) {
+      return reply({ sessionId, messages: 0, facts: [], ended: [], contradictions: [], outdated });
+    }
+
+    const own = [...stated.facts, ...past].map(({ fact }) => fact);
+    const verdicts = await verdictsOn(store, facts, [...own, ...superseded]);
+    const ids = facts.map(({ fact }) => fact.id);
+    const ended = [
+      ...rulings.map(({ fact }) => fact),
+      ...facts.flatMap(({ fact }) => fact.replaces.map(({ id }) => id)),
+    ];
+    const noted = audited(context, { sessionId, ids: [...ids, ...ended], detail: count(messages.length, 'section') });
+    const { edges } = await append(context, { messages, facts, verdicts, rulings, postings: [noted] });
+    const contradictions = [...new Set(edges.map(({ id }) => id))];
+    return reply({ sessionId, messages: messages.length, facts: ids, ended, contradictions, outdated });
+  },
+});
+
+function reply(data: z.output<typeof output>): Reply<z.output<typeof output>> {
+  const { sessionId, messages, facts, ended, outdated } = data;
+  const outcome = outdated
+    ? 'not stored, because a later version is'
+    : `${count(messages, 'new section')}, ${count(facts.length, 'new fact')}, ${ended.length} ended`;
+  return { data, text: () => `${inline(sessionId)}: ${outcome}.` };
+}
+
+export const documentOperations = { ingest_document: ingestDocument };

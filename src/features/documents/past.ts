@@ -1,0 +1,59 @@
+import { keyOf } from '../../shared/ids.ts';
+import type { StoredFact } from '../../store/records.ts';
+import type { Reader } from '../../store/store.ts';
+import { FOREVER } from '../../timeline/intervals.ts';
+import type { Scope } from '../../timeline/scope.ts';
+import { isDocument } from './version.ts';
+
+const ID_LENGTH = 12;
+
+/** One stay of a fact in a document. */
+export interface Stay {
+  readonly fact: StoredFact;
+  /** When an import learned that it had left. People's own rulings do not count, so no import undoes them. */
+  readonly leftAt: number;
+  /** Some other document or session says the same. */
+  readonly echoed: boolean;
+}
+
+/** Ids follow from the content, so that the erased ledger knows a fact when it is imported again. */
+export function factId(sessionId: string, claim: string, stay: number): string {
+  return `f_${keyOf([sessionId, claim, stay], ID_LENGTH)}`;
+}
+
+export function endingId(fact: StoredFact): string {
+  return `r_${keyOf([fact.id, 'left'], ID_LENGTH)}`;
+}
+
+/** Everything that earlier imports stored of a document, read back from the log. */
+export async function pastOf(store: Reader, sessionId: string, scope: Scope): Promise<Stay[]> {
+  const own = (await store.facts({ sessionId })).filter((fact) => !fact.erased && fact.scope === scope);
+  if (own.length === 0) return [];
+  const claims = await store.claims([...new Set(own.map(({ claim }) => claim))]);
+  const logs = [...(await store.logs([...new Set(claims.map(({ topic }) => topic))])).values()];
+  const endings = new Map(logs.flatMap(({ rulings }) => rulings.map(({ id, learnedAt }) => [id, learnedAt])));
+  const replaced = new Map<string, number>();
+  const echoed = new Set<string>();
+  for (const fact of logs.flatMap(({ facts }) => facts)) {
+    if (fact.sessionId !== sessionId && !fact.erased) echoed.add(fact.claim);
+    if (!fact.erased && !isDocument(fact.sessionId)) continue;
+    for (const { id } of fact.replaces) replaced.set(id, Math.min(replaced.get(id) ?? FOREVER, fact.learnedAt));
+  }
+  return own.map((fact) => ({
+    fact,
+    leftAt: Math.min(endings.get(endingId(fact)) ?? FOREVER, replaced.get(fact.id) ?? FOREVER),
+    echoed: echoed.has(fact.claim),
+  }));
+}
+
+export function standingAt(past: readonly Stay[], at: number): Stay[] {
+  return past.filter(({ fact, leftAt }) => fact.learnedAt <= at && at < leftAt);
+}
+
+export function isOpen({ leftAt }: Stay): boolean {
+  return leftAt === FOREVER;
+}
+
+export function lastChangeOf(past: readonly Stay[]): number {
+  return past.reduce((last, stay) => Math.max(last, isOpen(stay) ? stay.fact.learnedAt : stay.leftAt), -Infinity);
+}

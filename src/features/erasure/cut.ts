@@ -1,0 +1,89 @@
+import { newId } from '../../shared/ids.ts';
+import type { StoredFact } from '../../store/records.ts';
+import { factsNamedBy, type TopicLog } from '../../timeline/log.ts';
+import { isPersonal, personScope, projectScope, type Scope } from '../../timeline/scope.ts';
+import type { Matcher } from './target.ts';
+
+export const ERASED_NAME = '(erased)';
+const PLAIN_REASON = 'the texts cannot both be true';
+
+/**
+ * A topic's log with the doomed facts reduced to cuts: their clocks and no text, so that what they had replaced stays
+ * ended. Undefined if nothing else is left in the topic.
+ */
+export function withCuts(
+  log: TopicLog<StoredFact>,
+  doomed: ReadonlySet<string>,
+  { isName, isIn }: Matcher,
+): TopicLog<StoredFact> | undefined {
+  const isCut = ({ id, erased }: StoredFact): boolean => erased === true || doomed.has(id);
+  const survivors = log.facts.filter((fact) => !isCut(fact));
+  if (survivors.length === 0) return undefined;
+
+  const disguise = disguiser(survivors);
+  const cutIds = new Set(log.facts.filter(isCut).map(({ id }) => id));
+  // A verdict's reason may quote any fact of the two claims.
+  const cutClaims = new Set(log.facts.filter(isCut).map(({ claim }) => claim));
+  const quoted = new Set(log.facts.filter(({ claim }) => cutClaims.has(claim)).map(({ id }) => id));
+
+  return {
+    facts: log.facts.map((fact) => {
+      const replaces = fact.replaces.map(({ id, claim }) => ({ id, claim: disguise(claim) }));
+      if (isCut(fact)) return { ...cutOf(fact, disguise), replaces };
+      const restates = cutIds.has(fact.restates ?? '') ? undefined : fact.restates;
+      return { ...fact, replaces, restates, recordedBy: isName(fact.recordedBy) ? ERASED_NAME : fact.recordedBy };
+    }),
+    verdicts: log.verdicts.map((verdict) =>
+      quoted.has(verdict.first) || quoted.has(verdict.second) ? { ...verdict, reason: PLAIN_REASON } : verdict,
+    ),
+    rulings: log.rulings.map((ruling) => {
+      const theirs = isName(ruling.by);
+      const tainted = theirs || isIn([ruling.note]) || factsNamedBy(ruling).some((id) => cutIds.has(id));
+      return { ...ruling, by: theirs ? ERASED_NAME : ruling.by, note: tainted ? undefined : ruling.note };
+    }),
+  };
+}
+
+type Disguise = (value: string) => string;
+
+/**
+ * The rules only compare names and keys with each other. So one that a survivor shares stays, and any other becomes
+ * a random stand-in, which unlike a hash cannot be guessed at.
+ */
+function disguiser(survivors: readonly StoredFact[]): Disguise {
+  const names = new Map<string, string>();
+  for (const { author, sessionId, scope, claim, triple } of survivors) {
+    for (const value of [author.toLowerCase(), sessionId, scope, claim, triple?.question, triple?.answer]) {
+      if (value !== undefined) names.set(value, value);
+    }
+  }
+  return (value) => {
+    if (!names.has(value)) names.set(value, newId('x'));
+    return names.get(value) as string;
+  };
+}
+
+function cutOf(fact: StoredFact, disguise: Disguise): Omit<StoredFact, 'replaces'> {
+  const { id, validFrom, validTo, startGiven, learnedAt, recordedAt, place, basis, confidence, triple } = fact;
+  return {
+    erased: true,
+    ...{ id, validFrom, validTo, startGiven, learnedAt, recordedAt, place, basis, confidence },
+    announces: fact.announces,
+    corrects: fact.corrects,
+    scope: disguisedScope(fact.scope, disguise),
+    claim: disguise(fact.claim),
+    triple: triple && { ...triple, question: disguise(triple.question), answer: disguise(triple.answer) },
+    author: disguise(fact.author.toLowerCase()),
+    sessionId: fact.sessionId && disguise(fact.sessionId),
+    text: '',
+    kind: 'fact',
+    mentions: [],
+    recordedBy: ERASED_NAME,
+  };
+}
+
+function disguisedScope(scope: Scope, disguise: Disguise): Scope {
+  const name = disguise(scope);
+  if (scope === 'dataset' || name === scope) return scope;
+  return isPersonal(scope) ? personScope(name) : projectScope(name);
+}

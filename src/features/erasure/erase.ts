@@ -1,0 +1,130 @@
+import type { Context } from '../../core/call/operation.ts';
+import { append } from '../../core/write/append.ts';
+import { indexed } from '../../core/write/compose.ts';
+import type { EntryRef, Posting, StoredFact } from '../../store/records.ts';
+import type { Purge, Reader, Writer } from '../../store/store.ts';
+import type { TopicLog } from '../../timeline/log.ts';
+import { withoutTraces } from './curated.ts';
+import { ERASED_NAME, withCuts } from './cut.ts';
+import { wordsDerivedFrom } from './derived.ts';
+import { movedKin } from './moves.ts';
+import { type Findings, find, type Matcher, matcherFor, type Target } from './target.ts';
+
+export interface Counts {
+  readonly facts: number;
+  readonly messages: number;
+  readonly entities: number;
+  readonly contradictions: number;
+  readonly rulings: number;
+  readonly auditEntries: number;
+}
+
+/** An erasure, worked out but not applied. */
+export interface Erasure {
+  readonly found: Findings;
+  readonly counts: Counts;
+  /** Restatements of the erased facts, in any scope that they were moved to or from, that are not erased with them. */
+  readonly repeats: readonly StoredFact[];
+  readonly purge: Purge;
+  readonly logs: readonly TopicLog<StoredFact>[];
+  readonly matcher: Matcher;
+  /** Entries of curation that stay, without their traces of what goes. */
+  readonly rewritten: readonly Posting[];
+}
+
+export async function planErasure({ store, calendar }: Context, target: Target): Promise<Erasure> {
+  const [found, matcher] = [await find(store, target), matcherFor(target)];
+  const doomed = new Set(found.facts.map(({ id }) => id));
+  const touched = [...found.facts, ...(await store.facts({ ids: [...found.recordedFacts, ...found.ruledFacts] }))];
+  const claims = await store.claims([...new Set(touched.map(({ claim }) => claim))]);
+  const topics = [...new Set(claims.map(({ topic }) => topic))];
+  const before = [...(await store.logs(topics)).values()];
+  const logs = before.flatMap((log) => withCuts(log, doomed, matcher) ?? []);
+
+  const spoken = found.facts.filter(({ erased }) => !erased);
+  const spokenClaims = new Set(spoken.map(({ claim }) => claim));
+  const rulingsAfter = new Map(logs.flatMap(({ rulings }) => rulings.map((ruling) => [ruling.id, ruling])));
+  const entities = await orphanedEntities(store, found);
+  const messages = [...found.messages, ...found.recordedMessages].map(({ key }) => key);
+  const kept = new Set(logs.flatMap(({ facts }) => facts.flatMap(({ erased, claim }) => (erased ? [] : claim))));
+  const goneClaims = new Set([...spokenClaims].filter((claim) => !kept.has(claim)));
+  const curation = await withoutTraces(store, { facts: doomed, claims: goneClaims, sessions: found.sessions }, matcher);
+  const entries = [
+    ...curation.removals,
+    ...found.told.map((key): EntryRef => ({ ledger: 'told', key })),
+    ...(await wordsDerivedFrom(store, found, matcher)),
+  ];
+  return {
+    found,
+    logs,
+    matcher,
+    rewritten: curation.postings,
+    purge: { topics, messages: [...new Set(messages)], entities, entries },
+    repeats: [
+      ...logs.flatMap(({ facts }) => facts.filter(({ erased, claim }) => !erased && spokenClaims.has(claim))),
+      ...(await movedKin(store, spokenClaims)),
+    ],
+    counts: {
+      facts: spoken.length,
+      messages: found.messages.length,
+      entities: entities.length,
+      contradictions: (await store.edges({ facts: [...doomed] }, calendar.now)).length,
+      rulings: before
+        .flatMap(({ rulings }) => rulings)
+        .filter(({ id, by, note }) => rulingsAfter.get(id)?.by !== by || rulingsAfter.get(id)?.note !== note).length,
+      auditEntries: found.audit.length,
+    },
+  };
+}
+
+/** The entities that only doomed facts and messages refer to. */
+export async function orphanedEntities(
+  store: Reader,
+  { facts, messages }: Pick<Findings, 'facts' | 'messages'>,
+): Promise<string[]> {
+  const doomed = new Set([...facts.map(({ id }) => id), ...messages.map(({ key }) => key)]);
+  const references = new Map<string, number>();
+  for (const key of [...facts.flatMap(({ mentions }) => mentions), ...messages.flatMap(({ files = [] }) => files)]) {
+    references.set(key, (references.get(key) ?? 0) + 1);
+  }
+  const orphans = new Set(references.keys());
+  for (const times of new Set(references.values())) {
+    // One more than the doomed is enough to find a survivor.
+    const keys = [...references].flatMap(([key, count]) => (count === times ? key : []));
+    for (const fact of await store.facts({ mentions: keys, each: times + 1 })) {
+      if (!doomed.has(fact.id)) for (const key of fact.mentions) orphans.delete(key);
+    }
+    for (const message of await store.messagesOn(keys, times + 1)) {
+      if (!doomed.has(message.key)) for (const key of message.files ?? []) orphans.delete(key);
+    }
+  }
+  return [...orphans];
+}
+
+/** Takes the touched topics out whole and files what is left of them again, so that no derived copy can remain. */
+export async function erase(context: Context<Writer>, erasure: Erasure, receipt: Posting): Promise<void> {
+  const { found, logs, matcher } = erasure;
+  const at = context.calendar.now;
+  const gone = new Set([...found.messages.map(({ key }) => key), ...found.facts.map(({ id }) => id)]);
+  const postings: Posting[] = [
+    ...[...gone, receipt.entry.key].map((key): Posting => ({ ledger: 'erased', entry: { key, at } })),
+    ...found.audit.map(
+      ({ sessionId: _, ...entry }): Posting => ({
+        ledger: 'audit',
+        entry: { ...entry, by: matcher.isName(entry.by) ? ERASED_NAME : entry.by },
+      }),
+    ),
+    ...erasure.rewritten,
+    receipt,
+  ];
+  await context.store.purge(erasure.purge);
+  await append(context, {
+    messages: found.recordedMessages
+      .filter(({ key }) => !gone.has(key))
+      .map((message) => ({ ...message, recordedBy: ERASED_NAME })),
+    facts: logs.flatMap(({ facts }) => facts.map(indexed)),
+    verdicts: logs.flatMap(({ verdicts }) => verdicts),
+    rulings: logs.flatMap(({ rulings }) => rulings),
+    postings,
+  });
+}

@@ -1,0 +1,107 @@
+import { quote } from '../../core/call/arguments.ts';
+import { distinctRows, isVisible, type Lens, rowsOfFacts } from '../../core/view/view.ts';
+import { entitiesOf } from '../../core/write/compose.ts';
+import { foldName } from '../../language/names.ts';
+import { HithertoError } from '../../shared/errors.ts';
+import type { Entity, IndexedRow, StoredFact, StoredMessage } from '../../store/records.ts';
+import { contains, isEmpty } from '../../timeline/intervals.ts';
+import { factsNamedBy, type Ruling } from '../../timeline/log.ts';
+import { compareStatements } from '../../timeline/order.ts';
+import { isInView } from '../../timeline/scope.ts';
+import { rowNear } from '../../timeline/view.ts';
+import { activityOn } from '../sessions/activity.ts';
+
+// What the log and the index hold about one fact or entity.
+
+/** Each list is cut to this many; `changes` and `recall` page through the rest. */
+export const MAX_ITEMS = 50;
+export const MAX_RELATED = 10;
+
+export interface Findings {
+  readonly row?: IndexedRow;
+  readonly entity?: Entity;
+  readonly activity?: readonly StoredMessage[];
+  readonly statements: readonly StoredFact[];
+  readonly rulings: readonly Ruling[];
+  readonly history: readonly IndexedRow[];
+  readonly related: readonly IndexedRow[];
+}
+
+export async function aboutFact(lens: Lens, fact: StoredFact): Promise<Findings> {
+  const { store, viewer, knownAt } = lens;
+  const topic = (await store.claims([fact.claim]))[0]?.topic as string;
+  const log = (await store.logs([topic])).get(topic);
+  const rows = (await store.rows({ topic }, knownAt)).filter(({ scope }) => isInView(scope, viewer));
+  const own = (await rowsOfFacts(lens, [fact])).get(fact.id) ?? [];
+  const visible = (log?.facts ?? []).filter((other) => isVisible(other, viewer));
+  // Replaced from its start by its own rewording, it has no row but that one's.
+  const rewording = visible.find(
+    ({ id, replaces }) => id !== fact.id && replaces.some(({ claim }) => claim === fact.claim),
+  );
+  if (own.length === 0 && rewording && rewording.learnedAt > fact.learnedAt) return aboutFact(lens, rewording);
+  const row = rowNear(own, knownAt);
+
+  const saying = visible.filter(({ claim }) => claim === fact.claim || row?.claims.includes(claim));
+  const rowsOfEach = await rowsOfFacts(lens, saying);
+  const statements = saying.filter(({ id }) => rowsOfEach.get(id)?.[0]?.id === row?.id).sort(compareStatements);
+  const ids = new Set(statements.map(({ id }) => id));
+  const visibleIds = new Set(visible.map(({ id }) => id));
+  const rulings = (log?.rulings ?? []).filter((ruling) => {
+    const named = factsNamedBy(ruling);
+    return named.some((id) => ids.has(id)) && named.every((id) => visibleIds.has(id));
+  });
+
+  const history = historyOf(rows);
+  const start = Math.max(
+    0,
+    Math.min(history.findIndex(({ key }) => key === row?.key) - MAX_ITEMS / 2, history.length - MAX_ITEMS),
+  );
+  const neighbours = await rowsMentioning(lens, fact.mentions, 2 * MAX_RELATED);
+  return {
+    row,
+    statements,
+    rulings: rulings.sort((a, b) => a.learnedAt - b.learnedAt),
+    history: history.slice(start, start + MAX_ITEMS),
+    related: neighbours.rows.filter((other) => other.topic !== topic && contains(other, knownAt)),
+  };
+}
+
+export async function aboutEntity(lens: Lens, name: string): Promise<Findings> {
+  const key = foldName(name);
+  const { facts, rows } = await rowsMentioning(lens, [key], MAX_ITEMS);
+  // Spelt as in a fact that the caller can see.
+  const spelt = facts.flatMap(entitiesOf).findLast((mentioned) => mentioned.key === key);
+  const activity = await activityOn(lens, name, MAX_RELATED);
+  const entity = spelt ?? (activity.length > 0 ? { key, name } : undefined);
+  if (!entity) {
+    throw new HithertoError(
+      'not_found',
+      `id: there is no fact or entity ${quote(name)} in this dataset. Search for it with recall, which shows ids.`,
+    );
+  }
+  return {
+    entity,
+    activity,
+    statements: facts.sort(compareStatements),
+    rulings: [],
+    history: historyOf(rows).slice(-MAX_ITEMS),
+    related: rows.filter((row) => contains(row, lens.knownAt)),
+  };
+}
+
+/** The latest facts that mention these entities, with their rows; those that share more come first. */
+async function rowsMentioning(
+  lens: Lens,
+  mentions: readonly string[],
+  each: number,
+): Promise<{ facts: StoredFact[]; rows: IndexedRow[] }> {
+  const shared = (fact: StoredFact): number => fact.mentions.filter((key) => mentions.includes(key)).length;
+  const facts = (await lens.store.facts({ mentions, each, viewer: lens.viewer })).sort((a, b) => shared(b) - shared(a));
+  return { facts, rows: distinctRows([...(await rowsOfFacts(lens, facts)).values()].flat()) };
+}
+
+/** Oldest first. A fact's empty row is left out if it did hold at some time. */
+function historyOf(rows: readonly IndexedRow[]): IndexedRow[] {
+  const held = new Set(rows.filter((row) => !isEmpty(row)).map(({ id }) => id));
+  return rows.filter((row) => !isEmpty(row) || !held.has(row.id)).sort((a, b) => a.from - b.from || a.to - b.to);
+}

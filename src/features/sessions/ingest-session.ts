@@ -1,0 +1,87 @@
+import { z } from 'zod';
+import { audited } from '../../core/call/audit.ts';
+import * as fields from '../../core/call/fields.ts';
+import { type Context, defineWrite } from '../../core/call/operation.ts';
+import * as shapes from '../../core/call/shapes.ts';
+import { extractionJobs } from '../../core/jobs/enqueue.ts';
+import { leftOut, withinBudget } from '../../core/view/budget.ts';
+import { count, factLine, inline } from '../../core/view/lines.ts';
+import { lensOf } from '../../core/view/view.ts';
+import { append } from '../../core/write/append.ts';
+import { clashLines } from '../../core/write/clashes.ts';
+import type { NewFact } from '../../core/write/compose.ts';
+import { receiptFor } from '../../core/write/receipt.ts';
+import { LIMITS } from '../../shared/limits.ts';
+import type { StoredMessage } from '../../store/records.ts';
+import { isInView } from '../../timeline/scope.ts';
+import { builtInFindings, factFrom, LOOK_BACK } from './found.ts';
+import { sortOutMessages } from './messages.ts';
+import { withoutEchoes } from './told.ts';
+
+const message = z.strictObject({
+  role: shapes.role,
+  text: z.string().max(LIMITS.messageText),
+  id: fields.name.optional(),
+  at: fields.time.optional(),
+  author: fields.name.optional(),
+});
+
+export const ingestSession = defineWrite({
+  title: 'Ingest a session',
+  description:
+    'Store conversation messages verbatim, make them searchable and extract facts from them. Sending the same ' +
+    'messages again adds nothing. For one known fact, use remember.',
+  role: 'writer',
+  positional: 'sessionId',
+  input: z.strictObject({
+    sessionId: fields.name,
+    messages: z.array(message).max(LIMITS.messagesPerCall),
+    project: fields.name.optional(),
+  }),
+  output: z.object({
+    messages: z.int().describe('How many were new.'),
+    reusedIds: z.array(z.string()).describe('Ids that already name other text; those messages were not stored.'),
+    facts: z.array(shapes.fact),
+    contradictions: z.array(shapes.contradiction),
+  }),
+
+  async run(session, context) {
+    const lens = lensOf(context);
+    const latest = await context.store.lastMessages(session.sessionId, LOOK_BACK);
+    const { fresh, reused } = await sortOutMessages(session, (latest[0]?.place ?? -1) + 1, context);
+    const found = factsIn(
+      fresh,
+      latest.find(({ role, scope }) => role !== 'tool' && isInView(scope, lens.viewer)),
+      context,
+    );
+    const facts = await withoutEchoes(found, session.sessionId, context);
+    const written = facts.map(({ fact }) => fact);
+    const noted = {
+      sessionId: session.sessionId,
+      ids: written.map(({ id }) => id),
+      detail: count(fresh.length, 'message'),
+    };
+    const postings = [audited(context, noted), ...(await extractionJobs(context, fresh))];
+    const additions = { messages: fresh, facts, postings };
+    const effects = fresh.length > 0 ? await append(context, additions) : { rows: [], edges: [] };
+    const receipt = await receiptFor(lens, written, effects);
+    return {
+      data: { messages: fresh.length, reusedIds: reused, facts: receipt.facts, contradictions: receipt.contradictions },
+      text() {
+        const stored = `Stored ${count(fresh.length, 'new message')} of ${session.messages.length}`;
+        const warnings = reused.map((id) => `Not stored: the id ${inline(id)} already names other text. Use a new id.`);
+        const lines = [...warnings, ...receipt.facts.map(factLine), ...clashLines(receipt)];
+        return withinBudget(`${stored}; found ${count(receipt.facts.length, 'fact')}.`, lines, leftOut(lines));
+      },
+    };
+  },
+});
+
+function factsIn(messages: readonly StoredMessage[], before: StoredMessage | undefined, context: Context): NewFact[] {
+  let previous = before;
+  return messages.flatMap((message) => {
+    const findings = builtInFindings({ message, previous }, context);
+    if (message.role !== 'tool') previous = message;
+    return findings.map((found, index) => factFrom(message, found, index, context));
+  });
+}

@@ -1,0 +1,51 @@
+import type { Appended, Context } from '../../core/call/operation.ts';
+import { Edits } from '../../core/write/ledger-edits.ts';
+import type { Hearing, Signal } from '../../store/curation-records.ts';
+import type { Posting, StoredFact } from '../../store/records.ts';
+import { echoes, mayEcho } from './audience.ts';
+import { shelve } from './shelves.ts';
+import { addSignal } from './signals.ts';
+
+/** What the restatements among these new facts add to their claims' signals, to be committed with them. */
+export async function restatementSignals(context: Context, { facts, origin }: Appended): Promise<Posting[]> {
+  const { store, calendar } = context;
+  const repeats = facts.filter(({ restates }) => restates !== undefined);
+  if (repeats.length === 0 || origin !== 'said') return [];
+  const originals = await store.facts({ ids: [...new Set(repeats.map(({ restates }) => restates as string))] });
+  const claimOf = new Map(originals.map(({ id, claim }) => [id, claim]));
+  // A rewording is a claim of its own. Its signal goes on the original too, where a late hearing will look for it.
+  const claimsOf = ({ claim, restates = '' }: StoredFact): string[] => [
+    ...new Set([claim, claimOf.get(restates) ?? claim]),
+  ];
+
+  const edits = new Edits(store);
+  await edits.load('signals', repeats.flatMap(claimsOf));
+  const hearingsOf = await hearingFinder(context, repeats.filter(mayEcho).flatMap(claimsOf));
+  for (const fact of repeats) {
+    const signal = signalFor(fact, claimsOf(fact).flatMap(hearingsOf));
+    for (const claim of claimsOf(fact)) await addSignal(edits, claim, signal, calendar.now);
+    if (signal.type === 'said') await shelve(edits, fact, 1, calendar.now);
+  }
+  return edits.changes.postings;
+}
+
+function signalFor(fact: StoredFact, hearings: readonly Hearing[]): Signal {
+  const signal = { user: fact.author.toLowerCase(), at: fact.learnedAt, fact: fact.id };
+  if (hearings.some((hearing) => echoes(fact, hearing))) return { type: 'echoed', ...signal };
+  if (fact.basis === 'inferred') return { type: 'inferred', ...signal };
+  return { type: 'said', ...signal, lasting: fact.kind !== 'fact' || undefined };
+}
+
+/** Who was given a claim, in any wording that shares a row with it. */
+async function hearingFinder(
+  { store, calendar }: Context,
+  claims: readonly string[],
+): Promise<(claim: string) => Hearing[]> {
+  if (claims.length === 0) return () => [];
+  const rows = await store.rows({ claims: [...new Set(claims)] }, calendar.now);
+  const audiences = await store.entries('audiences', [...new Set(rows.flatMap((row) => row.claims))]);
+  return (claim) =>
+    audiences
+      .filter(({ key }) => rows.some((row) => row.claims.includes(key) && row.claims.includes(claim)))
+      .flatMap(({ hearings }) => hearings);
+}

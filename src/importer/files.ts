@@ -1,0 +1,76 @@
+import { createReadStream } from 'node:fs';
+import { realpath, stat } from 'node:fs/promises';
+import { count } from '../core/view/lines.ts';
+import { HithertoError } from '../shared/errors.ts';
+import { hasDocumentName } from '../sources/documents/detect.ts';
+import { isGraph } from '../sources/documents/graph.ts';
+import { filesBelow } from '../sources/files.ts';
+import { detectSession } from '../sources/sessions.ts';
+import { type DocumentFile, documentIn } from './document-file.ts';
+import { importDocuments } from './documents.ts';
+import { isExport, restoreExport } from './restorer.ts';
+import type { Run } from './run.ts';
+import { importSession } from './sessions.ts';
+import { asFile, type Peeked, peek } from './spool.ts';
+
+/** Sessions and exports stream through one by one. Documents go last and together, since they refer to each other. */
+export async function importAll(paths: readonly string[], run: Run): Promise<void> {
+  const { report } = run;
+  const files = new Map<string, { named: boolean }>();
+  for (const path of paths) {
+    report.plan(1);
+    await report.attempt(path, async () => {
+      const isFolder = path !== '-' && (await stat(path)).isDirectory();
+      for (const file of isFolder ? await importableBelow(path) : [path]) {
+        files.set(file, { named: !isFolder || files.get(file)?.named === true });
+      }
+      report.plan(-1);
+    });
+  }
+  report.plan(files.size);
+
+  const documents: DocumentFile[] = [];
+  for (const [file, { named }] of files) {
+    await report.attempt(file, async () => {
+      const input = await peek(file === '-' ? process.stdin : createReadStream(file));
+      try {
+        const format = named && run.options.as ? undefined : detectSession(input.start, file);
+        if (isExport(input.start)) await restore(file, input, run);
+        else if (format) await importSession(file, format, input.all, run);
+        else documents.push(await documentIn(file, input.all, run, named ? run.options.as : undefined));
+      } finally {
+        await input.close();
+      }
+    });
+  }
+  await importDocuments(documents, run);
+}
+
+async function importableBelow(folder: string): Promise<string[]> {
+  const found: string[] = [];
+  // One that cannot be opened stays in, to be named with the cause.
+  for (const file of await filesBelow(folder)) if (await isImportable(file).catch(() => true)) found.push(file);
+  if (found.length > 0) return found;
+  throw new HithertoError(
+    'invalid',
+    'it has no sessions or documents. Name a repository, or a folder such as ~/.claude/projects or ~/.codex/sessions.',
+  );
+}
+
+/** A folder holds much JSON that is none of our business, and files that are empty or only named like text. */
+async function isImportable(file: string): Promise<boolean> {
+  const { start, close } = await peek(createReadStream(file));
+  await close();
+  if (isExport(start) || detectSession(start, file)) return true;
+  const isWide = start[0] === 0xff || start[0] === 0xfe;
+  const text = (isWide ? start.subarray(2) : start).toString().replaceAll('\0', '');
+  if (text.trim() === '' || (!isWide && start.includes(0))) return false;
+  return hasDocumentName(await realpath(file)) || hasDocumentName(file) || isGraph(text);
+}
+
+async function restore(file: string, input: Peeked, { client, report }: Run): Promise<void> {
+  if (!client) return report.done(file, 'an export, which would be checked and restored');
+  const { added, records } = await asFile(file, input.all, (path) => restoreExport(client, path));
+  report.totals.restored += added;
+  report.done(file, `${added} of the export's ${count(records, 'record')} were new`);
+}

@@ -1,0 +1,40 @@
+import { Client, type ClientOptions } from '../client/client.ts';
+import { settingsFrom } from '../hook/settings.ts';
+import { checkZone } from '../language/time/calendar.ts';
+import type { DateOrder } from '../sources/documents/dates.ts';
+import type { DocumentKind } from '../sources/documents/document.ts';
+import { Projects } from './projects.ts';
+import { Report } from './report.ts';
+
+export interface ImportOptions extends ClientOptions {
+  readonly project?: string;
+  readonly author?: string;
+  readonly gitHistory?: boolean;
+  readonly dateOrder?: DateOrder;
+  readonly timezone?: string;
+  readonly as?: DocumentKind;
+  readonly dryRun?: boolean;
+  readonly json?: boolean;
+}
+
+/** What the parts of one import share. */
+export interface Run {
+  readonly options: ImportOptions;
+  /** Unset in a dry run. */
+  readonly client?: Client;
+  readonly report: Report;
+  readonly projects: Projects;
+}
+
+export function startRun(options: ImportOptions): Run {
+  if (options.timezone) checkZone(options.timezone);
+  const client = new Client(options);
+  client.paced = true;
+  const inUrl = new URL(settingsFrom(options).url).searchParams.get('project');
+  return {
+    options,
+    client: options.dryRun ? undefined : client,
+    report: new Report(options.dryRun === true),
+    projects: new Projects(options.project || inUrl || undefined),
+  };
+}
