@@ -36,7 +36,7 @@ async function fill(service) {
   for (let first = 0; first < facts; first += BATCH) {
     await service.runtimeIn('main').write((context) => {
       const batch = Array.from({ length: Math.min(BATCH, facts - first) }, (_, index) => draftOf(first + index));
-      return append(context, { facts: batch.map((draft) => compose(draft, context)), verdicts: [] });
+      return append(context, { facts: batch.map((draft) => compose(draft, context)), findings: [] });
     });
   }
   for (let session = 0; session < SESSIONS; session++) {

@@ -4,7 +4,7 @@ import { callerFor, LOCAL_USER } from '../../dist/core/call/caller.js';
 import { NO_ALIASES } from '../../dist/core/search/aliases.js';
 import { append } from '../../dist/core/write/append.js';
 import { compose } from '../../dist/core/write/compose.js';
-import { judge, verdictOn } from '../../dist/core/write/detect.js';
+import { findingOn, judge } from '../../dist/core/write/detect.js';
 import { sortOutMessages } from '../../dist/features/sessions/messages.js';
 import { argumentsOf, iso } from './corpus.mjs';
 
@@ -17,17 +17,17 @@ export async function seed(store, dataset, facts, batchSize = 2000) {
       const context = { store: writer, caller, action: 'ingest_session', models: {}, calendar };
       const batch = facts.slice(first, first + batchSize);
       const sources = await messagesOf(batch, first, context);
-      const verdicts = [];
+      const findings = [];
       const composed = batch.map((fact) => {
         const fresh = compose(draftOf(fact, sources.get(fact)), context);
         for (let earlier = fact.previous; superseded.has(earlier); earlier = earlier.previous) {
           const comparison = judge(superseded.get(earlier), fresh.fact, NO_ALIASES);
-          if (comparison) verdicts.push(verdictOn(superseded.get(earlier), fresh.fact, comparison));
+          if (comparison) findings.push(findingOn(superseded.get(earlier), fresh.fact, comparison));
         }
         if (fact.next && !fact.structured) superseded.set(fact, fresh.fact);
         return fresh;
       });
-      await append(context, { messages: [...sources.values()], facts: composed, verdicts });
+      await append(context, { messages: [...sources.values()], facts: composed, findings });
     });
     if (first % 50_000 === 0 && first > 0) console.error(`  ${first} of ${facts.length} facts stored`);
   }

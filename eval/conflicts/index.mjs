@@ -1,5 +1,5 @@
 import { compareWithModels, reconsider } from '../../dist/analysis/compare/local/compare.js';
-import { isSure, verdictOf } from '../../dist/analysis/compare/rules/clash.js';
+import { clashOf, isSure } from '../../dist/analysis/compare/rules/clash.js';
 import { compareTexts } from '../../dist/analysis/compare/rules/compare.js';
 import { probability } from '../../dist/analysis/logistic.js';
 import { score, share } from '../scoring.mjs';
@@ -30,7 +30,7 @@ function overlapBaseline(pairs) {
     .reduce((best, other) => (other.f1 > best.f1 ? other : best), score([]));
 }
 
-/** Each edit with the verdicts of weights that saw nothing of its repository. */
+/** Each edit with the findings of weights that saw nothing of its repository. */
 async function crossValidated(folder, models) {
   const { forWords, forModels } = await examplesOf([folder], models);
   const edits = (forModels ?? forWords).filter(({ isEdit }) => isEdit);
@@ -41,7 +41,7 @@ async function crossValidated(folder, models) {
     const builtIn = fitWords(forWords.filter(isFree));
     const weights = forModels && fitModels(forModels.filter(isFree), builtIn);
     return edits.filter(isHeld).map(({ label, evidence, reading, isSame }) => {
-      const found = evidence && verdictOf(probability(builtIn, evidence.features), evidence);
+      const found = evidence && clashOf(probability(builtIn, evidence.features), evidence);
       const stands = !weights || isSame || isSure(found);
       return { label, found, withModels: stands ? found : reconsider(reading, evidence, weights) };
     });

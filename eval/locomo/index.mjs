@@ -63,16 +63,16 @@ function bm25({ sessions }) {
     messages.map(({ id, author, text }) => ({ id, words: wordsOf(`${author} ${text}`) })),
   );
   const typical = mean(turns.map(({ words }) => words.length));
-  const postings = new Map();
+  const ledgerWrites = new Map();
   for (const turn of turns) {
     for (const word of turn.words) {
-      const counts = postings.get(word) ?? new Map();
-      postings.set(word, counts.set(turn, (counts.get(turn) ?? 0) + 1));
+      const counts = ledgerWrites.get(word) ?? new Map();
+      ledgerWrites.set(word, counts.set(turn, (counts.get(turn) ?? 0) + 1));
     }
   }
   return (query) => {
     const scores = new Map();
-    for (const counts of [...new Set(wordsOf(query))].flatMap((word) => postings.get(word) ?? [])) {
+    for (const counts of [...new Set(wordsOf(query))].flatMap((word) => ledgerWrites.get(word) ?? [])) {
       const weight = Math.log(1 + (turns.length - counts.size + 0.5) / (counts.size + 0.5));
       for (const [{ id, words }, times] of counts) {
         const damping = 1.2 * (0.25 + (0.75 * words.length) / typical);

@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { LOCAL_USER } from '../../dist/core/call/caller.js';
-import { passagesOf, vectorPostings } from '../../dist/core/search/passages.js';
+import { passagesOf, vectorWrites } from '../../dist/core/search/passages.js';
 import { append } from '../../dist/core/write/append.js';
 import { Service } from '../../dist/service/service.js';
 import { openStore } from '../../dist/store/open.js';
@@ -37,7 +37,7 @@ async function embed(store, dataset, local) {
     const now = writer.clock + 1;
     return append(
       { store: writer, calendar: { now }, models: {}, subscribers: [] },
-      { postings: vectorPostings(passages, vectors, local.embedder, now) },
+      { ledgerWrites: vectorWrites(passages, vectors, local.embedder, now) },
     );
   });
 }

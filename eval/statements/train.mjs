@@ -19,7 +19,7 @@ await models.close();
 
 // Named cues first, then words, each from the strongest for to the strongest against.
 const ordered = Object.entries(cues.weights).sort(([a, x], [b, y]) => a.includes(':') - b.includes(':') || y - x);
-write('analysis/extract/rules', 'LASTING', 'LogisticModel', '../logistic.ts', {
+write('analysis/extract/rules', 'LASTING', 'LogisticModel', '../../logistic.ts', {
   ...cues,
   weights: Object.fromEntries(ordered),
 });

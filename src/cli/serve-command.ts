@@ -4,7 +4,7 @@ import { DEFAULT_PORT } from '../hook/settings.ts';
 import { checkZone } from '../language/time/calendar.ts';
 import { LLM_DEFAULTS, LLM_PROVIDERS, type ModelOptions, openModels } from '../models/open.ts';
 import { Service } from '../service/service.ts';
-import { rehearseBriefing } from '../service/warm-up.ts';
+import { warmUpBriefing } from '../service/warm-up.ts';
 import { VERSION } from '../shared/version.ts';
 import { openStore, type StoreOptions, storeName } from '../store/open.ts';
 import { addStoreSettings, setting, wholeNumber } from './settings.ts';
@@ -89,7 +89,7 @@ async function serve(options: ServeOptions): Promise<void> {
     const header = (await service.needsToken()) ? ` --header 'Authorization: Bearer \${HITHERTO_TOKEN}'` : '';
     const listener = await listen(service, settings);
     // If this fails, the first brief is only slower.
-    rehearseBriefing(service).catch(() => {});
+    warmUpBriefing(service).catch(() => {});
     const stopped = new Promise((resolve) => process.once('SIGINT', resolve).once('SIGTERM', resolve));
     settings.log.info({ version: VERSION, host, url: listener.url }, 'ready');
     console.log(

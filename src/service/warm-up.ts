@@ -1,4 +1,4 @@
-import { lensOf } from '../core/view/view.ts';
+import { readViewOf } from '../core/view/view.ts';
 import { briefing } from '../features/briefing/briefing.ts';
 import { BLANK_DATASET } from '../store/store.ts';
 import type { Service } from './service.ts';
@@ -6,6 +6,6 @@ import type { Service } from './service.ts';
 const [PROJECT, TOKENS] = ['any', 1000];
 
 /** A Neo4j that has just started takes about as long to plan a brief's statements as a hook waits for the brief. */
-export async function rehearseBriefing(service: Service): Promise<void> {
-  await service.runtimeIn(BLANK_DATASET).read((context) => briefing(lensOf(context, PROJECT), PROJECT, TOKENS));
+export async function warmUpBriefing(service: Service): Promise<void> {
+  await service.runtimeIn(BLANK_DATASET).read((context) => briefing(readViewOf(context, PROJECT), PROJECT, TOKENS));
 }

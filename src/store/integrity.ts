@@ -28,7 +28,7 @@ export interface Integrity {
   inspect(dataset: string): Promise<Flaw[]>;
   mend(dataset: string): Promise<void>;
   read<T>(dataset: string, work: (inspector: Inspector) => Promise<T>): Promise<T>;
-  write<T>(dataset: string, work: (mender: Mender) => Promise<T>): Promise<T>;
+  write<T>(dataset: string, work: (repairer: Repairer) => Promise<T>): Promise<T>;
   close(): Promise<void>;
 }
 
@@ -55,7 +55,7 @@ export interface Repairs {
 export interface Inspector extends Reader, Filings {}
 
 /** Repairs take effect with the commit that must follow them. */
-export interface Mender extends Inspector, Repairs, Pick<Writer, 'commit'> {}
+export interface Repairer extends Inspector, Repairs, Pick<Writer, 'commit'> {}
 
 /** Unlike `openStore`, it neither makes a store nor migrates one. */
 export async function openIntegrity(options: StoreOptions): Promise<Integrity> {

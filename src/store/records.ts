@@ -1,5 +1,5 @@
 import type { Interval } from '../timeline/intervals.ts';
-import type { Ruling, Statement, Verdict } from '../timeline/log.ts';
+import type { Finding, Ruling, Statement } from '../timeline/log.ts';
 import type { EdgeVersion, Known, RowVersion } from '../timeline/resolved.ts';
 import type { Scope } from '../timeline/scope.ts';
 import type { CurationLedgers } from './curation-records.ts';
@@ -160,7 +160,7 @@ export interface Ledgers extends CurationLedgers, ModelLedgers {
   readonly restores: LedgerEntry & { readonly done: number };
 }
 
-export type Posting = {
+export type LedgerWrite = {
   [Name in keyof Ledgers]: { readonly ledger: Name; readonly entry: Ledgers[Name] };
 }[keyof Ledgers];
 
@@ -179,7 +179,7 @@ export interface Backlog {
 export interface LogRecords {
   readonly messages: StoredMessage;
   readonly facts: StoredFact;
-  readonly verdicts: Verdict;
+  readonly findings: Finding;
   readonly rulings: Ruling;
 }
 

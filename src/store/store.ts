@@ -1,4 +1,4 @@
-import type { Ruling, TopicLog, Triple, Verdict } from '../timeline/log.ts';
+import type { Finding, Ruling, TopicLog, Triple } from '../timeline/log.ts';
 import type { Viewer } from '../timeline/scope.ts';
 import type {
   ClaimQuery,
@@ -25,8 +25,8 @@ import type {
   IndexedEdge,
   IndexedRow,
   Ledgers,
+  LedgerWrite,
   LogRecords,
-  Posting,
   StoredFact,
   StoredMessage,
   VersionRef,
@@ -125,7 +125,7 @@ export interface Writer extends Reader {
 }
 
 export interface Purge {
-  /** All that is filed under them: facts, verdicts, rulings, claims, rows and edges. */
+  /** All that is filed under them: facts, findings, rulings, claims, rows and edges. */
   readonly topics: readonly string[];
   readonly messages: readonly string[];
   readonly entities: readonly string[];
@@ -151,7 +151,7 @@ export interface Batch {
   readonly merges: readonly { readonly from: string; readonly into: string }[];
   readonly messages: readonly StoredMessage[];
   readonly facts: readonly Filed<StoredFact>[];
-  readonly verdicts: readonly Filed<Verdict>[];
+  readonly findings: readonly Filed<Finding>[];
   readonly rulings: readonly Filed<Ruling>[];
   /** One that exists keeps its name. */
   readonly entities: readonly Entity[];
@@ -160,8 +160,8 @@ export interface Batch {
   readonly rows: IndexPatch<IndexedRow>;
   readonly edges: IndexPatch<IndexedEdge>;
   /** An entry takes the place of one with the same key. */
-  readonly postings?: readonly Posting[];
-  /** Applied before the postings. Unlike a purge, it leaves nothing to scrub. */
+  readonly ledgerWrites?: readonly LedgerWrite[];
+  /** Applied before the ledger writes. Unlike a purge, it leaves nothing to scrub. */
   readonly removals?: readonly EntryRef[];
 }
 

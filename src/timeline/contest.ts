@@ -1,5 +1,5 @@
 import { clashBetween, confidenceOf, names, namesRestatement } from './clash.ts';
-import { compareEntries, type Entry, type Settlement } from './entry.ts';
+import { type AppliedRuling, compareEntries, type Entry } from './entry.ts';
 import { SURE } from './log.ts';
 import { learnedAfter } from './order.ts';
 import type { Clash, WinRule } from './resolved.ts';
@@ -28,7 +28,7 @@ export function contest(a: Entry, b: Entry): Outcome | undefined {
 }
 
 /** The latest `changed` or `both` in force on the pair. `wrong` acts on one side's interval instead. */
-function settlementOver(a: Entry, b: Entry): Settlement | undefined {
+function settlementOver(a: Entry, b: Entry): AppliedRuling | undefined {
   const fewer = a.settlements.length <= b.settlements.length ? a : b;
   return fewer.settlements.findLast(
     ({ active, voids, first, second }) =>
@@ -72,7 +72,7 @@ function mayBeat({ statement: winner }: Entry, { statement: loser }: Entry): boo
   return winner.confidence >= SURE && (winner.basis === 'stated' || loser.basis === 'inferred');
 }
 
-function acrossScopes(earlier: Entry, later: Entry, clash: Clash, settlement?: Settlement): Outcome | undefined {
+function acrossScopes(earlier: Entry, later: Entry, clash: Clash, settlement?: AppliedRuling): Outcome | undefined {
   const [narrower, wider] = isNarrower(earlier.statement.scope, later.statement.scope)
     ? [earlier, later]
     : [later, earlier];

@@ -1,5 +1,5 @@
 import { confidenceOf } from './clash.ts';
-import { compareEntries, type Entry, type Loss, type Period, type Settlement, type Side } from './entry.ts';
+import { type AppliedRuling, compareEntries, type Entry, type Loss, type Period, type Side } from './entry.ts';
 import { DAWN } from './intervals.ts';
 import { compareText } from './order.ts';
 import type { Clash, Edge } from './resolved.ts';
@@ -16,10 +16,10 @@ export interface Link {
   readonly openUntil: number;
   readonly winner?: Period;
   readonly loss?: Loss;
-  readonly settlement?: Settlement;
+  readonly settlement?: AppliedRuling;
 }
 
-/** The links that a period answers for: its losses, its disputes, and verdicts that name it first. */
+/** The links that a period answers for: its losses, its disputes, and findings that name it first. */
 export function linksOf(
   period: Period,
   disputes: readonly Dispute[],

@@ -1,5 +1,5 @@
 import type { Interval } from './intervals.ts';
-import type { ResolveRuling, Statement, Triple, Verdict } from './log.ts';
+import type { Finding, ResolveRuling, Statement, Triple } from './log.ts';
 import { compareStatements } from './order.ts';
 import type { Clash, WinRule } from './resolved.ts';
 
@@ -11,8 +11,8 @@ export interface Group {
   readonly claims: Set<string>;
   /** Lent to the plain-text statements in the group. */
   triple?: Triple;
-  readonly clashes: Map<Group, Verdict>;
-  readonly dismissals: Set<Settlement>;
+  readonly clashes: Map<Group, Finding>;
+  readonly dismissals: Set<AppliedRuling>;
 }
 
 /** A known statement, and what currently becomes of it. */
@@ -21,11 +21,11 @@ export interface Entry {
   readonly person: string;
   group: Group;
   retirements: Retirement[];
-  readonly settlements: Settlement[];
+  readonly settlements: AppliedRuling[];
   /** When it can hold and can beat others: its own interval, less what was ruled never true. */
   force: Interval[];
   pieces: Piece[];
-  /** No later change can touch its pieces. Kept as a number, because every lesson checks every entry. */
+  /** No later change can touch its pieces. Kept as a number, because every batch checks every entry. */
   reach: number;
   /** The winners that its pieces were cut by, and the reverse. */
   winners: Entry[];
@@ -40,7 +40,7 @@ export interface Retirement {
 }
 
 /** A verdict on a contradiction, with the statements that it covers on each side. */
-export interface Settlement {
+export interface AppliedRuling {
   readonly ruling: ResolveRuling;
   readonly first: Side;
   readonly second: Side;
@@ -51,7 +51,7 @@ export interface Settlement {
   /** For `wrong`, what the other side loses. */
   readonly voids?: Interval;
   /** The verdict that comes back if this one is reopened. */
-  readonly shadows?: Settlement;
+  readonly shadows?: AppliedRuling;
   active: boolean;
 }
 

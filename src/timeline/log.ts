@@ -44,7 +44,7 @@ export interface Statement {
 }
 
 /** A detector's finding on two facts. It covers their restatements too. */
-export interface Verdict {
+export interface Finding {
   readonly first: string;
   readonly second: string;
   /** `compatible` is a second opinion. It withdraws the unsure clashes of the same two claims, and nothing else. */
@@ -90,7 +90,7 @@ export type Ruling = RetireRuling | ResolveRuling;
 /** Everything ever learned on one topic, in any order. */
 export interface TopicLog<Fact extends Statement = Statement> {
   readonly facts: readonly Fact[];
-  readonly verdicts: readonly Verdict[];
+  readonly findings: readonly Finding[];
   readonly rulings: readonly Ruling[];
 }
 

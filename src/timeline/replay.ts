@@ -1,11 +1,11 @@
 import { standingVerdicts } from './findings.ts';
 import { DAWN, FOREVER } from './intervals.ts';
-import type { TopicLog, Verdict } from './log.ts';
+import type { Finding, TopicLog } from './log.ts';
 import { newsOf } from './news.ts';
 import { compareStatements, compareText } from './order.ts';
 import type { Edge, EdgeVersion, Known, Row, RowVersion } from './resolved.ts';
-import { type Difference, Picture } from './row-indexer.ts';
-import { Knowledge, type Lesson } from './topic-state.ts';
+import { type Difference, RowIndexer } from './row-indexer.ts';
+import { type LogBatch, TopicState } from './topic-state.ts';
 
 /** How rows or edges developed from some moment on. */
 export interface History<Version> {
@@ -30,36 +30,38 @@ export function replay(log: TopicLog, since: number = DAWN): Timeline {
 
 /** Gives what `replay` gives. It skips the pass over the past if that is just what it was given the last time. */
 export class Replayer {
-  private last: { lessons: readonly Lesson[]; erasures: boolean; knowledge: Knowledge; picture: Picture } | undefined;
+  private last:
+    | { batches: readonly LogBatch[]; erasures: boolean; knowledge: TopicState; picture: RowIndexer }
+    | undefined;
 
   replay(log: TopicLog, since: number): Timeline {
-    const lessons = lessonsOf(log);
+    const batches = lessonsOf(log);
     const erasures = log.facts.some(({ erased }) => erased);
-    const past = lessons.filter(([at]) => at < since).map(([, lesson]) => lesson);
+    const past = batches.filter(([at]) => at < since).map(([, batch]) => batch);
     const { last } = this;
     // Taken away while it changes, so that a failure leaves nothing half learned.
     this.last = undefined;
-    const resumes = last?.erasures === erasures && areSame(last.lessons, past, isSameLesson);
+    const resumes = last?.erasures === erasures && areSame(last.batches, past, isSameLesson);
     const { knowledge, picture } = resumes ? last : knowing(past, erasures);
 
     const [rows, edges] = [new Recorder<Row, RowVersion>(), new Recorder<Edge, EdgeVersion>()];
-    for (const [at, lesson] of lessons.slice(past.length)) {
-      knowledge.learn(lesson);
+    for (const [at, batch] of batches.slice(past.length)) {
+      knowledge.learn(batch);
       knowledge.settle();
       const change = picture.redraw();
       rows.record(at, change.rows, (row, known) => Object.assign(known, row, { news: newsOf(row, change.rows) }));
       edges.record(at, change.edges, (edge, known) => Object.assign(known, edge));
     }
-    const all = [...(resumes ? last.lessons : past), ...lessons.slice(past.length).map(([, lesson]) => lesson)];
-    this.last = { lessons: all, erasures, knowledge, picture };
+    const all = [...(resumes ? last.batches : past), ...batches.slice(past.length).map(([, batch]) => batch)];
+    this.last = { batches: all, erasures, knowledge, picture };
     return { rows: rows.history(), edges: edges.history() };
   }
 }
 
-function knowing(lessons: readonly Lesson[], erasures: boolean): { knowledge: Knowledge; picture: Picture } {
-  const knowledge = new Knowledge(erasures);
-  const picture = new Picture(knowledge.shown);
-  for (const lesson of lessons) knowledge.learn(lesson);
+function knowing(batches: readonly LogBatch[], erasures: boolean): { knowledge: TopicState; picture: RowIndexer } {
+  const knowledge = new TopicState(erasures);
+  const picture = new RowIndexer(knowledge.shown);
+  for (const batch of batches) knowledge.learn(batch);
   knowledge.settle();
   picture.redraw();
   return { knowledge, picture };
@@ -70,30 +72,30 @@ function areSame<Item>(a: readonly Item[], b: readonly Item[], isSame: (a: Item,
 }
 
 /** A fact or a ruling never changes under its id, except by erasure. */
-function isSameLesson(a: Lesson, b: Lesson): boolean {
+function isSameLesson(a: LogBatch, b: LogBatch): boolean {
   return (
     areSame(a.facts, b.facts, (x, y) => x.id === y.id && x.erased === y.erased && x.claim === y.claim) &&
     areSame(a.rulings, b.rulings, (x, y) => x.id === y.id && x.learnedAt === y.learnedAt) &&
-    areSame(a.verdicts, b.verdicts, (x, y) =>
-      Object.entries(x).every(([field, value]) => y[field as keyof Verdict] === value),
+    areSame(a.findings, b.findings, (x, y) =>
+      Object.entries(x).every(([field, value]) => y[field as keyof Finding] === value),
     )
   );
 }
 
-function lessonsOf(log: TopicLog): [number, Lesson][] {
-  const [{ facts, rulings }, verdicts] = [log, standingVerdicts(log)];
-  const lessons = new Map<number, Lesson>();
-  const at = (learnedAt: number): Lesson => {
-    const lesson = lessons.get(learnedAt) ?? { facts: [], verdicts: [], rulings: [] };
-    lessons.set(learnedAt, lesson);
-    return lesson;
+function lessonsOf(log: TopicLog): [number, LogBatch][] {
+  const [{ facts, rulings }, findings] = [log, standingVerdicts(log)];
+  const batches = new Map<number, LogBatch>();
+  const at = (learnedAt: number): LogBatch => {
+    const batch = batches.get(learnedAt) ?? { facts: [], findings: [], rulings: [] };
+    batches.set(learnedAt, batch);
+    return batch;
   };
   for (const fact of facts.toSorted(compareStatements)) at(fact.learnedAt).facts.push(fact);
-  for (const verdict of verdicts.toSorted((a, b) => compareText(a.first + a.second, b.first + b.second))) {
-    at(verdict.learnedAt).verdicts.push(verdict);
+  for (const verdict of findings.toSorted((a, b) => compareText(a.first + a.second, b.first + b.second))) {
+    at(verdict.learnedAt).findings.push(verdict);
   }
   for (const ruling of rulings.toSorted((a, b) => compareText(a.id, b.id))) at(ruling.learnedAt).rulings.push(ruling);
-  return [...lessons].sort(([a], [b]) => a - b);
+  return [...batches].sort(([a], [b]) => a - b);
 }
 
 class Recorder<Item extends { readonly key: string }, Version extends Item & Known> {

@@ -1,10 +1,10 @@
 import type { Interval } from './intervals.ts';
-import type { Basis, Verdict } from './log.ts';
+import type { Basis, Finding } from './log.ts';
 import type { Scope } from './scope.ts';
 
 /** Why two facts cannot both hold. */
 export type Clash =
-  { readonly ground: 'values' | 'denial' | 'replaces' } | { readonly ground: 'text'; readonly verdict: Verdict };
+  { readonly ground: 'values' | 'denial' | 'replaces' } | { readonly ground: 'text'; readonly verdict: Finding };
 
 /** Why one side of a clash won with no ruling. */
 export type WinRule = 'replaces' | 'corrects' | 'announced' | 'same author' | 'stated';

@@ -15,7 +15,7 @@ interface Drawing {
 }
 
 /** The rows and edges of one topic, redrawn only around the periods that changed. */
-export class Picture {
+export class RowIndexer {
   private readonly periods: Periods;
   private readonly drawings = new Map<Period, Drawing>();
   /** For each entry, the periods whose links point at one of its periods. */

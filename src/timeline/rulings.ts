@@ -1,5 +1,5 @@
 import { clashBetween } from './clash.ts';
-import { compareEntries, type Entry, earliestOf, type Retirement, type Settlement, type Side } from './entry.ts';
+import { type AppliedRuling, compareEntries, type Entry, earliestOf, type Retirement, type Side } from './entry.ts';
 import { ALWAYS, contains, type Interval, isEmpty } from './intervals.ts';
 import type { ResolveRuling, RetireRuling } from './log.ts';
 import type { Periods } from './periods.ts';
@@ -45,7 +45,7 @@ export function resolve(ruling: ResolveRuling, a: Entry, b: Entry, periods: Peri
   if (!clash) return [];
   if (standing) standing.active = false;
   const kept = [first, second].find(({ named }) => ruling.verdict !== 'both' && named.statement.id === ruling.keep);
-  const settlement: Settlement = {
+  const settlement: AppliedRuling = {
     ruling,
     first,
     second,
@@ -102,7 +102,7 @@ function meets(a: Side, b: Side): boolean {
   return [...a.covers].some((entry) => b.covers.has(entry));
 }
 
-function settlementBetween(first: Side, second: Side): Settlement | undefined {
+function settlementBetween(first: Side, second: Side): AppliedRuling | undefined {
   const candidates = new Set([...first.covers].flatMap(({ settlements }) => settlements));
   return [...candidates]
     .sort((a, b) => a.ruling.learnedAt - b.ruling.learnedAt)
@@ -115,7 +115,7 @@ function settlementBetween(first: Side, second: Side): Settlement | undefined {
 }
 
 /** A new verdict covers the statements that the one it replaces had silenced. */
-function inheritSilenced(standing: Settlement, first: Side, second: Side): void {
+function inheritSilenced(standing: AppliedRuling, first: Side, second: Side): void {
   const aligned = meets(first, standing.first) && meets(second, standing.second);
   for (const entry of silenced((aligned ? standing.first : standing.second).covers)) first.covers.add(entry);
   for (const entry of silenced((aligned ? standing.second : standing.first).covers)) second.covers.add(entry);
@@ -131,6 +131,6 @@ function clashAmong(first: Side, second: Side): Clash | undefined {
   return undefined;
 }
 
-function coveredBy(settlement: Settlement | undefined): Set<Entry> {
+function coveredBy(settlement: AppliedRuling | undefined): Set<Entry> {
   return new Set(settlement && [...settlement.first.covers, ...settlement.second.covers]);
 }

@@ -2,20 +2,20 @@ import { contest } from './contest.ts';
 import { compareEntries, type Entry, type Group, type Piece } from './entry.ts';
 import { forceOf, holdingOf, windowWon } from './holding.ts';
 import { DAWN } from './intervals.ts';
-import type { Ruling, Statement, Verdict } from './log.ts';
+import type { Finding, Ruling, Statement } from './log.ts';
 import { indexAfter, insertSorted } from './order.ts';
 import { Periods } from './periods.ts';
 import { inheritDismissals, resolve, retire } from './rulings.ts';
 
 /** What was learned at one moment. */
-export interface Lesson {
+export interface LogBatch {
   readonly facts: Statement[];
-  readonly verdicts: Verdict[];
+  readonly findings: Finding[];
   readonly rulings: Ruling[];
 }
 
 /** One topic as known so far. Lessons come in the order learned; `settle` redoes only what they could have moved. */
-export class Knowledge {
+export class TopicState {
   /** What is shown. Rulings cover what they covered before an erasure, so they see periods that include the erased. */
   readonly shown: Periods;
   private readonly periods = new Periods();
@@ -31,9 +31,9 @@ export class Knowledge {
     this.shown = hasErasures ? new Periods() : this.periods;
   }
 
-  learn({ facts, verdicts, rulings }: Lesson): void {
+  learn({ facts, findings, rulings }: LogBatch): void {
     const entries = facts.map((statement) => this.addFact(statement));
-    for (const verdict of verdicts) this.addVerdict(verdict);
+    for (const verdict of findings) this.addVerdict(verdict);
     for (const entry of entries) inheritDismissals(entry);
     for (const ruling of rulings) this.addRuling(ruling);
   }
@@ -100,7 +100,7 @@ export class Knowledge {
     return entry;
   }
 
-  private addVerdict(verdict: Verdict): void {
+  private addVerdict(verdict: Finding): void {
     const [a, b] = [this.byId.get(verdict.first)?.group, this.byId.get(verdict.second)?.group];
     if (!a || !b || a === b) return;
     for (const entry of [...a.entries, ...b.entries]) this.changed.add(entry);
@@ -184,7 +184,7 @@ function mayReachBack(rival: Entry, entry: Entry): boolean {
   return entry.settlements.some(({ first, second }) => first.covers.has(rival) || second.covers.has(rival));
 }
 
-function noteClash(a: Group, b: Group, verdict: Verdict): void {
+function noteClash(a: Group, b: Group, verdict: Finding): void {
   if (verdict.confidence <= (a.clashes.get(b)?.confidence ?? 0)) return;
   a.clashes.set(b, verdict);
   b.clashes.set(a, verdict);

@@ -268,7 +268,7 @@ describe('compareTexts', () => {
 
   it.each([
     'The nightly job for tenant # writes its report to the cold archive.',
-    'Lesson # of the billing incident: retry three times and then page somebody.',
+    'LogBatch # of the billing incident: retry three times and then page somebody.',
     'The service svc-# stores its audit records in the cold archive.',
     'The `svc#` service stores its audit records in the cold archive.',
     'Rotate the signing keys for `svc#` at the start of every quarter.',

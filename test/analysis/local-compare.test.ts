@@ -29,7 +29,7 @@ describe.skipIf(!folder)('compareWithModels', { timeout: 60_000 }, () => {
     expect(found?.relation === 'clash' && found.confidence).toBeLessThan(0.8);
   });
 
-  it('keeps sure verdicts, and asks the entailment model about neither them nor unrelated texts', async () => {
+  it('keeps sure findings, and asks the entailment model about neither them nor unrelated texts', async () => {
     const asked: string[] = [];
     const watched: LocalModels = {
       embedder: models.embedder,

@@ -77,7 +77,7 @@ describe.each(STORES)('check on $name', ({ name, place, propertyRuns }) => {
       const messages = (await writer.scan('messages', 0, 10)).map(({ record }) => record.key);
       await writer.purge({ topics: [], entities: [], messages });
       await amend(writer, {
-        postings: messages.map((key) => ({ ledger: 'erased', entry: { key, at: writer.clock } })),
+        ledgerWrites: messages.map((key) => ({ ledger: 'erased', entry: { key, at: writer.clock } })),
       });
     });
     expect(await flawsOf(team)).toEqual([]);
@@ -96,8 +96,8 @@ describe.each(STORES)('check on $name', ({ name, place, propertyRuns }) => {
     const attempt = () => {
       let writes = 0;
       const write = (dataset, work) =>
-        integrity.write(dataset, async (mender) => {
-          await work(mender);
+        integrity.write(dataset, async (repairer) => {
+          await work(repairer);
           if (++writes > 1) throw new Error('cut short');
         });
       return rebuild(Object.assign(Object.create(integrity), { write }), team.dataset).catch(({ message }) => message);

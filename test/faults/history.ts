@@ -79,7 +79,7 @@ export async function everythingIn(team) {
   const answers = [];
   for (const [name, input] of questions) answers.push(await team.call(name, input).catch(({ message }) => message));
   const log = await team.store().read(team.dataset, async (reader) => {
-    const kinds = ['messages', 'facts', 'verdicts', 'rulings'];
+    const kinds = ['messages', 'facts', 'findings', 'rulings'];
     return { clock: reader.clock, records: await Promise.all(kinds.map((kind) => reader.scan(kind, 0, 10_000))) };
   });
   return { answers, log };

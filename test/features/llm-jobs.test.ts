@@ -270,12 +270,12 @@ describe.each(STORES)("a language model's jobs on $name", (store) => {
       const first = (await call('remember', { text: 'Releases are cut by hand.', learnedAt: '2025-01-01' })).fact.id;
       const second = (await call('remember', { text: 'A bot ships every merge.', learnedAt: '2025-02-01' })).fact.id;
       const learnedAt = Date.parse('2025-02-01');
-      const verdicts = [
+      const findings = [
         { first, second, relation: 'clash', confidence: 0.6, reason: 'alike', detector: 'built-in', learnedAt },
       ];
       await service
         .runtimeIn(team.dataset)
-        .write(async (context) => append(context, { verdicts, postings: await judgingJobs(context, verdicts) }));
+        .write(async (context) => append(context, { findings, ledgerWrites: await judgingJobs(context, findings) }));
       return parts;
     }
 

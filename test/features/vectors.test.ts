@@ -1,7 +1,7 @@
 import { afterAll, describe, expect, test, vi } from 'vitest';
 import { LOCAL_USER } from '../../src/core/call/caller.ts';
 import { nearestClaims } from '../../src/core/search/nearest.ts';
-import { passagesOf, vectorPostings } from '../../src/core/search/passages.ts';
+import { passagesOf, vectorWrites } from '../../src/core/search/passages.ts';
 import { indexOf } from '../../src/core/search/vector-index.ts';
 import { append } from '../../src/core/write/append.ts';
 import { openLocalModels } from '../../src/models/local/open.ts';
@@ -35,8 +35,8 @@ describe.skipIf(!folder).each(STORES)('search by meaning, on $name', { timeout: 
     const put = (passages, vectors, model = real.embedder) =>
       team.store().write(team.dataset, (writer) => {
         const now = writer.clock + 1;
-        const postings = vectorPostings(passages, vectors, model, now);
-        return append({ store: writer, calendar: { now }, models: {}, subscribers: [] }, { postings });
+        const ledgerWrites = vectorWrites(passages, vectors, model, now);
+        return append({ store: writer, calendar: { now }, models: {}, subscribers: [] }, { ledgerWrites });
       });
     const lacking = (model = real.embedder) =>
       read(async (reader) => {

@@ -12,7 +12,7 @@ describe.each(STORES)('$name keeps its guarantees', (kind) => {
     expect(await ask.listRows(ANY_ROW, OLDEST)).toEqual([]);
     expect(await ask.countTerms('claims', ['a'], 5)).toEqual({ documents: 0, counts: new Map([['a', 0]]) });
     expect(await ask.searchClaims([anyOf(['a'])])).toEqual([[]]);
-    expect(await ask.logs(['t1'])).toEqual(new Map([['t1', { facts: [], verdicts: [], rulings: [] }]]));
+    expect(await ask.logs(['t1'])).toEqual(new Map([['t1', { facts: [], findings: [], rulings: [] }]]));
     expect(await ask.topicsOf([{ question: 'q', answer: 'a', negated: false }])).toEqual([[]]);
   });
 

@@ -23,9 +23,9 @@ describe.each(STORES)('sessions and ledgers in $name', (kind) => {
 
   test("counts each dataset's jobs and gives the earliest, until none is left", async () => {
     const one = await dataset(
-      batch({ postings: [...posted('jobs', { a: 30, b: 20 }), ...posted('failures', { c: 1 })] }),
+      batch({ ledgerWrites: [...posted('jobs', { a: 30, b: 20 }), ...posted('failures', { c: 1 })] }),
     );
-    const two = await dataset(batch({ postings: posted('jobs', { a: 7 }) }));
+    const two = await dataset(batch({ ledgerWrites: posted('jobs', { a: 7 }) }));
     const backlogOf = async ({ name, store }) => (await store.backlogs()).find(({ dataset }) => dataset === name);
     expect(await backlogOf(one)).toEqual({ dataset: one.name, jobs: 2, due: 20 });
     expect(await backlogOf(two)).toEqual({ dataset: two.name, jobs: 1, due: 7 });
@@ -39,10 +39,10 @@ describe.each(STORES)('sessions and ledgers in $name', (kind) => {
 
   test('removes entries before it posts, and only from the ledger named', async () => {
     const { ask, commit } = await dataset(
-      batch({ postings: [...posted('vectors', { a: 1, b: 2, c: 3 }), ...posted('erased', { a: 1 })] }),
+      batch({ ledgerWrites: [...posted('vectors', { a: 1, b: 2, c: 3 }), ...posted('erased', { a: 1 })] }),
     );
     const removals = ['a', 'b', 'unknown'].map((key) => ({ ledger: 'vectors', key }));
-    await commit(batch({ removals, postings: posted('vectors', { b: 9 }) }));
+    await commit(batch({ removals, ledgerWrites: posted('vectors', { b: 9 }) }));
     expect(await ask.listEntries('vectors', OLDEST)).toEqual([
       { key: 'c', at: 3 },
       { key: 'b', at: 9 },
@@ -51,8 +51,11 @@ describe.each(STORES)('sessions and ledgers in $name', (kind) => {
   });
 
   test('purges entries with the commit that follows, and not without it', async () => {
-    const postings = posted('vectors', { a: 1, b: 2 });
-    const [{ ask, store, name }, other] = [await dataset(batch({ postings })), await dataset(batch({ postings }))];
+    const ledgerWrites = posted('vectors', { a: 1, b: 2 });
+    const [{ ask, store, name }, other] = [
+      await dataset(batch({ ledgerWrites })),
+      await dataset(batch({ ledgerWrites })),
+    ];
     const purge = (then) =>
       store.write(name, async (writer) => {
         await writer.purge({ topics: [], messages: [], entities: [], entries: [{ ledger: 'vectors', key: 'a' }] });

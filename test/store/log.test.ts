@@ -5,7 +5,7 @@ import { ids, keys, useDatasets } from './datasets.ts';
 import { batch, claim, EVERYONE, edge, fact, filed, message, OLDEST, row, withRows } from './records.ts';
 
 const AWKWARD = '"}) DETACH DELETE n // \\ $dataset \u0000 日本語 🙂';
-const verdict = {
+const finding = {
   first: 'a',
   second: 'b',
   relation: 'clash',
@@ -50,16 +50,16 @@ describe.each(STORES)('the log in $name', (kind) => {
         note: AWKWARD,
         first: 'a',
         second: 'b',
-        verdict: 'changed',
+        finding: 'changed',
         keep: 'b',
       },
     ];
     const entities = [{ key: AWKWARD, name: AWKWARD }];
     const { ask } = await dataset(
-      batch({ messages, entities, facts: filed(facts), verdicts: filed([verdict]), rulings: filed(rulings) }),
+      batch({ messages, entities, facts: filed(facts), findings: filed([finding]), rulings: filed(rulings) }),
     );
     expect(await ask.messages(['m1', 'm2', 'm1', 'none'])).toStrictEqual(messages);
-    expect((await ask.logs(['t1'])).get('t1')).toStrictEqual({ facts, verdicts: [verdict], rulings });
+    expect((await ask.logs(['t1'])).get('t1')).toStrictEqual({ facts, findings: [finding], rulings });
     expect(await ask.facts({ sessionId: AWKWARD })).toStrictEqual([facts[1]]);
     expect(await ask.facts({ sources: ['m1', 'm2'] })).toStrictEqual([facts[1]]);
     expect(await ask.rulings(['r2'])).toStrictEqual([rulings[1]]);
@@ -103,14 +103,14 @@ describe.each(STORES)('the log in $name', (kind) => {
   });
 
   test('a merge refiles everything under a topic', async () => {
-    const more = { verdicts: filed([verdict]), rulings: filed([ruling]), edges: { add: [edge('a', 'b')] } };
+    const more = { findings: filed([finding]), rulings: filed([ruling]), edges: { add: [edge('a', 'b')] } };
     const { ask } = await dataset(
       withRows([row('a'), row('b')], more),
       batch({ merges: [{ from: 't1', into: 't2' }] }),
     );
     const logs = await ask.logs(['t1', 't2']);
-    expect(logs.get('t1')).toEqual({ facts: [], verdicts: [], rulings: [] });
-    expect(logs.get('t2')).toEqual({ facts: [fact('a'), fact('b')], verdicts: [verdict], rulings: [ruling] });
+    expect(logs.get('t1')).toEqual({ facts: [], findings: [], rulings: [] });
+    expect(logs.get('t2')).toEqual({ facts: [fact('a'), fact('b')], findings: [finding], rulings: [ruling] });
     const indexed = [
       await ask.claims(['c-a']),
       await ask.rows({ ids: ['a'] }, 100),

@@ -97,7 +97,7 @@ export const batch = ({ rows, edges, ...more } = {}) => ({
   merges: [],
   messages: [],
   facts: [],
-  verdicts: [],
+  findings: [],
   rulings: [],
   entities: [],
   claims: [],

@@ -37,7 +37,7 @@ function automaticWinner(a, b) {
 export class NaiveModel {
   facts = [];
   retirements = [];
-  verdicts = [];
+  findings = [];
 
   /** Everything learned by `knownAt`, taken in as it was learned. */
   constructor(facts, rulings, knownAt) {
@@ -52,7 +52,7 @@ export class NaiveModel {
   add(fact) {
     this.facts.push(fact);
     if (fact.announces || fact.validFrom !== undefined || fact.replaces) return;
-    for (const { verdict, sides, named } of this.verdicts) {
+    for (const { verdict, sides, named } of this.findings) {
       if (verdict === 'both') sides[named.findIndex((side) => claimOf(side) === claimOf(fact))]?.add(fact);
     }
   }
@@ -67,7 +67,7 @@ export class NaiveModel {
     const sides = named.map((fact) => this.cover(fact, verdict === 'wrong' && fact !== keep ? at : undefined));
     const meet = (a, b) => [...a].some((fact) => b.has(fact));
     const aligned = (others) => meet(sides[0], others[0]) && meet(sides[1], others[1]);
-    const standing = this.verdicts.findLast(
+    const standing = this.findings.findLast(
       (other) => other.active && (aligned(other.sides) || aligned(other.sides.toReversed())),
     );
     if (verdict === 'reopen') {
@@ -84,7 +84,7 @@ export class NaiveModel {
     const voids = verdict === 'wrong' ? this.voidedDays(loser, at) : undefined;
     if (standing) standing.active = false;
     const kept = sides[named.indexOf(keep)];
-    this.verdicts.push({
+    this.findings.push({
       verdict,
       named,
       sides,
@@ -115,7 +115,7 @@ export class NaiveModel {
           (rival) =>
             this.inForce(rival, start) &&
             clash(rival, other) &&
-            !this.verdictOn(rival, other) &&
+            !this.findingOn(rival, other) &&
             automaticWinner(rival, other) === rival,
         )
         .sort(byOrder);
@@ -138,15 +138,15 @@ export class NaiveModel {
     return new Set([fact, ...(picked ? [picked] : own).flatMap(({ members }) => members), ...earlier]);
   }
 
-  verdictOn(a, b) {
-    return this.verdicts.findLast(
+  findingOn(a, b) {
+    return this.findings.findLast(
       ({ active, voids, sides: [first, second] }) =>
         active && !voids && ((first.has(a) && second.has(b)) || (first.has(b) && second.has(a))),
     );
   }
 
   inForce(fact, day) {
-    const active = this.verdicts.filter((verdict) => verdict.active);
+    const active = this.findings.filter((verdict) => verdict.active);
     const earlierStarts = active
       .filter(({ verdict, earliest }) => verdict === 'changed' && earliest === fact)
       .map(({ at }) => at);
@@ -163,7 +163,7 @@ export class NaiveModel {
   }
 
   beats(rival, fact, day) {
-    const ruled = this.verdictOn(rival, fact);
+    const ruled = this.findingOn(rival, fact);
     if (!clash(rival, fact)) {
       // A reviewer can let a team-wide change end a project's override.
       return (
@@ -191,7 +191,7 @@ export class NaiveModel {
   }
 
   inDispute(a, b) {
-    if (this.verdictOn(a, b)) return false;
+    if (this.findingOn(a, b)) return false;
     if (clash(a, b)) return automaticWinner(a, b) === undefined;
     const [earlier, later] = [a, b].sort(byOrder);
     return this.couldOverride(earlier, later) && announces(later, earlier);

@@ -41,7 +41,7 @@ const logs = fc
     fc.array(verdict, { maxLength: 5 }),
     fc.array(ruling, { maxLength: 6 }),
   )
-  .map(([drafts, verdicts, rulings]) => {
+  .map(([drafts, findings, rulings]) => {
     const facts = [];
     for (const { answer, plain, negated, exclusive, start, length, replaces, ...rest } of drafts) {
       const validFrom = (start ?? rest.learnedAt) * 10;
@@ -62,7 +62,7 @@ const logs = fc
     const sides = ({ first, second }) => [facts[first % facts.length], facts[second % facts.length]];
     return {
       facts,
-      verdicts: verdicts.map((draft) => {
+      findings: findings.map((draft) => {
         const [a, b] = sides(draft);
         const relation = draft.same && a.scope === b.scope && !(a.triple && b.triple) ? 'same' : 'clash';
         const learnedAt = Math.max(a.learnedAt, b.learnedAt);
@@ -124,7 +124,7 @@ describe('replay', () => {
           const known = knownBy(log, since);
           // As after a write that was rolled back, or one by another process.
           if (index === place % moments.length) {
-            replayer.replay(knownBy({ ...log, verdicts: log.verdicts.slice(lost % 3) }, since - (lost % 2)), DAWN);
+            replayer.replay(knownBy({ ...log, findings: log.findings.slice(lost % 3) }, since - (lost % 2)), DAWN);
           }
           expect(sorted(replayer.replay(known, since))).toEqual(sorted(replay(known, since)));
         }

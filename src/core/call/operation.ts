@@ -1,9 +1,16 @@
 import type { z } from 'zod';
 import type { Calendar } from '../../language/time/calendar.ts';
 import type { Models } from '../../models/ports.ts';
-import type { AccessRole, IndexedEdge, IndexedRow, Posting, StoredFact, StoredMessage } from '../../store/records.ts';
+import type {
+  AccessRole,
+  IndexedEdge,
+  IndexedRow,
+  LedgerWrite,
+  StoredFact,
+  StoredMessage,
+} from '../../store/records.ts';
 import type { Reader, Store, Writer } from '../../store/store.ts';
-import type { Ruling, Verdict } from '../../timeline/log.ts';
+import type { Finding, Ruling } from '../../timeline/log.ts';
 import type { Caller } from './caller.ts';
 
 export interface Context<Access extends Reader = Reader> {
@@ -28,17 +35,17 @@ export interface Effects {
 export interface Appended extends Effects {
   readonly messages: readonly StoredMessage[];
   readonly facts: readonly StoredFact[];
-  readonly verdicts: readonly Verdict[];
+  readonly findings: readonly Finding[];
   readonly rulings: readonly Ruling[];
   /**
    * Where the facts come from. `moved` ones are copies in another scope, which nobody said again. `loaded` ones
-   * bring their verdicts with them, as do a document's, an export's, and the rest of a topic after an erasure.
+   * bring their findings with them, as do a document's, an export's, and the rest of a topic after an erasure.
    */
   readonly origin: 'said' | 'moved' | 'loaded';
 }
 
 /** Runs inside every write. The entries that it gives are committed with the write, or not at all. */
-export type Subscriber = (context: Context, appended: Appended) => Promise<readonly Posting[]>;
+export type Subscriber = (context: Context, appended: Appended) => Promise<readonly LedgerWrite[]>;
 
 /** One call's way into the store. Transactions are on the caller's dataset unless they name another. */
 export interface Runtime {

@@ -1,7 +1,7 @@
 import { keyOf, newId } from '../../shared/ids.ts';
 import type { Job, JobType } from '../../store/model-records.ts';
-import type { Posting, StoredMessage } from '../../store/records.ts';
-import { SURE, type Verdict } from '../../timeline/log.ts';
+import type { LedgerWrite, StoredMessage } from '../../store/records.ts';
+import { type Finding, SURE } from '../../timeline/log.ts';
 import type { Appended, Context } from '../call/operation.ts';
 
 // Jobs are committed with the write that calls for them, so none can be lost in between.
@@ -14,7 +14,7 @@ export const CALL_SIZE = { 'llm-extract': 8000, 'llm-judge': 12 } as const;
 /** For a turn's role, author and date. */
 const TURN_OVERHEAD = 50;
 
-export type JobPosting = Extract<Posting, { ledger: 'jobs' }>;
+export type JobWrite = Extract<LedgerWrite, { ledger: 'jobs' }>;
 type Work = Partial<Pick<Job, 'messages' | 'facts'>>;
 
 /** Keys sort by type, so that of one write's jobs the vectors come first. */
@@ -22,7 +22,7 @@ export function newJobKey(type: JobType): string {
   return `${type === 'embed' ? 0 : 1}${newId('x')}`;
 }
 
-export function jobPosting(entry: Job): JobPosting {
+export function jobWrite(entry: Job): JobWrite {
   return { ledger: 'jobs', entry };
 }
 
@@ -30,12 +30,12 @@ function newJob(type: JobType, now: number, { messages = [], facts = [] }: Work)
   return { key: newJobKey(type), at: now, type, createdAt: now, messages, facts, attempts: 0 };
 }
 
-export function localJobs({ models, calendar }: Context, type: JobType, work: Work): JobPosting[] {
+export function localJobs({ models, calendar }: Context, type: JobType, work: Work): JobWrite[] {
   if (!models.local) return [];
   return Object.entries(work).flatMap(([kind, keys]) =>
     Array.from({ length: Math.ceil(keys.length / RECORDS_PER_JOB) }, (_, index) => {
       const part = keys.slice(index * RECORDS_PER_JOB, (index + 1) * RECORDS_PER_JOB);
-      return jobPosting(newJob(type, calendar.now, { [kind]: part }));
+      return jobWrite(newJob(type, calendar.now, { [kind]: part }));
     }),
   );
 }
@@ -43,23 +43,23 @@ export function localJobs({ models, calendar }: Context, type: JobType, work: Wo
 /** What any write leaves for the models. */
 export async function jobsAfter(
   context: Context,
-  { messages, facts, verdicts, origin }: Appended,
-): Promise<JobPosting[]> {
+  { messages, facts, findings, origin }: Appended,
+): Promise<JobWrite[]> {
   if (!context.models.local && !context.models.llm) return [];
   const ids = facts.flatMap(({ erased, id }) => (erased ? [] : id));
   const embedding = localJobs(context, 'embed', { messages: spoken(messages).map(({ key }) => key), facts: ids });
   if (origin === 'loaded') return embedding;
-  return [...embedding, ...localJobs(context, 'compare', { facts: ids }), ...(await judgingJobs(context, verdicts))];
+  return [...embedding, ...localJobs(context, 'compare', { facts: ids }), ...(await judgingJobs(context, findings))];
 }
 
-export function judgingJobs(context: Context, verdicts: readonly Verdict[]): Promise<JobPosting[]> {
-  const unsure = verdicts.filter(({ relation, confidence }) => relation === 'clash' && confidence < SURE);
+export function judgingJobs(context: Context, findings: readonly Finding[]): Promise<JobWrite[]> {
+  const unsure = findings.filter(({ relation, confidence }) => relation === 'clash' && confidence < SURE);
   const items = unsure.map(({ first, second, learnedAt }) => ({ facts: [first, second], size: 1, at: learnedAt }));
   return gathered(context, 'llm-judge', [], items);
 }
 
 /** For messages of one session, in order. */
-export async function extractionJobs(context: Context, messages: readonly StoredMessage[]): Promise<JobPosting[]> {
+export async function extractionJobs(context: Context, messages: readonly StoredMessage[]): Promise<JobWrite[]> {
   const turns = spoken(messages);
   const items = turns.map(({ key, text, at }) => ({
     messages: [key],
@@ -85,7 +85,7 @@ async function gathered(
   type: keyof typeof CALL_SIZE,
   group: readonly unknown[],
   items: readonly (Work & { readonly size: number; readonly at: number })[],
-): Promise<JobPosting[]> {
+): Promise<JobWrite[]> {
   if (!models.llm || items.length === 0) return [];
   const empty: Job = { ...newJob(type, now, {}), key: keyOf([type, ...group]), size: 0 };
   let [open = empty] = await store.entries('jobs', [empty.key]);
@@ -105,5 +105,5 @@ async function gathered(
       facts: [...open.facts, ...facts],
     };
   }
-  return [...jobs, open].map(jobPosting);
+  return [...jobs, open].map(jobWrite);
 }

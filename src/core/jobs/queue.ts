@@ -2,7 +2,7 @@ import type { Job, JobType } from '../../store/model-records.ts';
 import type { Context, Runtime } from '../call/operation.ts';
 import { walkLedger } from '../view/scan.ts';
 import { type Additions, append } from '../write/append.ts';
-import { jobPosting, newJobKey, RECORDS_PER_JOB } from './enqueue.ts';
+import { jobWrite, newJobKey, RECORDS_PER_JOB } from './enqueue.ts';
 
 // Taking a job moves it to a new key, which is its taker's lease. If that one dies, the job falls due again and moves
 // on, so a taker that was merely slow finds its key gone and stores nothing.
@@ -51,7 +51,7 @@ export function take({ write }: Runtime, keys: readonly string[], leaseMs: numbe
     const removals = jobs.map(({ key }) => ({ ledger: 'jobs' as const, key }));
     if (first.attempts >= MAX_ATTEMPTS) {
       const entry = { ...first, at: now, problem: first.problem ?? 'The server stopped each time that it tried.' };
-      await append(context, { removals, postings: [{ ledger: 'failures', entry }] });
+      await append(context, { removals, ledgerWrites: [{ ledger: 'failures', entry }] });
       return undefined;
     }
     const job: Job = {
@@ -63,7 +63,7 @@ export function take({ write }: Runtime, keys: readonly string[], leaseMs: numbe
       attempts: first.attempts + 1,
       running: true,
     };
-    await append(context, { removals, postings: [jobPosting(job)] });
+    await append(context, { removals, ledgerWrites: [jobWrite(job)] });
     return job;
   });
 }
@@ -72,12 +72,12 @@ export function take({ write }: Runtime, keys: readonly string[], leaseMs: numbe
 export function finish({ write }: Runtime, { key }: Job, outcome: Outcome): Promise<void> {
   return write(async (context) => {
     if ((await context.store.entries('jobs', [key])).length === 0) return;
-    const { rest, postings = [], ...additions } = await outcome(context);
+    const { rest, ledgerWrites = [], ...additions } = await outcome(context);
     const next = rest && { ...rest, at: Math.max(rest.at, context.calendar.now), running: undefined };
     await append(context, {
       ...additions,
       removals: [{ ledger: 'jobs', key }],
-      postings: [...postings, ...(next ? [jobPosting(next)] : [])],
+      ledgerWrites: [...ledgerWrites, ...(next ? [jobWrite(next)] : [])],
     });
   });
 }

@@ -1,5 +1,5 @@
 import { vectorKey } from '../../store/model-records.ts';
-import type { Posting, StoredFact, StoredMessage } from '../../store/records.ts';
+import type { LedgerWrite, StoredFact, StoredMessage } from '../../store/records.ts';
 import type { Reader } from '../../store/store.ts';
 import { encodeVector } from './encoding.ts';
 
@@ -33,12 +33,12 @@ export async function passagesOf(
 }
 
 /** `at` must be the clock of the write that stores them: that is how the indexes learn what is new. */
-export function vectorPostings(
+export function vectorWrites(
   passages: readonly Passage[],
   vectors: readonly Float32Array[],
   embedder: string,
   at: number,
-): Posting[] {
+): LedgerWrite[] {
   if (vectors.length !== passages.length) {
     throw new Error(`${embedder} gave ${vectors.length} vectors for ${passages.length} texts.`);
   }

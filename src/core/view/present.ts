@@ -5,7 +5,7 @@ import { factsNamedBy, type Ruling as LoggedRuling } from '../../timeline/log.ts
 import { isPersonal, widened } from '../../timeline/scope.ts';
 import { isDisputed, statusAt } from '../../timeline/view.ts';
 import type { Contradiction, Fact, Message, Ruling, Window } from '../call/shapes.ts';
-import { type Lens, rowFinder, visibleFacts } from './view.ts';
+import { type ReadView, rowFinder, visibleFacts } from './view.ts';
 
 // From stored records to what callers get.
 
@@ -24,12 +24,16 @@ export function presentWindow({ from, to }: Interval): Window {
 export type RowPresenter = (row: IndexedRow, knownAt?: number) => Fact;
 
 /** Loads what these rows need, all at once. `window` is the time that the caller asked about. */
-export async function rowPresenter(lens: Lens, rows: readonly IndexedRow[], window?: Interval): Promise<RowPresenter> {
+export async function rowPresenter(
+  view: ReadView,
+  rows: readonly IndexedRow[],
+  window?: Interval,
+): Promise<RowPresenter> {
   const facts = await visibleFacts(
-    lens,
+    view,
     rows.flatMap(({ id, supplements }) => [id, ...supplements]),
   );
-  return (row, knownAt = lens.knownAt) => {
+  return (row, knownAt = view.knownAt) => {
     const head = facts.get(row.id) as StoredFact;
     const members = [head, ...row.supplements.flatMap((id) => facts.get(id) ?? [])];
     const { subject, predicate, object, triple } = members.find((member) => member.triple) ?? head;
@@ -51,13 +55,13 @@ export async function rowPresenter(lens: Lens, rows: readonly IndexedRow[], wind
       authors: [...row.authors],
       basis: row.basis,
       confidence: row.confidence,
-      disputed: isDisputed(row, lens.viewer, knownAt, window),
+      disputed: isDisputed(row, view.viewer, knownAt, window),
     };
   };
 }
 
-export async function presentRows(lens: Lens, rows: readonly IndexedRow[], window?: Interval): Promise<Fact[]> {
-  const present = await rowPresenter(lens, rows, window);
+export async function presentRows(view: ReadView, rows: readonly IndexedRow[], window?: Interval): Promise<Fact[]> {
+  const present = await rowPresenter(view, rows, window);
   return rows.map((row) => present(row));
 }
 
@@ -74,23 +78,23 @@ export function presentRuling(ruling: LoggedRuling): Ruling {
 }
 
 /** The caller has checked that the edges are in view. Their sides may lie in other projects. */
-export async function presentEdges(narrow: Lens, edges: readonly IndexedEdge[]): Promise<Contradiction[]> {
-  const lens = { ...narrow, viewer: widened(narrow.viewer) };
+export async function presentEdges(narrow: ReadView, edges: readonly IndexedEdge[]): Promise<Contradiction[]> {
+  const view = { ...narrow, viewer: widened(narrow.viewer) };
   const find = await rowFinder(
-    lens,
+    view,
     edges.flatMap(({ first, second }) => [first, second]),
   );
   const sides = edges.map(({ first, second, at }) => [find(first, at), find(second, at)]);
   const present = await rowPresenter(
-    lens,
+    view,
     sides.flat().filter((row) => row !== undefined),
   );
   const rulingIds = edges.flatMap(({ ruling }) => ruling ?? []);
-  const rulings = rulingIds.length === 0 ? [] : await lens.store.rulings(rulingIds);
+  const rulings = rulingIds.length === 0 ? [] : await view.store.rulings(rulingIds);
 
   return edges.map((edge, index) => {
     const [first, second] = sides[index] as [IndexedRow, IndexedRow];
-    const status = statusAt(edge, lens.knownAt);
+    const status = statusAt(edge, view.knownAt);
     const ruling = rulings.find(({ id }) => id === edge.ruling);
     const outcome = { winner: edge.winner, rule: edge.rule, ruling: ruling && presentRuling(ruling) };
     return {

@@ -9,13 +9,17 @@ import { viewerOf } from '../call/caller.ts';
 import type { Context } from '../call/operation.ts';
 
 /** The store as one viewer sees it at one moment of knowledge. */
-export interface Lens {
+export interface ReadView {
   readonly store: Reader;
   readonly viewer: Viewer;
   readonly knownAt: number;
 }
 
-export function lensOf({ store, caller, calendar }: Context, project?: string, knownAt: number = calendar.now): Lens {
+export function readViewOf(
+  { store, caller, calendar }: Context,
+  project?: string,
+  knownAt: number = calendar.now,
+): ReadView {
   return { store, viewer: viewerOf(caller, project), knownAt };
 }
 
@@ -23,13 +27,16 @@ export function isVisible({ scope, erased }: StoredFact, viewer: Viewer): boolea
   return !erased && isInView(scope, viewer);
 }
 
-export async function visibleFacts({ store, viewer }: Lens, ids: readonly string[]): Promise<Map<string, StoredFact>> {
+export async function visibleFacts(
+  { store, viewer }: ReadView,
+  ids: readonly string[],
+): Promise<Map<string, StoredFact>> {
   const facts = ids.length === 0 ? [] : await store.facts({ ids: [...new Set(ids)] });
   return new Map(facts.filter((fact) => isVisible(fact, viewer)).map((fact) => [fact.id, fact]));
 }
 
-export async function requireFacts(lens: Lens, argument: string, ids: readonly string[]): Promise<StoredFact[]> {
-  const found = await visibleFacts(lens, ids);
+export async function requireFacts(view: ReadView, argument: string, ids: readonly string[]): Promise<StoredFact[]> {
+  const found = await visibleFacts(view, ids);
   return ids.map((id) => {
     const fact = found.get(id);
     if (fact) return fact;
@@ -39,9 +46,9 @@ export async function requireFacts(lens: Lens, argument: string, ids: readonly s
 }
 
 /** For each fact, the rows that it is a part of, oldest first. A restatement's rows have an earlier fact's id. */
-export async function rowsOfFacts(lens: Lens, facts: readonly StoredFact[]): Promise<Map<string, IndexedRow[]>> {
+export async function rowsOfFacts(view: ReadView, facts: readonly StoredFact[]): Promise<Map<string, IndexedRow[]>> {
   const claims = [...new Set(facts.map(({ claim }) => claim))];
-  const rows = claims.length === 0 ? [] : await lens.store.rows({ claims }, lens.knownAt);
+  const rows = claims.length === 0 ? [] : await view.store.rows({ claims }, view.knownAt);
   const byClaim = new Map(claims.map((claim): [string, IndexedRow[]] => [claim, []]));
   for (const row of rows.sort((a, b) => a.from - b.from)) for (const claim of row.claims) byClaim.get(claim)?.push(row);
   return new Map(facts.map((fact) => [fact.id, rowsOfFact(fact, byClaim.get(fact.claim) ?? [])]));
@@ -61,8 +68,8 @@ function rowsOfFact(fact: StoredFact, rows: readonly IndexedRow[]): IndexedRow[]
 }
 
 /** The one row that stands for each fact. */
-export async function rowOfEach(lens: Lens, facts: readonly StoredFact[]): Promise<Map<string, IndexedRow>> {
-  const rows = await rowsOfFacts(lens, facts);
+export async function rowOfEach(view: ReadView, facts: readonly StoredFact[]): Promise<Map<string, IndexedRow>> {
+  const rows = await rowsOfFacts(view, facts);
   return new Map(
     facts.flatMap((fact): [string, IndexedRow][] => {
       const row = rowNear(rows.get(fact.id) ?? [], fact.validFrom);
@@ -73,13 +80,13 @@ export async function rowOfEach(lens: Lens, facts: readonly StoredFact[]): Promi
 
 /** Finds rows by their ids, loading them all at once. */
 export async function rowFinder(
-  lens: Lens,
+  view: ReadView,
   ids: readonly string[],
 ): Promise<(id: string, near: number) => IndexedRow | undefined> {
-  const rows = ids.length === 0 ? [] : await lens.store.rows({ ids: [...new Set(ids)] }, lens.knownAt);
+  const rows = ids.length === 0 ? [] : await view.store.rows({ ids: [...new Set(ids)] }, view.knownAt);
   return (id, near) =>
     rowNear(
-      rows.filter((row) => row.id === id && isInView(row.scope, lens.viewer)),
+      rows.filter((row) => row.id === id && isInView(row.scope, view.viewer)),
       near,
     );
 }

@@ -1,27 +1,27 @@
-import type { Claim, EntryRef, Posting, StoredFact, StoredMessage } from '../../store/records.ts';
+import type { Claim, EntryRef, LedgerWrite, StoredFact, StoredMessage } from '../../store/records.ts';
 import type { Filed, IndexPatch, Writer } from '../../store/store.ts';
 import { FOREVER } from '../../timeline/intervals.ts';
-import type { Ruling, TopicLog, Verdict } from '../../timeline/log.ts';
+import type { Finding, Ruling, TopicLog } from '../../timeline/log.ts';
 import type { Known } from '../../timeline/resolved.ts';
 import type { Appended, Context, Effects } from '../call/operation.ts';
 import type { NewFact } from './compose.ts';
-import { verdictsFor } from './detect.ts';
-import { type Cluster, type Filing, file, type LogAdditions } from './filing.ts';
+import { detectFindings } from './detect.ts';
+import { assignTopics, type Cluster, type Filing, type LogAdditions } from './filing.ts';
 import { type Reindexing, reindex } from './reindex.ts';
 
 export interface Additions extends LogAdditions {
   readonly messages?: readonly StoredMessage[];
-  readonly postings?: readonly Posting[];
+  readonly ledgerWrites?: readonly LedgerWrite[];
   readonly removals?: readonly EntryRef[];
   /** By default `said` if the detector compares the facts, and otherwise `loaded`. */
   readonly origin?: Appended['origin'];
 }
 
-/** Logs the additions with the detector's verdicts, updates the index, and commits what subscribers add along with it. */
+/** Logs the additions with the detector's findings, updates the index, and commits what subscribers add along with it. */
 export async function append(context: Context<Writer>, additions: Additions): Promise<Effects> {
   const { store, calendar } = context;
-  const { messages = [], facts = [], postings = [], removals } = additions;
-  const filing = await file(store, additions);
+  const { messages = [], facts = [], ledgerWrites = [], removals } = additions;
+  const filing = await assignTopics(store, additions);
   const logs = await store.logs(filing.clusters.flatMap(({ topics }) => topics));
   const updates = filing.clusters.map((cluster) => update(cluster, logs, filing, calendar.now));
   const stored = await store.versions(updates.map(({ topics, reindexing }) => ({ topics, ...reindexing.needs })));
@@ -35,11 +35,11 @@ export async function append(context: Context<Writer>, additions: Additions): Pr
     ...effects,
     messages,
     facts: updates.flatMap((one) => one.facts),
-    verdicts: updates.flatMap((one) => one.verdicts),
+    findings: updates.flatMap((one) => one.findings),
     rulings: updates.flatMap((one) => one.rulings),
     origin: additions.origin ?? (filing.compared.length > 0 ? 'said' : 'loaded'),
   };
-  const added: Posting[] = [];
+  const added: LedgerWrite[] = [];
   for (const subscriber of context.subscribers) added.push(...(await subscriber(context, appended)));
   await store.commit({
     clock: calendar.now,
@@ -48,13 +48,13 @@ export async function append(context: Context<Writer>, additions: Additions): Pr
     ),
     messages,
     facts: filed((update) => update.facts),
-    verdicts: filed((update) => update.verdicts),
+    findings: filed((update) => update.findings),
     rulings: filed((update) => update.rulings),
     entities: facts.flatMap(({ entities }) => entities),
     claims: updates.flatMap(({ claims }) => claims),
     rows,
     edges,
-    postings: [...postings, ...added],
+    ledgerWrites: [...ledgerWrites, ...added],
     removals,
   });
   return effects;
@@ -64,7 +64,7 @@ interface Update {
   readonly topic: string;
   readonly topics: readonly string[];
   readonly facts: readonly StoredFact[];
-  readonly verdicts: readonly Verdict[];
+  readonly findings: readonly Finding[];
   readonly rulings: readonly Ruling[];
   readonly claims: readonly Claim[];
   readonly reindexing: Reindexing;
@@ -77,7 +77,7 @@ function update(
   now: number,
 ): Update {
   const { topics } = cluster;
-  const recorded = <Record extends Verdict | Ruling>(record: Record): Record => ({
+  const recorded = <Record extends Finding | Ruling>(record: Record): Record => ({
     ...record,
     recordedAt: record.recordedAt ?? now,
   });
@@ -89,25 +89,25 @@ function update(
   const known = topics.flatMap((name) => logs.get(name) ?? []);
   const log = {
     facts: [...known.flatMap(({ facts }) => facts), ...fresh],
-    verdicts: known.flatMap(({ verdicts }) => verdicts),
+    findings: known.flatMap(({ findings }) => findings),
     rulings: [...known.flatMap((other) => other.rulings), ...rulings],
   };
-  const verdicts = [...cluster.verdicts, ...verdictsFor(fresh, filing.related, log, filing.aliases)].map(recorded);
+  const findings = [...cluster.findings, ...detectFindings(fresh, filing.related, log, filing.aliases)].map(recorded);
   const claims = claimsOf(cluster.facts, topic, filing.storedClaims);
   const cuts = new Set(log.facts.flatMap(({ id, erased }) => (erased ? id : [])));
   const facts = fresh.map((fact) => {
     const first = claims.get(fact.claim)?.fact;
-    const reworded = verdicts.find(
+    const reworded = findings.find(
       ({ first: other, second, relation }) => second === fact.id && relation === 'same' && !cuts.has(other),
     );
     return fact.erased ? fact : { ...fact, restates: fact.restates ?? (first === fact.id ? reworded?.first : first) };
   });
-  const since = [...fresh, ...verdicts, ...rulings].reduce(
+  const since = [...fresh, ...findings, ...rulings].reduce(
     (earliest, { learnedAt }) => Math.min(earliest, learnedAt),
     FOREVER,
   );
-  const reindexing = reindex(topic, { ...log, verdicts: [...log.verdicts, ...verdicts] }, since);
-  return { topic, topics, facts, verdicts, rulings, claims: [...claims.values()], reindexing };
+  const reindexing = reindex(topic, { ...log, findings: [...log.findings, ...findings] }, since);
+  return { topic, topics, facts, findings, rulings, claims: [...claims.values()], reindexing };
 }
 
 function claimsOf(facts: readonly NewFact[], topic: string, stored: ReadonlyMap<string, Claim>): Map<string, Claim> {

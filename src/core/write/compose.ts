@@ -52,7 +52,7 @@ export function compose(draft: Draft, { caller, calendar }: Context): NewFact {
   const { validFrom, validTo = FOREVER, rest } = draft.validity;
   const [scope, triple] = [scopeOf(draft), tripleOf(draft)];
   const gist = rest.trim() || text;
-  return indexed({
+  return withIndexTerms({
     id: newId('f'),
     text,
     gist: gist === text ? undefined : gist,
@@ -83,7 +83,7 @@ export function compose(draft: Draft, { caller, calendar }: Context): NewFact {
   });
 }
 
-export function indexed(fact: Omit<StoredFact, 'mentions'>): NewFact {
+export function withIndexTerms(fact: Omit<StoredFact, 'mentions'>): NewFact {
   const { text, subject, predicate, object, reason } = fact;
   const entities = entitiesOf(fact);
   const words = searchTerms([text, subject, predicate, object, reason].join('\n'));

@@ -2,7 +2,7 @@ import { type Comparison, compareTexts } from '../../analysis/compare/rules/comp
 import { foldName } from '../../language/names.ts';
 import { searchTerms } from '../../language/terms.ts';
 import type { StoredFact } from '../../store/records.ts';
-import type { TopicLog, Verdict } from '../../timeline/log.ts';
+import type { Finding, TopicLog } from '../../timeline/log.ts';
 import { compareStatements, indexAfter } from '../../timeline/order.ts';
 import { areNested } from '../../timeline/scope.ts';
 import type { Aliases } from '../search/aliases.ts';
@@ -70,15 +70,15 @@ function isSpeltLonger(long: StoredFact, short: StoredFact): boolean {
 }
 
 /**
- * The verdicts to log for new facts in a topic. Each is compared with its neighbours in time and with the claims that
+ * The findings to log for new facts in a topic. Each is compared with its neighbours in time and with the claims that
  * a search found related, nearest first, so that a long history costs no more than a short one.
  */
-export function verdictsFor(
+export function detectFindings(
   fresh: readonly StoredFact[],
   related: ReadonlyMap<string, ReadonlySet<string>>,
   log: TopicLog<StoredFact>,
   aliases: Aliases,
-): Verdict[] {
+): Finding[] {
   if (!fresh.some(({ id }) => related.has(id))) return [];
   const ordered = log.facts.toSorted(compareStatements);
   const claimOf = new Map(ordered.map(({ id, claim }) => [id, claim]));
@@ -87,13 +87,13 @@ export function verdictsFor(
     if (fact.learnedAt < (firstLearned.get(fact.claim)?.learnedAt ?? Infinity)) firstLearned.set(fact.claim, fact);
   }
   const logged = new Map<string, number>();
-  const isNews = ({ first, second, relation, confidence, learnedAt }: Verdict): boolean => {
+  const isNews = ({ first, second, relation, confidence, learnedAt }: Finding): boolean => {
     const key = [[claimOf.get(first), claimOf.get(second)].sort(), relation, confidence].join();
     if ((logged.get(key) ?? Infinity) <= learnedAt) return false;
     logged.set(key, learnedAt);
     return true;
   };
-  log.verdicts.forEach(isNews);
+  log.findings.forEach(isNews);
 
   return fresh.flatMap((fact) => {
     const claims = related.get(fact.id);
@@ -101,7 +101,7 @@ export function verdictsFor(
     const next = indexAfter(ordered, fact, compareStatements);
     return [ordered.slice(0, next - 1).reverse(), ordered.slice(next)]
       .flatMap((side) => findingsAmong(side, fact, claims, aliases))
-      .map(([other, comparison]) => verdictOn(firstLearned.get(other.claim) ?? other, fact, comparison))
+      .map(([other, comparison]) => findingOn(firstLearned.get(other.claim) ?? other, fact, comparison))
       .filter(isNews);
   });
 }
@@ -126,7 +126,7 @@ function findingsAmong(
   return findings;
 }
 
-export function verdictOn(known: StoredFact, fact: StoredFact, comparison: Comparison): Verdict {
+export function findingOn(known: StoredFact, fact: StoredFact, comparison: Comparison): Finding {
   return {
     first: known.id,
     second: fact.id,

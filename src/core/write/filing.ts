@@ -1,7 +1,7 @@
 import { HithertoError } from '../../shared/errors.ts';
 import type { Claim, StoredFact } from '../../store/records.ts';
 import type { Reader } from '../../store/store.ts';
-import { factsNamedBy, type Ruling, type Verdict } from '../../timeline/log.ts';
+import { type Finding, factsNamedBy, type Ruling } from '../../timeline/log.ts';
 import { type Aliases, loadAliases, NO_ALIASES } from '../search/aliases.ts';
 import { findCandidates } from './candidates.ts';
 import type { NewFact } from './compose.ts';
@@ -9,8 +9,8 @@ import { judge } from './detect.ts';
 
 export interface LogAdditions {
   readonly facts?: readonly NewFact[];
-  readonly verdicts?: readonly Verdict[];
-  /** Whether the detector compares the facts. By default it does not if verdicts are given, as in an export. */
+  readonly findings?: readonly Finding[];
+  /** Whether the detector compares the facts. By default it does not if findings are given, as in an export. */
   readonly detect?: boolean;
   readonly rulings?: readonly Ruling[];
 }
@@ -19,7 +19,7 @@ export interface LogAdditions {
 export interface Cluster {
   readonly topics: string[];
   readonly facts: NewFact[];
-  readonly verdicts: Verdict[];
+  readonly findings: Finding[];
   readonly rulings: Ruling[];
 }
 
@@ -34,10 +34,10 @@ export interface Filing {
 }
 
 /** Works out which topics a write touches: by claim, by structure, by `replaces` and by what the detector finds. */
-export async function file(store: Reader, additions: LogAdditions): Promise<Filing> {
-  const { facts = [], verdicts, rulings = [], detect = verdicts === undefined } = additions;
+export async function assignTopics(store: Reader, additions: LogAdditions): Promise<Filing> {
+  const { facts = [], findings, rulings = [], detect = findings === undefined } = additions;
   const claimOf = await claimsOfNamed(store, facts, [
-    ...(verdicts ?? []).flatMap(({ first, second }) => [first, second]),
+    ...(findings ?? []).flatMap(({ first, second }) => [first, second]),
     ...rulings.flatMap(factsNamedBy),
   ]);
   const claimKeys = [...facts.flatMap(({ fact }) => fact.replaces.map(({ claim }) => claim)), ...claimOf.values()];
@@ -60,7 +60,7 @@ export async function file(store: Reader, additions: LogAdditions): Promise<Fili
 
   const claimNamed = (id: string): string => claimOf.get(id) as string;
   for (const { fact } of facts) for (const named of fact.replaces) sets.join(fact.claim, named.claim);
-  for (const { first, second } of verdicts ?? []) sets.join(claimNamed(first), claimNamed(second));
+  for (const { first, second } of findings ?? []) sets.join(claimNamed(first), claimNamed(second));
 
   const related = new Map<string, Set<string>>();
   const compared = detect ? facts : [];
@@ -78,13 +78,13 @@ export async function file(store: Reader, additions: LogAdditions): Promise<Fili
   const clusters = new Map<string, Cluster>();
   const clusterOf = (member: string): Cluster => {
     const root = sets.find(member);
-    const cluster = clusters.get(root) ?? { topics: [], facts: [], verdicts: [], rulings: [] };
+    const cluster = clusters.get(root) ?? { topics: [], facts: [], findings: [], rulings: [] };
     clusters.set(root, cluster);
     return cluster;
   };
   for (const topic of topics) clusterOf(topic).topics.push(topic);
   for (const fresh of facts) clusterOf(fresh.fact.claim).facts.push(fresh);
-  for (const verdict of verdicts ?? []) clusterOf(claimNamed(verdict.first)).verdicts.push(verdict);
+  for (const finding of findings ?? []) clusterOf(claimNamed(finding.first)).findings.push(finding);
   for (const ruling of rulings) clusterOf(claimNamed(factsNamedBy(ruling)[0] as string)).rulings.push(ruling);
   return { clusters: [...clusters.values()], storedClaims, related, compared, aliases };
 }
@@ -100,7 +100,7 @@ async function claimsOfNamed(
   for (const { id, claim } of await store.facts({ ids: older })) claims.set(id, claim);
   const missing = older.find((id) => !claims.has(id));
   if (missing)
-    throw new HithertoError('invalid', `A verdict or ruling names ${missing}, which is not in this dataset.`);
+    throw new HithertoError('invalid', `A finding or ruling names ${missing}, which is not in this dataset.`);
   return claims;
 }
 

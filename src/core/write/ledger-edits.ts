@@ -1,14 +1,14 @@
-import type { EntryRef, Ledgers, Posting } from '../../store/records.ts';
+import type { EntryRef, Ledgers, LedgerWrite } from '../../store/records.ts';
 import type { Reader } from '../../store/store.ts';
 
 /** Changes to ledgers that wait for a commit. Reads through it see them. */
-export class Edits {
+export class LedgerEdits {
   readonly store: Reader;
   private readonly stored = new Map<string, unknown>();
-  private readonly changed: Map<string, Posting | EntryRef>;
+  private readonly changed: Map<string, LedgerWrite | EntryRef>;
 
   /** A dry run commits nothing, so each of its transactions goes on from the `earlier` one's changes. */
-  constructor(store: Reader, earlier?: Edits) {
+  constructor(store: Reader, earlier?: LedgerEdits) {
     this.store = store;
     this.changed = earlier?.changed ?? new Map();
   }
@@ -30,7 +30,7 @@ export class Edits {
   }
 
   put<Name extends keyof Ledgers>(ledger: Name, entry: Ledgers[Name]): void {
-    this.changed.set(`${ledger} ${entry.key}`, { ledger, entry } as Posting);
+    this.changed.set(`${ledger} ${entry.key}`, { ledger, entry } as LedgerWrite);
   }
 
   remove(ledger: keyof Ledgers, key: string): void {
@@ -41,10 +41,10 @@ export class Edits {
     return this.changed.size === 0;
   }
 
-  get changes(): { postings: Posting[]; removals: EntryRef[] } {
+  get changes(): { ledgerWrites: LedgerWrite[]; removals: EntryRef[] } {
     const changes = [...this.changed.values()];
     return {
-      postings: changes.filter((change) => 'entry' in change),
+      ledgerWrites: changes.filter((change) => 'entry' in change),
       removals: changes.filter((change) => 'key' in change),
     };
   }

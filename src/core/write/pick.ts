@@ -3,16 +3,16 @@ import { contains, isEmpty } from '../../timeline/intervals.ts';
 import { refuse } from '../call/arguments.ts';
 import { windowPhrase } from '../view/lines.ts';
 import { iso, presentWindow } from '../view/present.ts';
-import { type Lens, rowsOfFacts } from '../view/view.ts';
+import { type ReadView, rowsOfFacts } from '../view/view.ts';
 
-export async function periodsOf(lens: Lens, fact: StoredFact): Promise<IndexedRow[]> {
-  return ((await rowsOfFacts(lens, [fact])).get(fact.id) ?? []).filter((row) => !isEmpty(row));
+export async function periodsOf(view: ReadView, fact: StoredFact): Promise<IndexedRow[]> {
+  return ((await rowsOfFacts(view, [fact])).get(fact.id) ?? []).filter((row) => !isEmpty(row));
 }
 
 /** With "wrong", `at` picks one period of a paused fact. One that misses must not take them all. */
-export async function checkPick(lens: Lens, fact: StoredFact, at: number | undefined): Promise<void> {
+export async function checkPick(view: ReadView, fact: StoredFact, at: number | undefined): Promise<void> {
   if (at === undefined) return;
-  const periods = await periodsOf(lens, fact);
+  const periods = await periodsOf(view, fact);
   if (periods.length < 2 || periods.some((period) => contains(period, at))) return;
   const spans = periods.slice(0, 5).map((period) => windowPhrase(presentWindow(period)));
   refuse(

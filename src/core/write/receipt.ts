@@ -5,7 +5,7 @@ import { isEdgeInView, statusAt } from '../../timeline/view.ts';
 import type { Effects } from '../call/operation.ts';
 import type { Contradiction, Fact } from '../call/shapes.ts';
 import { presentEdges, rowPresenter } from '../view/present.ts';
-import { distinctRows, type Lens, rowOfEach } from '../view/view.ts';
+import { distinctRows, type ReadView, rowOfEach } from '../view/view.ts';
 
 export interface Receipt {
   /** The rows that the new facts are now a part of. */
@@ -16,27 +16,27 @@ export interface Receipt {
   readonly overrides: Fact[];
 }
 
-export async function receiptFor(lens: Lens, written: readonly StoredFact[], effects: Effects): Promise<Receipt> {
+export async function receiptFor(view: ReadView, written: readonly StoredFact[], effects: Effects): Promise<Receipt> {
   if (written.length === 0) return { facts: [], contradictions: [], overrides: [] };
-  const rows = distinctRows((await rowOfEach(lens, written)).values()).filter(({ scope }) =>
-    isInView(scope, lens.viewer),
+  const rows = distinctRows((await rowOfEach(view, written)).values()).filter(({ scope }) =>
+    isInView(scope, view.viewer),
   );
   const changed = new Set(effects.edges.map(({ key }) => key));
-  const edges = (await lens.store.edges({ facts: rows.map(({ id }) => id) }, lens.knownAt))
-    .filter((edge) => isEdgeInView(edge, lens.viewer))
-    .filter((edge) => changed.has(edge.key) || statusAt(edge, lens.knownAt) === 'open')
+  const edges = (await view.store.edges({ facts: rows.map(({ id }) => id) }, view.knownAt))
+    .filter((edge) => isEdgeInView(edge, view.viewer))
+    .filter((edge) => changed.has(edge.key) || statusAt(edge, view.knownAt) === 'open')
     .sort((a, b) => a.at - b.at);
   const overridden = effects.rows.filter(
     (wider) =>
-      isInView(wider.scope, lens.viewer) &&
+      isInView(wider.scope, view.viewer) &&
       wider.overridden.some((hidden) =>
         rows.some((row) => row.topic === wider.topic && row.scope === hidden.scope && overlaps(row, hidden)),
       ),
   );
-  const present = await rowPresenter(lens, [...rows, ...overridden]);
+  const present = await rowPresenter(view, [...rows, ...overridden]);
   return {
     facts: rows.map((row) => present(row)),
-    contradictions: await presentEdges(lens, edges),
+    contradictions: await presentEdges(view, edges),
     overrides: overridden.map((row) => present(row)),
   };
 }

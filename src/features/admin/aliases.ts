@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { quote, refuse } from '../../core/call/arguments.ts';
-import { audited } from '../../core/call/audit.ts';
+import { auditEntry } from '../../core/call/audit.ts';
 import { checkAllProjects } from '../../core/call/caller.ts';
 import * as fields from '../../core/call/fields.ts';
 import { defineRead, defineWrite } from '../../core/call/operation.ts';
@@ -38,7 +38,7 @@ const aliasAdd = defineWrite({
     if (others.length >= MAX_ALIASES) refuse(`The limit is ${MAX_ALIASES} aliases. Remove one first.`);
 
     const entry: AliasEntry = { key, at: context.calendar.now, alias, name };
-    await append(context, { postings: [{ ledger: 'aliases', entry }, audited(context, {})] });
+    await append(context, { ledgerWrites: [{ ledger: 'aliases', entry }, auditEntry(context, {})] });
     return { data: { alias: { alias, name } }, text: () => `Added: ${line(entry)}` };
   },
 });
@@ -69,7 +69,10 @@ const aliasRemove = defineWrite({
     const [entry] = await context.store.entries('aliases', [aliasKey(given.alias)]);
     if (!entry)
       throw new HithertoError('not_found', `alias: there is no ${quote(given.alias)}. alias list shows them.`);
-    await append(context, { removals: [{ ledger: 'aliases', key: entry.key }], postings: [audited(context, {})] });
+    await append(context, {
+      removals: [{ ledger: 'aliases', key: entry.key }],
+      ledgerWrites: [auditEntry(context, {})],
+    });
     return { data: { alias: { alias: entry.alias, name: entry.name } }, text: () => `Removed: ${line(entry)}` };
   },
 });

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { quote } from '../../core/call/arguments.ts';
-import { audited } from '../../core/call/audit.ts';
+import { auditEntry } from '../../core/call/audit.ts';
 import { checkDatasetName, SERVER_DATASET } from '../../core/call/caller.ts';
 import * as fields from '../../core/call/fields.ts';
 import { defineOperation, type Runtime } from '../../core/call/operation.ts';
@@ -49,7 +49,7 @@ export const datasetCreate = defineOperation({
     checkDatasetName(name);
     await runtime.write(async (context) => {
       if (context.store.clock > 0) throw new HithertoError('conflict', `name: the dataset ${name} already exists.`);
-      await append(context, { postings: [audited(context, {})] });
+      await append(context, { ledgerWrites: [auditEntry(context, {})] });
     }, name);
     await noteOnServer(runtime, name);
     return { data: { dataset: present(name) }, text: () => `Created ${name}. Its MCP endpoint is /mcp/${name}.` };
@@ -88,7 +88,7 @@ export const datasetDelete = defineOperation({
 });
 
 async function noteOnServer({ write }: Runtime, name: string): Promise<void> {
-  await write((context) => append(context, { postings: [audited(context, { detail: name })] }), SERVER_DATASET);
+  await write((context) => append(context, { ledgerWrites: [auditEntry(context, { detail: name })] }), SERVER_DATASET);
 }
 
 function present(name: string, summary?: DatasetSummary): Dataset {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { quote, refuse } from '../../core/call/arguments.ts';
-import { audited } from '../../core/call/audit.ts';
+import { auditEntry } from '../../core/call/audit.ts';
 import { checkDatasetName, DEFAULT_DATASET, SERVER_DATASET } from '../../core/call/caller.ts';
 import * as fields from '../../core/call/fields.ts';
 import { defineOperation } from '../../core/call/operation.ts';
@@ -58,8 +58,8 @@ export const tokenCreate = defineOperation({
       const { now } = context.calendar;
       const expiresAt = expiryOf('expires', expires, context.calendar);
       const entry = { key: id, at: now, hash: hashOf(secret), user, role, datasets, projects, expiresAt };
-      const noted = audited(context, { ids: [id], detail: `${role} token for ${user}` });
-      await append(context, { postings: [{ ledger: 'tokens', entry }, noted] });
+      const noted = auditEntry(context, { ids: [id], detail: `${role} token for ${user}` });
+      await append(context, { ledgerWrites: [{ ledger: 'tokens', entry }, noted] });
       return { data: { secret, token: present(entry, now) }, text: () => secret };
     }, SERVER_DATASET);
   },
@@ -96,8 +96,8 @@ export const tokenRevoke = defineOperation({
       const [stored] = await context.store.entries('tokens', [id]);
       if (!stored) throw new HithertoError('not_found', `id: there is no token ${quote(id)}. token list shows ids.`);
       const entry = { ...stored, revokedAt: stored.revokedAt ?? now };
-      const noted = audited(context, { ids: [id], detail: `${stored.role} token of ${stored.user}` });
-      await append(context, { postings: [{ ledger: 'tokens', entry }, noted] });
+      const noted = auditEntry(context, { ids: [id], detail: `${stored.role} token of ${stored.user}` });
+      await append(context, { ledgerWrites: [{ ledger: 'tokens', entry }, noted] });
       const revoked = present(entry, now);
       return { data: { token: revoked }, text: () => line(revoked) };
     }, SERVER_DATASET),

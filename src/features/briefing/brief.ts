@@ -6,7 +6,7 @@ import { inline } from '../../core/view/lines.ts';
 import { MAX_REPLY_TOKENS } from '../../shared/limits.ts';
 import { briefing } from './briefing.ts';
 import { digestLines, factsOf, omittedLines } from './digest.ts';
-import { ownLens } from './standing.ts';
+import { ownView } from './standing.ts';
 
 const DEFAULT_TOKENS = 1500;
 
@@ -29,7 +29,7 @@ export const brief = defineRead({
     const { project = context.caller.project, maxTokens = DEFAULT_TOKENS } = input;
     const heading = `Brief for ${project === undefined ? 'all projects' : inline(project)}.`;
     const tokens = Math.min(maxTokens, MAX_REPLY_TOKENS) - Buffer.byteLength(heading) / 4;
-    const { items, omitted, atLeast } = await briefing(ownLens(context, project), project, tokens);
+    const { items, omitted, atLeast } = await briefing(ownView(context, project), project, tokens);
     const lines = [...digestLines(items, project), ...omittedLines(omitted, atLeast)];
     return {
       data: { facts: factsOf(items), contradictions: items.flatMap(({ dispute }) => dispute ?? []), omitted },

@@ -1,5 +1,5 @@
 import { rowPresenter } from '../../core/view/present.ts';
-import { type Lens, rowsOfFacts } from '../../core/view/view.ts';
+import { type ReadView, rowsOfFacts } from '../../core/view/view.ts';
 import { MAX_REPLY_TOKENS } from '../../shared/limits.ts';
 import type { IndexedRow } from '../../store/records.ts';
 import { FOREVER, instant } from '../../timeline/intervals.ts';
@@ -31,14 +31,14 @@ export interface Briefing {
   readonly atLeast: boolean;
 }
 
-export async function briefing(lens: Lens, project: string | undefined, maxTokens: number): Promise<Briefing> {
-  const { store, viewer, knownAt } = lens;
+export async function briefing(view: ReadView, project: string | undefined, maxTokens: number): Promise<Briefing> {
+  const { store, viewer, knownAt } = view;
   const edges = await store.listEdges({ knownAt, viewer, status: 'open' }, { order: 'newest', limit: DEPTH.disputes });
-  const disputes = (await disputesAmong(lens, edges)).map(disputeItem);
-  const shelves = await shelvesInView(lens);
-  const { rows, ruleRows, atLeast } = await candidates(lens, claimsOn(shelves, DEPTH.wanted, knownAt));
-  const ranked = rows.map(await appraiser(lens, rows)).sort((a, b) => b.score - a.score);
-  const present = await rowPresenter(lens, rows, instant(knownAt));
+  const disputes = (await disputesAmong(view, edges)).map(disputeItem);
+  const shelves = await shelvesInView(view);
+  const { rows, ruleRows, atLeast } = await candidates(view, claimsOn(shelves, DEPTH.wanted, knownAt));
+  const ranked = rows.map(await appraiser(view, rows)).sort((a, b) => b.score - a.score);
+  const present = await rowPresenter(view, rows, instant(knownAt));
 
   const placed = new Set<string>();
   const section = (heading: string, share: number, belongs: (one: Appraised) => boolean): Section => {
@@ -80,12 +80,12 @@ export async function briefing(lens: Lens, project: string | undefined, maxToken
 
 /** Newest first. Rules are fetched by kind, since the oldest of them may matter most. */
 async function candidates(
-  lens: Lens,
+  view: ReadView,
   shelved: readonly string[],
 ): Promise<{ rows: IndexedRow[]; ruleRows: Set<string>; atLeast: boolean }> {
-  const { store, viewer, knownAt } = lens;
+  const { store, viewer, knownAt } = view;
   const ofKind = async (kind: 'rule' | 'decision' | 'preference'): Promise<IndexedRow[]> =>
-    [...(await rowsOfFacts(lens, await store.facts({ kind, limit: DEPTH[kind], viewer }))).values()].flat();
+    [...(await rowsOfFacts(view, await store.facts({ kind, limit: DEPTH[kind], viewer }))).values()].flat();
   const latest = await store.listRows(
     { knownAt, viewer, window: instant(knownAt), match: 'held' },
     { order: 'newest', limit: DEPTH.latest },
@@ -98,6 +98,6 @@ async function candidates(
   const atLeast = latest.length === DEPTH.latest;
   const older = atLeast ? [...(await ofKind('decision')), ...(await ofKind('preference'))] : [];
   const wanted = shelved.length === 0 ? [] : await store.rows({ claims: shelved }, knownAt);
-  const rows = standing(lens, [...latest, ...ending, ...rules, ...older, ...wanted]).sort((a, b) => b.from - a.from);
+  const rows = standing(view, [...latest, ...ending, ...rules, ...older, ...wanted]).sort((a, b) => b.from - a.from);
   return { rows, ruleRows: new Set(rules.map(({ id }) => id)), atLeast };
 }

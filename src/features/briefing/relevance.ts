@@ -5,7 +5,7 @@ import { countTerms, stagesFor } from '../../core/search/search.ts';
 import { otherSpellings, unified } from '../../core/search/spellings.ts';
 import { EVERYDAY, FILLER } from '../../core/search/weak-terms.ts';
 import { presentRows } from '../../core/view/present.ts';
-import type { Lens } from '../../core/view/view.ts';
+import type { ReadView } from '../../core/view/view.ts';
 import { queryTerms, searchTerms } from '../../language/terms.ts';
 import type { IndexedRow } from '../../store/records.ts';
 import { instant } from '../../timeline/intervals.ts';
@@ -25,8 +25,8 @@ interface Reading {
 }
 
 /** The few facts that bear on a prompt, best first. */
-export async function relevantFacts(lens: Lens, prompt: string): Promise<Fact[]> {
-  const { store, viewer, knownAt } = lens;
+export async function relevantFacts(view: ReadView, prompt: string): Promise<Fact[]> {
+  const { store, viewer, knownAt } = view;
   const own = fromBothEnds(meaningful(queryTerms(prompt)), MAX_TERMS);
   if (own.length === 0) return [];
   const aliases = await loadAliases(store);
@@ -48,7 +48,7 @@ export async function relevantFacts(lens: Lens, prompt: string): Promise<Fact[]>
   const factsWith = (term: string): number => counted.counts.get(term) ?? 0;
   const weight = (term: string): number =>
     Math.log(2 + counted.documents / (factsWith(term) + 1)) * (EVERYDAY.has(term) ? 0.3 : 1);
-  const scored = (await presentRows(lens, standing(lens, found), window))
+  const scored = (await presentRows(view, standing(view, found), window))
     .map((fact) => {
       const shared =
         readings

@@ -6,9 +6,9 @@ import * as shapes from '../../core/call/shapes.ts';
 import { leftOut, withinBudget } from '../../core/view/budget.ts';
 import { count, factLine, inline, when } from '../../core/view/lines.ts';
 import { iso, presentRows } from '../../core/view/present.ts';
-import { lensOf, rowOfEach, visibleFacts } from '../../core/view/view.ts';
+import { readViewOf, rowOfEach, visibleFacts } from '../../core/view/view.ts';
 import { append } from '../../core/write/append.ts';
-import { Edits } from '../../core/write/ledger-edits.ts';
+import { LedgerEdits } from '../../core/write/ledger-edits.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import { OCCASIONS, type ToldEntry } from '../../store/records.ts';
 import { idsIn, toldEntry, toldKey } from '../sessions/told.ts';
@@ -35,7 +35,7 @@ export const recordTold = defineWrite({
 
   async run({ sessionId, project, occasion, ...given }, context) {
     const { store, caller, calendar } = context;
-    const visible = await visibleFacts(lensOf(context, project), given.ids);
+    const visible = await visibleFacts(readViewOf(context, project), given.ids);
     const telling = { at: Date.parse(given.at), occasion, ids: given.ids.filter((id) => visible.has(id)) };
     const before = await toldEntry(store, sessionId, caller.user);
     const tellings = before?.tellings ?? [];
@@ -52,7 +52,7 @@ export const recordTold = defineWrite({
         }),
         tellings: [...tellings, telling].sort((a, b) => a.at - b.at).slice(-MAX_TELLINGS),
       };
-      const edits = new Edits(store);
+      const edits = new LedgerEdits(store);
       const hearing = {
         user: caller.user.toLowerCase(),
         at: Math.min(telling.at, calendar.now),
@@ -88,11 +88,11 @@ export const told = defineRead({
     const { store, caller } = context;
     if (user !== undefined && user.toLowerCase() !== caller.user.toLowerCase())
       checkRequirement(caller, "Another person's session", { role: 'admin' });
-    const lens = lensOf(context);
+    const view = readViewOf(context);
     const recorded = (await toldEntry(store, sessionId, user ?? caller.user))?.tellings ?? [];
-    const visible = await visibleFacts(lens, idsIn(recorded));
-    const rows = await rowOfEach(lens, [...visible.values()]);
-    const facts = await presentRows(lens, [...rows.values()]);
+    const visible = await visibleFacts(view, idsIn(recorded));
+    const rows = await rowOfEach(view, [...visible.values()]);
+    const facts = await presentRows(view, [...rows.values()]);
     const tellings = recorded
       .map(({ at, occasion, ids }) => ({ at: iso(at), occasion, ids: ids.filter((id) => visible.has(id)) }))
       .filter(({ ids }) => ids.length > 0);

@@ -1,4 +1,4 @@
-import { indexed } from '../../core/write/compose.ts';
+import { withIndexTerms } from '../../core/write/compose.ts';
 import type { Claim, StoredFact } from '../../store/records.ts';
 import { canonical } from './pass.ts';
 
@@ -10,7 +10,7 @@ export function claimsStatedBy(facts: readonly StoredFact[], topicOf: (fact: Sto
     groups.get(fact.claim)?.push(fact);
   }
   return [...groups].map(([key, group]) => {
-    const termsOf = group.map((fact) => indexed(fact).terms);
+    const termsOf = group.map((fact) => withIndexTerms(fact).terms);
     const first = (group.find((_, index) => termsOf[index]?.length) ?? group[0]) as StoredFact;
     return {
       key,

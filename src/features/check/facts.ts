@@ -36,9 +36,9 @@ export const checkFacts: Pass = async (store, after) => {
         unclaimed.map(({ id }) => id),
       ),
     ],
-    async mend(mender) {
-      const topics = await mender.topicsOfFacts(unclaimed.map(({ id }) => id));
-      await amend(mender, {
+    async mend(repairer) {
+      const topics = await repairer.topicsOfFacts(unclaimed.map(({ id }) => id));
+      await amend(repairer, {
         claims: claimsStatedBy(unclaimed, ({ id }) => topics.get(id) as string),
         entities: facts.flatMap((fact) => {
           const names = new Map(entitiesOf(fact).map(({ key, name }) => [key, name]));

@@ -31,9 +31,9 @@ export const checkMessages: Pass = async (store, after) => {
         keysOf(messages.filter((message) => message.files?.some((file) => files.has(file)))),
       ),
     ],
-    async mend(mender) {
-      await mender.setTerms(stale);
-      await amend(mender, { entities: [...files].map((key) => ({ key, name: key })) });
+    async mend(repairer) {
+      await repairer.setTerms(stale);
+      await amend(repairer, { entities: [...files].map((key) => ({ key, name: key })) });
     },
   };
 };

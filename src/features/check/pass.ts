@@ -1,4 +1,4 @@
-import type { Flaw, Inspector, Mender } from '../../store/integrity.ts';
+import type { Flaw, Inspector, Repairer } from '../../store/integrity.ts';
 import type { LogRecords } from '../../store/records.ts';
 import type { Batch } from '../../store/store.ts';
 
@@ -8,16 +8,16 @@ export const PAGE = 200;
 export type Cursor = number | string;
 
 /** What one page of a dataset showed. */
-export interface Findings {
+export interface Problems {
   /** Undefined after the last page. */
   readonly next: Cursor | undefined;
   readonly flaws: readonly Flaw[];
   /** Puts the page's index right, in the transaction that found it wrong. */
-  readonly mend?: (mender: Mender) => Promise<void>;
+  readonly mend?: (repairer: Repairer) => Promise<void>;
 }
 
 /** Looks at the page after a cursor, or at the first. */
-export type Pass = (store: Inspector, after?: Cursor) => Promise<Findings>;
+export type Pass = (store: Inspector, after?: Cursor) => Promise<Problems>;
 
 export function flaw(part: Flaw['part'], what: string, ids: readonly string[]): Flaw[] {
   return ids.length > 0 ? [{ part, what, count: ids.length, examples: ids }] : [];
@@ -33,11 +33,11 @@ export async function logPage<Kind extends keyof LogRecords>(
 }
 
 /** Commits changes to the index alone. The dataset's clock stays, since nothing was learned. */
-export function amend(mender: Mender, changes: Partial<Batch>): Promise<void> {
+export function amend(repairer: Repairer, changes: Partial<Batch>): Promise<void> {
   const none = { drop: [], retime: [], add: [] };
-  const log = { messages: [], facts: [], verdicts: [], rulings: [] };
-  return mender.commit({
-    ...{ clock: mender.clock, ...log, merges: [], entities: [], claims: [], rows: none, edges: none },
+  const log = { messages: [], facts: [], findings: [], rulings: [] };
+  return repairer.commit({
+    ...{ clock: repairer.clock, ...log, merges: [], entities: [], claims: [], rows: none, edges: none },
     ...changes,
   });
 }

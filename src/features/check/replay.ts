@@ -49,20 +49,20 @@ export const checkIndex: Pass = async (store, after = '') => {
       ...flaw('index', 'facts whose periods differ from the log', idsOf(rows.differing)),
       ...flaw('index', 'contradictions that differ from the log', idsOf(edges.differing)),
     ],
-    async mend(mender) {
+    async mend(repairer) {
       const misfiled = claims.filter((claim) => !matches(isFiledAlike, claim));
-      await mender.removeClaims([...stray, ...misfiled].map(({ key }) => key));
-      await amend(mender, { claims, rows: rows.patch, edges: edges.patch });
+      await repairer.removeClaims([...stray, ...misfiled].map(({ key }) => key));
+      await amend(repairer, { claims, rows: rows.patch, edges: edges.patch });
     },
   };
 };
 
-function derive(topic: string, { facts, verdicts, rulings }: TopicLog<StoredFact>): Derived {
+function derive(topic: string, { facts, findings, rulings }: TopicLog<StoredFact>): Derived {
   // One that names a missing fact is reported on its own, and must not stop the rest from being resolved.
   const ids = new Set(facts.map(({ id }) => id));
   const log = {
     facts,
-    verdicts: verdicts.filter(({ first, second }) => ids.has(first) && ids.has(second)),
+    findings: findings.filter(({ first, second }) => ids.has(first) && ids.has(second)),
     rulings: rulings.filter((ruling) => factsNamedBy(ruling).every((id) => ids.has(id))),
   };
   const { rows, edges } = reindex(topic, log, DAWN).patch({ rows: [], edges: [] });

@@ -5,7 +5,7 @@ import { amend, flaw, PAGE, type Pass } from './pass.ts';
 
 type Log = TopicLog<StoredFact>;
 
-/** Whatever can affect each other is filed under one topic, and verdicts and rulings name facts that exist. */
+/** Whatever can affect each other is filed under one topic, and findings and rulings name facts that exist. */
 export const checkTopics: Pass = async (store, after = '') => {
   const topics = await store.topicsAfter(String(after), PAGE);
   const logs = await store.logs(topics);
@@ -24,14 +24,15 @@ export const checkTopics: Pass = async (store, after = '') => {
       ]),
       ...flaw('index', 'topics that belong with another', [...new Set(splits.map(([topic]) => topic))]),
     ],
-    mend: async (mender) => amend(mender, { merges: mergesOf(splits, await mender.logs([...new Set(splits.flat())])) }),
+    mend: async (repairer) =>
+      amend(repairer, { merges: mergesOf(splits, await repairer.logs([...new Set(splits.flat())])) }),
   };
 };
 
 type Tie = readonly [topic: string, other: string];
 
-function factsJudgedIn({ verdicts, rulings }: Log): string[] {
-  return [...verdicts.flatMap(({ first, second }) => [first, second]), ...rulings.flatMap(factsNamedBy)];
+function factsJudgedIn({ findings, rulings }: Log): string[] {
+  return [...findings.flatMap(({ first, second }) => [first, second]), ...rulings.flatMap(factsNamedBy)];
 }
 
 function factsReplacedIn({ facts }: Log): string[] {

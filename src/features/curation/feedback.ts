@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import { audited } from '../../core/call/audit.ts';
+import { auditEntry } from '../../core/call/audit.ts';
 import * as fields from '../../core/call/fields.ts';
 import { defineWrite } from '../../core/call/operation.ts';
 import * as shapes from '../../core/call/shapes.ts';
 import { factLine } from '../../core/view/lines.ts';
 import { append } from '../../core/write/append.ts';
-import { Edits } from '../../core/write/ledger-edits.ts';
+import { LedgerEdits } from '../../core/write/ledger-edits.ts';
 import { DAY } from '../../timeline/intervals.ts';
 import { WORTH } from '../usage/activation.ts';
 import { shelve } from '../usage/shelves.ts';
@@ -29,11 +29,11 @@ export const feedback = defineWrite({
       .filter(({ type, user }) => user === vote.user && (type === 'useful' || type === 'useless'))
       .sort((a, b) => b.at - a.at);
     if (latest?.type !== vote.type || vote.at - latest.at >= DAY) {
-      const edits = new Edits(store);
+      const edits = new LedgerEdits(store);
       await addSignal(edits, head.claim, vote, vote.at);
       if (useful) await shelve(edits, head, WORTH.useful, vote.at);
       await append(context, {
-        postings: [...edits.changes.postings, audited(context, { ids: [id], detail: vote.type })],
+        ledgerWrites: [...edits.changes.ledgerWrites, auditEntry(context, { ids: [id], detail: vote.type })],
       });
     }
     return { data: { fact }, text: () => `Noted as ${useful ? 'useful' : 'not useful'}: ${factLine(fact)}` };

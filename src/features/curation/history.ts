@@ -5,7 +5,7 @@ import * as shapes from '../../core/call/shapes.ts';
 import { moreAt, withinBudget } from '../../core/view/budget.ts';
 import { Pager, type Source } from '../../core/view/paging.ts';
 import { walkLedger } from '../../core/view/scan.ts';
-import { lensOf, visibleFacts } from '../../core/view/view.ts';
+import { readViewOf, visibleFacts } from '../../core/view/view.ts';
 import type { StepEntry } from '../../store/curation-records.ts';
 import { loggedLines, presentSteps, step } from './steps.ts';
 
@@ -18,16 +18,16 @@ export const curationLog = defineRead({
 
   async run(input, context) {
     const { limit = fields.DEFAULT_LIMIT } = input;
-    const lens = lensOf(context);
-    const seesAll = lens.viewer.seesEveryPerson && !lens.viewer.allowed;
+    const view = readViewOf(context);
+    const seesAll = view.viewer.seesEveryPerson && !view.viewer.allowed;
     const visible: Source<StepEntry> = async function* ({ position: start }) {
-      for await (const { record, position } of walkLedger(lens.store, 'steps', { order: 'newest', start, limit })) {
-        if (seesAll || (await visibleFacts(lens, record.facts)).size === record.facts.length)
+      for await (const { record, position } of walkLedger(view.store, 'steps', { order: 'newest', start, limit })) {
+        if (seesAll || (await visibleFacts(view, record.facts)).size === record.facts.length)
           yield { item: record, place: { position, skip: 0 } };
       }
     };
-    const page = await new Pager(input, lens.knownAt).read([visible], limit);
-    const steps = await presentSteps(lens, page.items);
+    const page = await new Pager(input, view.knownAt).read([visible], limit);
+    const steps = await presentSteps(view, page.items);
     const heading = steps.length > 0 ? 'Curation log:' : 'The curation log is empty.';
     return {
       data: { steps, cursor: page.cursorAfter(steps.length) },

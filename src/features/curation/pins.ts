@@ -5,8 +5,8 @@ import * as shapes from '../../core/call/shapes.ts';
 import { leftOut, withinBudget } from '../../core/view/budget.ts';
 import { factLine } from '../../core/view/lines.ts';
 import { presentRows } from '../../core/view/present.ts';
-import { distinctRows, type Lens, lensOf } from '../../core/view/view.ts';
-import { Edits } from '../../core/write/ledger-edits.ts';
+import { distinctRows, type ReadView, readViewOf } from '../../core/view/view.ts';
+import { LedgerEdits } from '../../core/write/ledger-edits.ts';
 import { HithertoError } from '../../shared/errors.ts';
 import type { IndexedRow } from '../../store/records.ts';
 import { SURE } from '../../timeline/log.ts';
@@ -30,7 +30,7 @@ export const pin = defineWrite({
   }),
 
   async run({ id, pinned = true }, context) {
-    const edits = new Edits(context.store);
+    const edits = new LedgerEdits(context.store);
     const subject = await subjectOf(context, id);
     const { fact } = subject;
     const changed = await setPin(context, edits, subject, pinned);
@@ -52,9 +52,9 @@ export const pins = defineRead({
   output: z.object({ facts: z.array(shapes.fact) }),
 
   async run({ project }, context) {
-    const lens = lensOf(context, project);
-    const claims = (await shelvesInView(lens)).flatMap((shelf) => shelf.pins);
-    const facts = await presentRows(lens, await unended(lens, claims));
+    const view = readViewOf(context, project);
+    const claims = (await shelvesInView(view)).flatMap((shelf) => shelf.pins);
+    const facts = await presentRows(view, await unended(view, claims));
     const lines = facts.map((fact) => `- ${factLine(fact)}`);
     const heading = facts.length > 0 ? 'Pinned:' : 'Nothing is pinned.';
     return { data: { facts }, text: () => withinBudget(heading, lines, leftOut(lines)) };
@@ -64,21 +64,21 @@ export const pins = defineRead({
 /** Whether anything changed. */
 export async function setPin(
   context: Context,
-  edits: Edits,
+  edits: LedgerEdits,
   { row, head }: Subject,
   pinned: boolean,
 ): Promise<boolean> {
-  const lens = lensOf(context);
-  const shelf = await shelfOf(edits, row.scope, lens.knownAt);
+  const view = readViewOf(context);
+  const shelf = await shelfOf(edits, row.scope, view.knownAt);
   if (isPinned(row, [shelf]) === pinned) return false;
-  if (pinned) await checkPinnable(lens, row, shelf.pins);
+  if (pinned) await checkPinnable(view, row, shelf.pins);
   const others = shelf.pins.filter((claim) => !row.claims.includes(claim));
   edits.put('shelves', { ...shelf, pins: pinned ? [...others, head.claim] : others });
   return true;
 }
 
-async function checkPinnable(lens: Lens, row: IndexedRow, pinned: readonly string[]): Promise<void> {
-  if (!isUnended(row, lens.knownAt))
+async function checkPinnable(view: ReadView, row: IndexedRow, pinned: readonly string[]): Promise<void> {
+  if (!isUnended(row, view.knownAt))
     throw new HithertoError(
       'conflict',
       `id: ${row.id} no longer holds, so no brief would show it. Pin what holds now.`,
@@ -88,7 +88,7 @@ async function checkPinnable(lens: Lens, row: IndexedRow, pinned: readonly strin
       'conflict',
       `id: ${row.id} is unsure, and is never briefed. Confirm it with remember first.`,
     );
-  const facts = await presentRows(lens, [row, ...(await unended(lens, pinned))]);
+  const facts = await presentRows(view, [row, ...(await unended(view, pinned))]);
   if (Buffer.byteLength(facts.map(factLine).join('\n- ')) > BYTES_PER_SCOPE) {
     throw new HithertoError(
       'too_large',
@@ -97,7 +97,7 @@ async function checkPinnable(lens: Lens, row: IndexedRow, pinned: readonly strin
   }
 }
 
-async function unended({ store, knownAt }: Lens, claims: readonly string[]): Promise<IndexedRow[]> {
+async function unended({ store, knownAt }: ReadView, claims: readonly string[]): Promise<IndexedRow[]> {
   const rows = claims.length === 0 ? [] : await store.rows({ claims }, knownAt);
   return distinctRows(rows)
     .filter((row) => isUnended(row, knownAt))

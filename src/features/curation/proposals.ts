@@ -8,8 +8,8 @@ import { count, factLine } from '../../core/view/lines.ts';
 import { Pager, type Source } from '../../core/view/paging.ts';
 import { iso, presentRows } from '../../core/view/present.ts';
 import { walkLedger } from '../../core/view/scan.ts';
-import { distinctRows, type Lens, lensOf, rowsOfFacts, visibleFacts } from '../../core/view/view.ts';
-import { Edits } from '../../core/write/ledger-edits.ts';
+import { distinctRows, type ReadView, readViewOf, rowsOfFacts, visibleFacts } from '../../core/view/view.ts';
+import { LedgerEdits } from '../../core/write/ledger-edits.ts';
 import { HithertoError } from '../../shared/errors.ts';
 import { PROPOSAL_TYPES, type ProposalEntry } from '../../store/curation-records.ts';
 import type { Writer } from '../../store/store.ts';
@@ -42,14 +42,14 @@ export const proposals = defineRead({
 
   async run(input, context) {
     const { type, limit = fields.DEFAULT_LIMIT } = input;
-    const lens = lensOf(context);
+    const view = readViewOf(context);
     const open: Source<Proposal> = async function* ({ position: start }) {
-      for await (const { record, position } of walkLedger(lens.store, 'proposals', { order: 'newest', start, limit })) {
-        const item = record.type === (type ?? record.type) && (await ifOpen(lens, record));
+      for await (const { record, position } of walkLedger(view.store, 'proposals', { order: 'newest', start, limit })) {
+        const item = record.type === (type ?? record.type) && (await ifOpen(view, record));
         if (item) yield { item, place: { position, skip: 0 } };
       }
     };
-    const page = await new Pager(input, lens.knownAt).read([open], limit);
+    const page = await new Pager(input, view.knownAt).read([open], limit);
     const blocks = page.items.map(({ id, reason, facts }) =>
       [`[${id}] ${reason}`, ...facts.map(factLine)].join('\n  '),
     );
@@ -78,9 +78,9 @@ export const proposalSettle = defineWrite({
   output: settled,
 
   async run({ id, verdict }, context) {
-    const edits = new Edits(context.store);
+    const edits = new LedgerEdits(context.store);
     const entry = await edits.get('proposals', id);
-    const open = entry && (await ifOpen(lensOf(context), entry));
+    const open = entry && (await ifOpen(readViewOf(context), entry));
     if (!open)
       throw new HithertoError('not_found', `id: there is no open proposal ${quote(id)}. proposals lists them.`);
     const subjects: Subject[] = [];
@@ -95,7 +95,7 @@ export const proposalSettle = defineWrite({
 
 async function close(
   context: Context<Writer>,
-  edits: Edits,
+  edits: LedgerEdits,
   { id, facts }: Proposal,
   { head, fact }: Subject,
   action: 'confirm' | 'dismiss',
@@ -114,22 +114,22 @@ async function close(
 
 /** The proposal as this viewer sees it, unless it was answered or events have overtaken it. */
 async function ifOpen(
-  lens: Lens,
+  view: ReadView,
   { key: id, type, at, facts: ids, closedAt }: ProposalEntry,
 ): Promise<Proposal | undefined> {
   if (closedAt !== undefined) return undefined;
-  const visible = [...(await visibleFacts(lens, ids)).values()];
-  const rows = distinctRows([...(await rowsOfFacts(lens, visible)).values()].flat())
-    .filter((row) => contains(row, lens.knownAt))
+  const visible = [...(await visibleFacts(view, ids)).values()];
+  const rows = distinctRows([...(await rowsOfFacts(view, visible)).values()].flat())
+    .filter((row) => contains(row, view.knownAt))
     .sort((a, b) => a.from - b.from);
   if (rows.length === 0) return undefined;
-  const appraised = rows.map(await appraiser(lens, rows));
+  const appraised = rows.map(await appraiser(view, rows));
   const offered = async (reason: string): Promise<Proposal> => ({
     id,
     type,
     at: iso(at),
     reason,
-    facts: await presentRows(lens, rows),
+    facts: await presentRows(view, rows),
   });
 
   if (type === 'still-true') {
@@ -140,7 +140,7 @@ async function ifOpen(
   }
   const projects = new Set(rows.map(({ scope }) => scope)).size;
   const promoted = appraised.some(({ linked }) =>
-    linked.some((row) => row.scope === 'dataset' && contains(row, lens.knownAt)),
+    linked.some((row) => row.scope === 'dataset' && contains(row, view.knownAt)),
   );
   if (promoted || projects < PROJECTS_FOR_PROMOTION) return undefined;
   return offered(`Promote to the whole dataset? It is stated in ${count(projects, 'project')}.`);

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { type Context, defineOperation, type Reply } from '../../core/call/operation.ts';
 import { count } from '../../core/view/lines.ts';
-import { Edits } from '../../core/write/ledger-edits.ts';
+import { LedgerEdits } from '../../core/write/ledger-edits.ts';
 import { commitStep, logStep } from './steps.ts';
 
 const KEY = 'retention';
@@ -21,7 +21,7 @@ export const retention = defineOperation({
     if (days === undefined) return reply(await read(retentionDays));
     await write(async (context) => {
       if (days === (await retentionDays(context))) return;
-      const edits = new Edits(context.store);
+      const edits = new LedgerEdits(context.store);
       if (days === 0) edits.remove('retention', KEY);
       else edits.put('retention', { key: KEY, at: context.calendar.now, days });
       await commitStep(context, edits, logStep(context, edits, { action: 'retention', facts: [], amount: days }));

@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import { audited } from '../../core/call/audit.ts';
+import { auditEntry } from '../../core/call/audit.ts';
 import type { Context, Effects } from '../../core/call/operation.ts';
 import * as shapes from '../../core/call/shapes.ts';
 import { count, factLine, inline, when } from '../../core/view/lines.ts';
 import { iso, isoIfSet } from '../../core/view/present.ts';
-import type { Lens } from '../../core/view/view.ts';
+import type { ReadView } from '../../core/view/view.ts';
 import { type Additions, append } from '../../core/write/append.ts';
-import type { Edits } from '../../core/write/ledger-edits.ts';
+import type { LedgerEdits } from '../../core/write/ledger-edits.ts';
 import { newId } from '../../shared/ids.ts';
 import { STEPS, type StepEntry } from '../../store/curation-records.ts';
 import type { Writer } from '../../store/store.ts';
@@ -31,7 +31,7 @@ export type Step = z.output<typeof step>;
 
 export function logStep(
   { caller, calendar }: Context,
-  edits: Edits,
+  edits: LedgerEdits,
   done: Omit<StepEntry, 'key' | 'at' | 'by'>,
 ): StepEntry {
   const entry = { key: newId('a'), at: calendar.now, by: caller.user, ...done };
@@ -42,12 +42,12 @@ export function logStep(
 /** Commits a person's step with what it changed, and notes it in the audit log too. */
 export function commitStep(
   context: Context<Writer>,
-  edits: Edits,
+  edits: LedgerEdits,
   done: StepEntry,
   more: Additions = {},
 ): Promise<Effects> {
   const detail = done.action === context.action ? undefined : done.action;
-  edits.put('audit', audited(context, { ids: done.facts, detail }).entry);
+  edits.put('audit', auditEntry(context, { ids: done.facts, detail }).entry);
   return append(context, { ...more, ...edits.changes });
 }
 
@@ -56,9 +56,9 @@ export function isUndoable({ action, undoneAt }: StepEntry): boolean {
 }
 
 /** Facts that were erased, or that the viewer may not see, are left out. */
-export async function presentSteps(lens: Lens, entries: readonly StepEntry[]): Promise<Step[]> {
+export async function presentSteps(view: ReadView, entries: readonly StepEntry[]): Promise<Step[]> {
   const facts = await factsById(
-    lens,
+    view,
     entries.flatMap((entry) => entry.facts),
   );
   return entries.map((entry) => {

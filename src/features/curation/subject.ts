@@ -2,7 +2,7 @@ import { checkMayChange } from '../../core/call/caller.ts';
 import type { Context } from '../../core/call/operation.ts';
 import type { Fact } from '../../core/call/shapes.ts';
 import { presentRows, rowPresenter } from '../../core/view/present.ts';
-import { type Lens, lensOf, requireFacts, rowOfEach, rowsOfFacts, visibleFacts } from '../../core/view/view.ts';
+import { type ReadView, readViewOf, requireFacts, rowOfEach, rowsOfFacts, visibleFacts } from '../../core/view/view.ts';
 import type { IndexedRow, StoredFact } from '../../store/records.ts';
 import { rowNear } from '../../timeline/view.ts';
 
@@ -14,19 +14,19 @@ export interface Subject {
 }
 
 export async function subjectOf(context: Context, id: string): Promise<Subject> {
-  const lens = lensOf(context);
-  const named = await requireFacts(lens, 'id', [id]);
+  const view = readViewOf(context);
+  const named = await requireFacts(view, 'id', [id]);
   checkMayChange(context.caller, named);
-  const row = rowNear((await rowsOfFacts(lens, named)).get(id) ?? [], lens.knownAt) as IndexedRow;
-  const [head] = row.id === id ? named : await requireFacts(lens, 'id', [row.id]);
-  const [fact] = await presentRows(lens, [row]);
+  const row = rowNear((await rowsOfFacts(view, named)).get(id) ?? [], view.knownAt) as IndexedRow;
+  const [head] = row.id === id ? named : await requireFacts(view, 'id', [row.id]);
+  const [fact] = await presentRows(view, [row]);
   return { row, head: head as StoredFact, fact: fact as Fact };
 }
 
 /** Those of the facts that the viewer can see, as they now stand. */
-export async function factsById(lens: Lens, ids: readonly string[]): Promise<Map<string, Fact>> {
-  const rows = await rowOfEach(lens, [...(await visibleFacts(lens, ids)).values()]);
-  const present = await rowPresenter(lens, [...rows.values()]);
+export async function factsById(view: ReadView, ids: readonly string[]): Promise<Map<string, Fact>> {
+  const rows = await rowOfEach(view, [...(await visibleFacts(view, ids)).values()]);
+  const present = await rowPresenter(view, [...rows.values()]);
   return new Map([...rows].map(([id, row]) => [id, present(row)]));
 }
 

@@ -6,10 +6,10 @@ import { type Context, defineWrite, type Reply } from '../../core/call/operation
 import * as shapes from '../../core/call/shapes.ts';
 import { leftOut, withinBudget } from '../../core/view/budget.ts';
 import { factLine } from '../../core/view/lines.ts';
-import { lensOf } from '../../core/view/view.ts';
+import { readViewOf } from '../../core/view/view.ts';
 import { clashLines } from '../../core/write/clashes.ts';
 import { compose, type NewFact } from '../../core/write/compose.ts';
-import { Edits } from '../../core/write/ledger-edits.ts';
+import { LedgerEdits } from '../../core/write/ledger-edits.ts';
 import { receiptFor } from '../../core/write/receipt.ts';
 import { HithertoError } from '../../shared/errors.ts';
 import { newId } from '../../shared/ids.ts';
@@ -46,7 +46,7 @@ export const promote = defineWrite({
   output: moved,
 
   async run({ id, project }, context) {
-    return promoteFact(context, new Edits(context.store), await subjectOf(context, id), { project });
+    return promoteFact(context, new LedgerEdits(context.store), await subjectOf(context, id), { project });
   },
 });
 
@@ -75,7 +75,7 @@ export const demote = defineWrite({
     if (personal && caller.role !== 'admin' && head.author.toLowerCase() !== caller.user.toLowerCase())
       throw new HithertoError('forbidden', "personal: making somebody else's fact personal needs the role admin.");
 
-    const edits = new Edits(store);
+    const edits = new LedgerEdits(store);
     const done = logStep(context, edits, { action: 'demote', facts: [head.id, copy.fact.id] });
     const act = { type: 'retire', id: newId('r'), by: caller.user, learnedAt: calendar.now, alone: false } as const;
     return commitMove(context, edits, done, copy, [{ ...act, fact: head.id, how: 'ended', at: calendar.now }]);
@@ -84,7 +84,7 @@ export const demote = defineWrite({
 
 export async function promoteFact(
   context: Context<Writer>,
-  edits: Edits,
+  edits: LedgerEdits,
   subject: Subject,
   { project, proposal, alike = [] }: Destination & { proposal?: string; alike?: readonly Subject[] },
 ): Promise<Reply<Moved>> {
@@ -122,13 +122,13 @@ function restated(context: Context, { row, head, fact }: Subject, { project, per
 
 async function commitMove(
   context: Context<Writer>,
-  edits: Edits,
+  edits: LedgerEdits,
   done: StepEntry,
   copy: NewFact,
   rulings: readonly RetireRuling[],
 ): Promise<Reply<Moved>> {
   const effects = await commitStep(context, edits, done, { facts: [copy], rulings, origin: 'moved' });
-  const receipt = await receiptFor(lensOf(context), [copy.fact], effects);
+  const receipt = await receiptFor(readViewOf(context), [copy.fact], effects);
   const fact = receipt.facts[0] as shapes.Fact;
   const heading = `${done.action === 'promote' ? 'Promoted' : 'Demoted'}: ${factLine(fact)}`;
   const lines = [howToUndo(done), ...clashLines(receipt)];

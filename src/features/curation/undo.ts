@@ -3,8 +3,8 @@ import { quote } from '../../core/call/arguments.ts';
 import { checkMayChange } from '../../core/call/caller.ts';
 import * as fields from '../../core/call/fields.ts';
 import { type Context, defineWrite } from '../../core/call/operation.ts';
-import { lensOf, visibleFacts } from '../../core/view/view.ts';
-import { Edits } from '../../core/write/ledger-edits.ts';
+import { readViewOf, visibleFacts } from '../../core/view/view.ts';
+import { LedgerEdits } from '../../core/write/ledger-edits.ts';
 import { HithertoError } from '../../shared/errors.ts';
 import { newId } from '../../shared/ids.ts';
 import type { StepEntry } from '../../store/curation-records.ts';
@@ -24,9 +24,9 @@ export const curationUndo = defineWrite({
   output: z.object({ step: step.describe('The step that was undone.') }),
 
   async run({ id }, original) {
-    const edits = new Edits(original.store);
+    const edits = new LedgerEdits(original.store);
     const entry = await edits.get('steps', id);
-    const visible = await visibleFacts(lensOf(original), entry?.facts ?? []);
+    const visible = await visibleFacts(readViewOf(original), entry?.facts ?? []);
     if (!entry || visible.size < entry.facts.length)
       throw new HithertoError(
         'not_found',
@@ -46,7 +46,7 @@ export const curationUndo = defineWrite({
     edits.put('steps', undone);
     const done = logStep(context, edits, { action: 'undo', facts: entry.facts, undoes: id });
     await commitStep(context, edits, done, { rulings });
-    const shown = (await presentSteps(lensOf(context), [undone]))[0] as Step;
+    const shown = (await presentSteps(readViewOf(context), [undone]))[0] as Step;
     return { data: { step: shown }, text: () => stepLines(shown) };
   },
 });
@@ -60,7 +60,7 @@ function whyNot({ action, undoneAt }: StepEntry): string {
 /** Takes back what the step did, and gives the rulings that this needs. */
 async function reverse(
   context: Context,
-  edits: Edits,
+  edits: LedgerEdits,
   entry: StepEntry,
   facts: readonly StoredFact[],
 ): Promise<RetireRuling[]> {

@@ -1,28 +1,28 @@
 import { loadAliases } from '../../core/search/aliases.ts';
 import { findCandidates } from '../../core/write/candidates.ts';
 import type { NewFact } from '../../core/write/compose.ts';
-import { judge, verdictOn } from '../../core/write/detect.ts';
+import { findingOn, judge } from '../../core/write/detect.ts';
 import type { StoredFact } from '../../store/records.ts';
 import type { Reader } from '../../store/store.ts';
-import { SURE, type Verdict } from '../../timeline/log.ts';
+import { type Finding, SURE } from '../../timeline/log.ts';
 import { isDocument } from './version.ts';
 
 /** Low enough that neither side wins. */
 const DISPUTED = 0.7;
 
 /**
- * The detector's verdicts on a document's new facts. A document says itself what it changes, so its facts are never
+ * The detector's findings on a document's new facts. A document says itself what it changes, so its facts are never
  * judged against each other, and a clash with another document is at most a dispute.
  */
-export async function verdictsOn(
+export async function findingsOn(
   store: Reader,
   added: readonly NewFact[],
   own: readonly StoredFact[],
-): Promise<Verdict[]> {
+): Promise<Finding[]> {
   const aliases = await loadAliases(store);
   const ownClaims = new Set(own.map(({ claim }) => claim));
   const repeats = new Map<string, StoredFact | undefined>();
-  // Through an outside repeat of one of its rules, a verdict would reach the document's own.
+  // Through an outside repeat of one of its rules, a finding would reach the document's own.
   const repeatedBy = (other: StoredFact): StoredFact | undefined => {
     if (!repeats.has(other.claim)) {
       const repeated = own.find((fact) => judge(fact, other, aliases)?.relation === 'same');
@@ -33,19 +33,19 @@ export async function verdictsOn(
 
   return (await findCandidates(store, added, aliases)).flatMap((candidates, index) => {
     const { fact } = added[index] as NewFact;
-    return candidates.flatMap(({ fact: other }): Verdict[] => {
+    return candidates.flatMap(({ fact: other }): Finding[] => {
       const comparison = ownClaims.has(other.claim) ? undefined : judge(fact, other, aliases);
       if (!comparison) return [];
       const written = isDocument(other.sessionId);
       if (comparison.relation === 'same') {
         // Merging with another document's wording would join that document's edits to this one's.
         if (written || repeatedBy(other)?.claim !== fact.claim) return [];
-        return [verdictOn(other, fact, comparison)];
+        return [findingOn(other, fact, comparison)];
       }
       if ((written && comparison.confidence < SURE) || repeatedBy(other)) return [];
-      // Across scopes nothing is retired: the narrower fact overrides, which takes a sure verdict.
+      // Across scopes nothing is retired: the narrower fact overrides, which takes a sure finding.
       const confidence = written && other.scope === fact.scope ? DISPUTED : comparison.confidence;
-      return [verdictOn(other, fact, { ...comparison, confidence })];
+      return [findingOn(other, fact, { ...comparison, confidence })];
     });
   });
 }

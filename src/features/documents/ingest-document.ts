@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { audited } from '../../core/call/audit.ts';
+import { auditEntry } from '../../core/call/audit.ts';
 import { projectToWrite } from '../../core/call/caller.ts';
 import { defineWrite, type Reply } from '../../core/call/operation.ts';
 import { count, inline } from '../../core/view/lines.ts';
@@ -7,7 +7,7 @@ import { append } from '../../core/write/append.ts';
 import { scopeOf } from '../../core/write/compose.ts';
 import type { StoredFact } from '../../store/records.ts';
 import { clocksOf } from './clocks.ts';
-import { verdictsOn } from './findings.ts';
+import { findingsOn } from './findings.ts';
 import { isOpen, pastOf } from './past.ts';
 import { revise } from './revise.ts';
 import { newSections } from './sections.ts';
@@ -56,14 +56,18 @@ const ingestDocument = defineWrite({
     }
 
     const own = [...stated.facts, ...past].map(({ fact }) => fact);
-    const verdicts = await verdictsOn(store, facts, [...own, ...superseded]);
+    const findings = await findingsOn(store, facts, [...own, ...superseded]);
     const ids = facts.map(({ fact }) => fact.id);
     const ended = [
       ...rulings.map(({ fact }) => fact),
       ...facts.flatMap(({ fact }) => fact.replaces.map(({ id }) => id)),
     ];
-    const noted = audited(context, { sessionId, ids: [...ids, ...ended], detail: count(messages.length, 'section') });
-    const { edges } = await append(context, { messages, facts, verdicts, rulings, postings: [noted] });
+    const noted = auditEntry(context, {
+      sessionId,
+      ids: [...ids, ...ended],
+      detail: count(messages.length, 'section'),
+    });
+    const { edges } = await append(context, { messages, facts, findings, rulings, ledgerWrites: [noted] });
     const contradictions = [...new Set(edges.map(({ id }) => id))];
     return reply({ sessionId, messages: messages.length, facts: ids, ended, contradictions, outdated });
   },

@@ -1,6 +1,6 @@
 import type { Context } from '../../core/call/operation.ts';
 import { startOf } from '../../core/call/times.ts';
-import { indexed, type NewFact } from '../../core/write/compose.ts';
+import { type NewFact, withIndexTerms } from '../../core/write/compose.ts';
 import type { StoredFact } from '../../store/records.ts';
 import type { RetireRuling } from '../../timeline/log.ts';
 import type { Clocks } from './clocks.ts';
@@ -71,7 +71,7 @@ function superseding(
   if (!stored) return facts;
   const stays = past.filter(({ fact }) => fact.claim === stored.claim).length;
   const id = factId(stored.sessionId as string, stored.claim, stays);
-  const repeat = indexed({ ...stored, id, replaces: [], recordedAt: calendar.now, recordedBy: caller.user });
+  const repeat = withIndexTerms({ ...stored, id, replaces: [], recordedAt: calendar.now, recordedBy: caller.user });
   return [replacing(repeat, superseded)];
 }
 

@@ -1,11 +1,11 @@
 import { scanLedger } from '../../core/view/scan.ts';
-import { Edits } from '../../core/write/ledger-edits.ts';
-import type { EntryRef, Posting } from '../../store/records.ts';
+import { LedgerEdits } from '../../core/write/ledger-edits.ts';
+import type { EntryRef, LedgerWrite } from '../../store/records.ts';
 import type { Reader } from '../../store/store.ts';
 import { ERASED_NAME } from './cut.ts';
 import type { Matcher } from './target.ts';
 
-interface Doomed {
+interface Erased {
   readonly facts: ReadonlySet<string>;
   /** Those of which no statement is left. A claim's key is a hash of its words, so it could confirm a guess at them. */
   readonly claims: ReadonlySet<string>;
@@ -15,10 +15,10 @@ interface Doomed {
 /** The changes that take erased facts, sessions and names out of what curation keeps. */
 export async function withoutTraces(
   store: Reader,
-  { facts, claims, sessions }: Doomed,
+  { facts, claims, sessions }: Erased,
   { isName, isIn }: Matcher,
-): Promise<{ postings: Posting[]; removals: EntryRef[] }> {
-  const edits = new Edits(store);
+): Promise<{ ledgerWrites: LedgerWrite[]; removals: EntryRef[] }> {
+  const edits = new LedgerEdits(store);
   const stays = ({ claim }: { claim: string }): boolean => !claims.has(claim);
 
   for await (const entry of scanLedger(store, 'signals')) {

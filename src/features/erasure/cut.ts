@@ -33,7 +33,7 @@ export function withCuts(
       const restates = cutIds.has(fact.restates ?? '') ? undefined : fact.restates;
       return { ...fact, replaces, restates, recordedBy: isName(fact.recordedBy) ? ERASED_NAME : fact.recordedBy };
     }),
-    verdicts: log.verdicts.map((verdict) =>
+    findings: log.findings.map((verdict) =>
       quoted.has(verdict.first) || quoted.has(verdict.second) ? { ...verdict, reason: PLAIN_REASON } : verdict,
     ),
     rulings: log.rulings.map((ruling) => {

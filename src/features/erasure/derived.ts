@@ -2,10 +2,10 @@ import { scanLedger } from '../../core/view/scan.ts';
 import { vectorKey } from '../../store/model-records.ts';
 import type { EntryRef } from '../../store/records.ts';
 import type { Reader } from '../../store/store.ts';
-import type { Findings, Matcher } from './target.ts';
+import type { Matcher, Matches } from './target.ts';
 
 /** Entries from which erased words could be read back: the vectors of the doomed texts, and aliases that match. */
-export async function wordsDerivedFrom(store: Reader, found: Findings, { isIn }: Matcher): Promise<EntryRef[]> {
+export async function wordsDerivedFrom(store: Reader, found: Matches, { isIn }: Matcher): Promise<EntryRef[]> {
   const vectors = [
     ...found.messages.map(({ key }) => vectorKey('messages', key)),
     ...found.facts.map(({ claim }) => vectorKey('claims', claim)),

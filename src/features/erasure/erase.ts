@@ -1,14 +1,14 @@
 import type { Context } from '../../core/call/operation.ts';
 import { append } from '../../core/write/append.ts';
-import { indexed } from '../../core/write/compose.ts';
-import type { EntryRef, Posting, StoredFact } from '../../store/records.ts';
+import { withIndexTerms } from '../../core/write/compose.ts';
+import type { EntryRef, LedgerWrite, StoredFact } from '../../store/records.ts';
 import type { Purge, Reader, Writer } from '../../store/store.ts';
 import type { TopicLog } from '../../timeline/log.ts';
 import { withoutTraces } from './curated.ts';
 import { ERASED_NAME, withCuts } from './cut.ts';
 import { wordsDerivedFrom } from './derived.ts';
 import { movedKin } from './moves.ts';
-import { type Findings, find, type Matcher, matcherFor, type Target } from './target.ts';
+import { find, type Matcher, type Matches, matcherFor, type Target } from './target.ts';
 
 export interface Counts {
   readonly facts: number;
@@ -21,7 +21,7 @@ export interface Counts {
 
 /** An erasure, worked out but not applied. */
 export interface Erasure {
-  readonly found: Findings;
+  readonly found: Matches;
   readonly counts: Counts;
   /** Restatements of the erased facts, in any scope that they were moved to or from, that are not erased with them. */
   readonly repeats: readonly StoredFact[];
@@ -29,7 +29,7 @@ export interface Erasure {
   readonly logs: readonly TopicLog<StoredFact>[];
   readonly matcher: Matcher;
   /** Entries of curation that stay, without their traces of what goes. */
-  readonly rewritten: readonly Posting[];
+  readonly rewritten: readonly LedgerWrite[];
 }
 
 export async function planErasure({ store, calendar }: Context, target: Target): Promise<Erasure> {
@@ -58,7 +58,7 @@ export async function planErasure({ store, calendar }: Context, target: Target):
     found,
     logs,
     matcher,
-    rewritten: curation.postings,
+    rewritten: curation.ledgerWrites,
     purge: { topics, messages: [...new Set(messages)], entities, entries },
     repeats: [
       ...logs.flatMap(({ facts }) => facts.filter(({ erased, claim }) => !erased && spokenClaims.has(claim))),
@@ -80,7 +80,7 @@ export async function planErasure({ store, calendar }: Context, target: Target):
 /** The entities that only doomed facts and messages refer to. */
 export async function orphanedEntities(
   store: Reader,
-  { facts, messages }: Pick<Findings, 'facts' | 'messages'>,
+  { facts, messages }: Pick<Matches, 'facts' | 'messages'>,
 ): Promise<string[]> {
   const doomed = new Set([...facts.map(({ id }) => id), ...messages.map(({ key }) => key)]);
   const references = new Map<string, number>();
@@ -102,14 +102,14 @@ export async function orphanedEntities(
 }
 
 /** Takes the touched topics out whole and files what is left of them again, so that no derived copy can remain. */
-export async function erase(context: Context<Writer>, erasure: Erasure, receipt: Posting): Promise<void> {
+export async function erase(context: Context<Writer>, erasure: Erasure, receipt: LedgerWrite): Promise<void> {
   const { found, logs, matcher } = erasure;
   const at = context.calendar.now;
   const gone = new Set([...found.messages.map(({ key }) => key), ...found.facts.map(({ id }) => id)]);
-  const postings: Posting[] = [
-    ...[...gone, receipt.entry.key].map((key): Posting => ({ ledger: 'erased', entry: { key, at } })),
+  const ledgerWrites: LedgerWrite[] = [
+    ...[...gone, receipt.entry.key].map((key): LedgerWrite => ({ ledger: 'erased', entry: { key, at } })),
     ...found.audit.map(
-      ({ sessionId: _, ...entry }): Posting => ({
+      ({ sessionId: _, ...entry }): LedgerWrite => ({
         ledger: 'audit',
         entry: { ...entry, by: matcher.isName(entry.by) ? ERASED_NAME : entry.by },
       }),
@@ -122,9 +122,9 @@ export async function erase(context: Context<Writer>, erasure: Erasure, receipt:
     messages: found.recordedMessages
       .filter(({ key }) => !gone.has(key))
       .map((message) => ({ ...message, recordedBy: ERASED_NAME })),
-    facts: logs.flatMap(({ facts }) => facts.map(indexed)),
-    verdicts: logs.flatMap(({ verdicts }) => verdicts),
+    facts: logs.flatMap(({ facts }) => facts.map(withIndexTerms)),
+    findings: logs.flatMap(({ findings }) => findings),
     rulings: logs.flatMap(({ rulings }) => rulings),
-    postings,
+    ledgerWrites,
   });
 }

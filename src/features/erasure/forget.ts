@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { refuse } from '../../core/call/arguments.ts';
-import { audited } from '../../core/call/audit.ts';
+import { auditEntry } from '../../core/call/audit.ts';
 import * as fields from '../../core/call/fields.ts';
 import { defineOperation } from '../../core/call/operation.ts';
 import { count, inline } from '../../core/view/lines.ts';
@@ -69,7 +69,7 @@ export const forget = defineOperation({
     const { erasure, receipt } = await write(async (context) => {
       const erasure = await planErasure(context, target);
       // The entry says by what kind of target, and never which.
-      const { entry } = audited(context, { detail: `by ${given[0]}: ${summary(erasure)}` });
+      const { entry } = auditEntry(context, { detail: `by ${given[0]}: ${summary(erasure)}` });
       await erase(context, erasure, { ledger: 'audit', entry });
       return { erasure, receipt: entry.key };
     });

@@ -21,7 +21,7 @@ export interface Matcher {
 }
 
 /** What an erasure touches. */
-export interface Findings {
+export interface Matches {
   readonly facts: StoredFact[];
   readonly messages: Pick<StoredMessage, 'key' | 'sessionId' | 'text' | 'files'>[];
   /** These stay, but lose a name or a note. */
@@ -45,8 +45,8 @@ export function matcherFor({ author, containing }: Target): Matcher {
   return { isIn, isName: (name) => (author === undefined ? isIn([name]) : fold(name) === fold(author)) };
 }
 
-export async function find(store: Reader, target: Target): Promise<Findings> {
-  const found: Findings = {
+export async function find(store: Reader, target: Target): Promise<Matches> {
+  const found: Matches = {
     facts: [],
     messages: [],
     recordedMessages: [],
@@ -88,13 +88,13 @@ async function factWithId(store: Reader, id: string): Promise<StoredFact> {
   throw new HithertoError('not_found', `id: there is no fact ${quote(id)} in this dataset. recall shows ids.`);
 }
 
-async function searchSession(store: Reader, sessionId: string, found: Findings): Promise<void> {
+async function searchSession(store: Reader, sessionId: string, found: Matches): Promise<void> {
   for (const fact of await store.facts({ sessionId })) found.facts.push(fact);
   for (const message of await store.lastMessages(sessionId, 2 ** 31 - 1)) found.messages.push(message);
   found.sessions.add(sessionId);
 }
 
-async function searchEverything(store: Reader, { isName, isIn }: Matcher, found: Findings): Promise<void> {
+async function searchEverything(store: Reader, { isName, isIn }: Matcher, found: Matches): Promise<void> {
   for await (const { record: message } of scanLog(store, 'messages')) {
     const { key, id, sessionId, text, author, project, recordedBy, files } = message;
     if (isName(author) || isIn([text, id, sessionId, project])) {

@@ -7,7 +7,7 @@ import { moreAt, withinBudget } from '../../core/view/budget.ts';
 import { contradictionBlock, when } from '../../core/view/lines.ts';
 import { listed, Pager, walk } from '../../core/view/paging.ts';
 import { iso, presentEdges } from '../../core/view/present.ts';
-import { lensOf } from '../../core/view/view.ts';
+import { readViewOf } from '../../core/view/view.ts';
 import { HOW_TO_SETTLE } from '../../core/write/clashes.ts';
 import type { IndexedEdge } from '../../store/records.ts';
 import { isEdgeInView } from '../../timeline/view.ts';
@@ -30,19 +30,19 @@ export const contradictions = defineRead({
     const { status = 'open', limit = fields.DEFAULT_LIMIT } = input;
     const pager = new Pager(input, context.calendar.now);
     const asked = knownAtOf(input.knownAt, { ...context.calendar, now: pager.now });
-    const lens = lensOf(context, input.project, asked ?? pager.now);
-    const filter = { knownAt: lens.knownAt, viewer: lens.viewer, status: status === 'all' ? undefined : status };
+    const view = readViewOf(context, input.project, asked ?? pager.now);
+    const filter = { knownAt: view.knownAt, viewer: view.viewer, status: status === 'all' ? undefined : status };
     const newest = listed<IndexedEdge, IndexedEdge>(
       (start) =>
         walk(
-          (page) => lens.store.listEdges(filter, page),
+          (page) => view.store.listEdges(filter, page),
           ({ learnedAt, key }) => ({ at: learnedAt, key }),
           { order: 'newest', start, limit: limit + 1 },
         ),
-      (edge) => (isEdgeInView(edge, lens.viewer) ? [edge] : []),
+      (edge) => (isEdgeInView(edge, view.viewer) ? [edge] : []),
     );
     const page = await pager.read([newest], limit);
-    const found = await presentEdges(lens, page.items);
+    const found = await presentEdges(view, page.items);
     return {
       data: { contradictions: found, cursor: page.cursorAfter(found.length) },
       text() {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { quote, refuse } from '../../core/call/arguments.ts';
-import { audited } from '../../core/call/audit.ts';
+import { auditEntry } from '../../core/call/audit.ts';
 import { checkAuthor, checkMayChange, projectToWrite } from '../../core/call/caller.ts';
 import * as fields from '../../core/call/fields.ts';
 import { defineWrite } from '../../core/call/operation.ts';
@@ -9,7 +9,7 @@ import { learnedAtOf, startOf } from '../../core/call/times.ts';
 import { leftOut, withinBudget } from '../../core/view/budget.ts';
 import { factLine } from '../../core/view/lines.ts';
 import { iso } from '../../core/view/present.ts';
-import { lensOf, requireFacts } from '../../core/view/view.ts';
+import { readViewOf, requireFacts } from '../../core/view/view.ts';
 import { append } from '../../core/write/append.ts';
 import { clashLines } from '../../core/write/clashes.ts';
 import { compose } from '../../core/write/compose.ts';
@@ -59,11 +59,11 @@ export const remember = defineWrite({
 
   async run(given, context) {
     const { caller, calendar } = context;
-    const lens = lensOf(context);
+    const view = readViewOf(context);
     const author = given.author ?? caller.user;
     checkStructure(given);
     const learnedAt = learnedAtOf('learnedAt', given.learnedAt, calendar);
-    const replaces = await requireFacts(lens, 'replaces', given.replaces ?? []);
+    const replaces = await requireFacts(view, 'replaces', given.replaces ?? []);
     const fresh = compose(
       {
         ...given,
@@ -82,8 +82,11 @@ export const remember = defineWrite({
     checkMayChange(caller, replaces);
     checkReplaced(fresh.fact, replaces);
 
-    const effects = await append(context, { facts: [fresh], postings: [audited(context, { ids: [fresh.fact.id] })] });
-    const receipt = await receiptFor(lens, [fresh.fact], effects);
+    const effects = await append(context, {
+      facts: [fresh],
+      ledgerWrites: [auditEntry(context, { ids: [fresh.fact.id] })],
+    });
+    const receipt = await receiptFor(view, [fresh.fact], effects);
     const fact = receipt.facts[0] as shapes.Fact;
     return {
       data: { fact, statement: fresh.fact.id, contradictions: receipt.contradictions, overrides: receipt.overrides },

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { quote, refuse } from '../../core/call/arguments.ts';
-import { audited } from '../../core/call/audit.ts';
+import { auditEntry } from '../../core/call/audit.ts';
 import { checkMayChange } from '../../core/call/caller.ts';
 import * as fields from '../../core/call/fields.ts';
 import { defineWrite } from '../../core/call/operation.ts';
@@ -9,7 +9,7 @@ import { startOf } from '../../core/call/times.ts';
 import { edgeBetween } from '../../core/view/edge-between.ts';
 import { contradictionBlock } from '../../core/view/lines.ts';
 import { iso, presentEdges } from '../../core/view/present.ts';
-import { type Lens, lensOf, requireFacts, rowOfEach } from '../../core/view/view.ts';
+import { type ReadView, readViewOf, requireFacts, rowOfEach } from '../../core/view/view.ts';
 import { append } from '../../core/write/append.ts';
 import { checkPick } from '../../core/write/pick.ts';
 import { HithertoError } from '../../shared/errors.ts';
@@ -37,9 +37,9 @@ export const resolve = defineWrite({
   output: z.object({ contradiction: shapes.contradiction }),
 
   async run({ id, verdict, note, ...given }, context) {
-    const lens = lensOf(context);
-    const edge = await currentEdge(lens, id);
-    const sides = (await requireFacts(lens, 'id', [edge.first, edge.second])) as [StoredFact, StoredFact];
+    const view = readViewOf(context);
+    const edge = await currentEdge(view, id);
+    const sides = (await requireFacts(view, 'id', [edge.first, edge.second])) as [StoredFact, StoredFact];
     checkMayChange(context.caller, sides);
     const ruling: ResolveRuling = {
       type: 'resolve',
@@ -51,7 +51,7 @@ export const resolve = defineWrite({
       verdict,
       note,
       ...(verdict === 'changed' || verdict === 'wrong'
-        ? await choiceOf(lens, verdict, sides, given.keep, startOf('at', given.at, context.calendar))
+        ? await choiceOf(view, verdict, sides, given.keep, startOf('at', given.at, context.calendar))
         : {}),
     };
     if (verdict === 'reopen' && edge.ruling === undefined) {
@@ -61,27 +61,30 @@ export const resolve = defineWrite({
       );
     }
 
-    await append(context, { rulings: [ruling], postings: [audited(context, { ids: [edge.id], detail: verdict })] });
-    const after = await edgeBetween(lens, sides);
+    await append(context, {
+      rulings: [ruling],
+      ledgerWrites: [auditEntry(context, { ids: [edge.id], detail: verdict })],
+    });
+    const after = await edgeBetween(view, sides);
     // Reopened, the two may no longer meet at all.
     const lapsed = { ...edge, openUntil: DAWN, closedAs: 'lapsed', winner: undefined, ruling: undefined } as const;
     const presented = after
-      ? await presentEdges(lens, [after])
-      : await presentEdges({ ...lens, knownAt: lens.knownAt - 1 }, [lapsed]);
+      ? await presentEdges(view, [after])
+      : await presentEdges({ ...view, knownAt: view.knownAt - 1 }, [lapsed]);
     const contradiction = presented[0] as shapes.Contradiction;
     return { data: { contradiction }, text: () => contradictionBlock(contradiction) };
   },
 });
 
 /** An id outlives its edge: when rows merge, it leads to the edge between the merged rows. */
-async function currentEdge(lens: Lens, id: string): Promise<IndexedEdge> {
-  const [edge] = await lens.store.edges({ id }, lens.knownAt);
-  if (!edge || !isEdgeInView(edge, lens.viewer)) {
+async function currentEdge(view: ReadView, id: string): Promise<IndexedEdge> {
+  const [edge] = await view.store.edges({ id }, view.knownAt);
+  if (!edge || !isEdgeInView(edge, view.viewer)) {
     const fix = id.startsWith('f_') ? 'That is a fact: explain lists its contradictions.' : 'contradictions shows ids.';
     throw new HithertoError('not_found', `id: there is no contradiction ${quote(id)} in this dataset. ${fix}`);
   }
-  if (edge.knownTo > lens.knownAt) return edge;
-  const successor = await edgeBetween(lens, await requireFacts(lens, 'id', [edge.first, edge.second]));
+  if (edge.knownTo > view.knownAt) return edge;
+  const successor = await edgeBetween(view, await requireFacts(view, 'id', [edge.first, edge.second]));
   if (successor) return successor;
   throw new HithertoError(
     'conflict',
@@ -90,7 +93,7 @@ async function currentEdge(lens: Lens, id: string): Promise<IndexedEdge> {
 }
 
 async function choiceOf(
-  lens: Lens,
+  view: ReadView,
   verdict: 'changed' | 'wrong',
   [first, second]: readonly [StoredFact, StoredFact],
   keep: string | undefined,
@@ -99,11 +102,11 @@ async function choiceOf(
   const choices = `${first.id} (${quote(first.text)}) or ${second.id} (${quote(second.text)})`;
   if (keep === undefined) refuse(`keep is required for the verdict "${verdict}": ${choices}.`);
   const isSide = keep === first.id || keep === second.id;
-  const rowId = isSide ? keep : (await rowOfEach(lens, await requireFacts(lens, 'keep', [keep]))).get(keep)?.id;
+  const rowId = isSide ? keep : (await rowOfEach(view, await requireFacts(view, 'keep', [keep]))).get(keep)?.id;
   if (rowId !== first.id && rowId !== second.id) refuse(`keep: ${quote(keep)} is neither side. Give ${choices}.`);
 
   const [kept, other] = rowId === first.id ? [first, second] : [second, first];
-  if (verdict === 'wrong') await checkPick(lens, other, at);
+  if (verdict === 'wrong') await checkPick(view, other, at);
   else if (at !== undefined && at >= kept.validTo) {
     refuse(`at: ${kept.id} ends at ${iso(kept.validTo)}, so it cannot take over at ${iso(at)}. Give an earlier time.`);
   }

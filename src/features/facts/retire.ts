@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { quote, refuse } from '../../core/call/arguments.ts';
-import { audited } from '../../core/call/audit.ts';
+import { auditEntry } from '../../core/call/audit.ts';
 import { checkMayChange } from '../../core/call/caller.ts';
 import * as fields from '../../core/call/fields.ts';
 import { defineWrite } from '../../core/call/operation.ts';
@@ -9,7 +9,7 @@ import { startOf } from '../../core/call/times.ts';
 import { leftOut, withinBudget } from '../../core/view/budget.ts';
 import { count, factLine } from '../../core/view/lines.ts';
 import { iso, rowPresenter } from '../../core/view/present.ts';
-import { distinctRows, isVisible, type Lens, lensOf, requireFacts, rowsOfFacts } from '../../core/view/view.ts';
+import { distinctRows, isVisible, type ReadView, readViewOf, requireFacts, rowsOfFacts } from '../../core/view/view.ts';
 import { append } from '../../core/write/append.ts';
 import { checkPick, periodsOf } from '../../core/write/pick.ts';
 import { HithertoError } from '../../shared/errors.ts';
@@ -43,21 +43,21 @@ export const retire = defineWrite({
 
   async run({ id, sessionId, how, reason, ...given }, context) {
     const { caller, calendar } = context;
-    const lens = lensOf(context);
+    const view = readViewOf(context);
     const at = how === 'restore' ? undefined : startOf('at', given.at, calendar);
     if ((id === undefined) === (sessionId === undefined)) refuse('Give either id or sessionId, and not both.');
     const alone = id === undefined;
-    const facts = alone ? await factsOfSession(lens, sessionId as string) : await requireFacts(lens, 'id', [id]);
+    const facts = alone ? await factsOfSession(view, sessionId as string) : await requireFacts(view, 'id', [id]);
     checkMayChange(caller, facts);
-    if (!alone && how === 'ended') await checkEnd(lens, facts[0] as StoredFact, at ?? calendar.now);
-    if (!alone && how === 'wrong') await checkPick(lens, facts[0] as StoredFact, at);
+    if (!alone && how === 'ended') await checkEnd(view, facts[0] as StoredFact, at ?? calendar.now);
+    if (!alone && how === 'wrong') await checkPick(view, facts[0] as StoredFact, at);
 
     const act = { type: 'retire', by: caller.user, learnedAt: calendar.now, how, alone, note: reason } as const;
     const rulings = facts.map(({ id: fact }): RetireRuling => ({ ...act, id: newId('r'), fact, at }));
-    const noted = audited(context, { ids: facts.map((fact) => fact.id), sessionId, detail: how });
-    const before = how === 'restore' && !alone ? [...(await rowsOfFacts(lens, facts)).values()].flat() : undefined;
-    const effects = await append(context, { rulings, postings: [noted] });
-    const rows = distinctRows([...(await rowsOfFacts(lens, facts)).values()].flat());
+    const noted = auditEntry(context, { ids: facts.map((fact) => fact.id), sessionId, detail: how });
+    const before = how === 'restore' && !alone ? [...(await rowsOfFacts(view, facts)).values()].flat() : undefined;
+    const effects = await append(context, { rulings, ledgerWrites: [noted] });
+    const rows = distinctRows([...(await rowsOfFacts(view, facts)).values()].flat());
     if (effects.rows.length === 0 && before?.every(({ key }) => rows.some((row) => row.key === key))) {
       throw new HithertoError(
         'conflict',
@@ -68,9 +68,9 @@ export const retire = defineWrite({
     const named = rows.filter((row) => !isEmpty(row) || !rows.some((other) => other.id === row.id && !isEmpty(other)));
     const others = effects.rows.filter(
       (row) =>
-        row.news && !isEmpty(row) && isInView(row.scope, lens.viewer) && !rows.some(({ key }) => key === row.key),
+        row.news && !isEmpty(row) && isInView(row.scope, view.viewer) && !rows.some(({ key }) => key === row.key),
     );
-    const present = await rowPresenter(lens, [...named, ...others]);
+    const present = await rowPresenter(view, [...named, ...others]);
     const data = { facts: named.map((row) => present(row)), alsoChanged: others.map((row) => present(row)) };
     return {
       data,
@@ -86,7 +86,7 @@ export const retire = defineWrite({
   },
 });
 
-async function factsOfSession({ store, viewer }: Lens, sessionId: string): Promise<StoredFact[]> {
+async function factsOfSession({ store, viewer }: ReadView, sessionId: string): Promise<StoredFact[]> {
   const facts = (await store.facts({ sessionId })).filter((fact) => isVisible(fact, viewer));
   if (facts.length === 0 && !(await store.lastMessages(sessionId, 1)).some(({ scope }) => isInView(scope, viewer))) {
     throw new HithertoError(
@@ -97,8 +97,8 @@ async function factsOfSession({ store, viewer }: Lens, sessionId: string): Promi
   return facts;
 }
 
-async function checkEnd(lens: Lens, fact: StoredFact, at: number): Promise<void> {
-  const [first] = await periodsOf(lens, fact);
+async function checkEnd(view: ReadView, fact: StoredFact, at: number): Promise<void> {
+  const [first] = await periodsOf(view, fact);
   if (!first)
     throw new HithertoError(
       'conflict',

@@ -8,7 +8,7 @@ import { moreAt, withinBudget } from '../../core/view/budget.ts';
 import { factLine, inline, when, windowPhrase } from '../../core/view/lines.ts';
 import { listed, Pager, type Source, walk } from '../../core/view/paging.ts';
 import { iso, presentWindow, rowPresenter } from '../../core/view/present.ts';
-import { type Lens, lensOf, rowFinder } from '../../core/view/view.ts';
+import { type ReadView, readViewOf, rowFinder } from '../../core/view/view.ts';
 import { foldName } from '../../language/names.ts';
 import { queryTerms, searchTerms } from '../../language/terms.ts';
 import type { NewsFilter, Position } from '../../store/queries.ts';
@@ -55,13 +55,13 @@ export const changes = defineRead({
     const { window = ALWAYS, knownAt, words } = askedBy(input, { ...context.calendar, now: pager.now });
     // "What did we learn in March?" is a question about the learned clock.
     const clock = input.clock ?? (knownAt === undefined ? 'valid' : 'learned');
-    const lens = lensOf(context, input.project, pager.now);
-    const filter = { viewer: lens.viewer, window, ...(await narrowedBy(lens, words, input.subject)) };
-    const page = await pager.read([(clock === 'valid' ? happenings : news)(lens, filter, limit)], limit);
+    const view = readViewOf(context, input.project, pager.now);
+    const filter = { viewer: view.viewer, window, ...(await narrowedBy(view, words, input.subject)) };
+    const page = await pager.read([(clock === 'valid' ? happenings : news)(view, filter, limit)], limit);
 
     const data = {
       window: presentWindow(window),
-      changes: await presentEvents(lens, page.items),
+      changes: await presentEvents(view, page.items),
       cursor: page.cursorAfter(page.items.length),
     };
     return {
@@ -76,8 +76,12 @@ export const changes = defineRead({
 });
 
 /** Words pick whole topics, so that asking about Redis also shows what replaced it. */
-async function narrowedBy(lens: Lens, words: string, name?: string): Promise<Pick<NewsFilter, 'subject' | 'topics'>> {
-  const { store, viewer, knownAt } = lens;
+async function narrowedBy(
+  view: ReadView,
+  words: string,
+  name?: string,
+): Promise<Pick<NewsFilter, 'subject' | 'topics'>> {
+  const { store, viewer, knownAt } = view;
   const key = name === undefined ? undefined : foldName(name);
   const about = { viewer, knownAt, subject: key, window: ALWAYS, match: 'held' } as const;
   // A subject that no row in view has is looked for as words.
@@ -89,7 +93,7 @@ async function narrowedBy(lens: Lens, words: string, name?: string): Promise<Pic
   const projects = projectsInView(viewer);
   const scopes = projects && ['dataset' as const, viewer.person, ...projects];
   const found = await store.searchClaims(stages.map((stage) => ({ ...stage, scopes, limit: MAX_CLAIMS })));
-  const claims = found.flat().filter(({ scope }) => isInView(scope, lens.viewer));
+  const claims = found.flat().filter(({ scope }) => isInView(scope, view.viewer));
   const best = Math.max(...claims.map((claim) => score(claim.terms)));
   const topics = claims.filter((claim) => score(claim.terms) >= best * SHARE_OF_BEST_SCORE).map(({ topic }) => topic);
   return { subject, topics: [...new Set(topics)] };
@@ -98,7 +102,7 @@ async function narrowedBy(lens: Lens, words: string, name?: string): Promise<Pic
 /** They ask for this list, and say nothing about what should be on it. */
 const CHANGE_TERMS = new Set(searchTerms('change happen history new'));
 
-function happenings({ store, knownAt, viewer }: Lens, filter: NewsFilter, limit: number): Source<Event> {
+function happenings({ store, knownAt, viewer }: ReadView, filter: NewsFilter, limit: number): Source<Event> {
   async function* bounds(match: 'started' | 'ended', start?: Position): AsyncGenerator<Positioned> {
     const bound = match === 'started' ? 'from' : 'to';
     const rows = walk(
@@ -138,7 +142,7 @@ async function* interleave(a: AsyncIterator<Positioned>, b: AsyncIterator<Positi
   }
 }
 
-function news({ store, knownAt }: Lens, filter: NewsFilter, limit: number): Source<Event> {
+function news({ store, knownAt }: ReadView, filter: NewsFilter, limit: number): Source<Event> {
   const window = intersect(filter.window, { from: ALWAYS.from, to: knownAt + 1 });
   return listed<IndexedRow, Event>(
     (start) =>
@@ -155,18 +159,18 @@ function news({ store, knownAt }: Lens, filter: NewsFilter, limit: number): Sour
   );
 }
 
-async function presentEvents(lens: Lens, events: readonly Event[]): Promise<shapes.Change[]> {
+async function presentEvents(view: ReadView, events: readonly Event[]): Promise<shapes.Change[]> {
   const previous = new Map<Event, IndexedRow | undefined>();
   for (const knownAt of new Set(events.map((event) => event.knownAt))) {
     const then = events.filter((event) => event.knownAt === knownAt);
     const find = await rowFinder(
-      { ...lens, knownAt },
+      { ...view, knownAt },
       then.flatMap((event) => event.previous ?? []),
     );
     for (const event of then) if (event.previous) previous.set(event, find(event.previous, event.row.from - 1));
   }
   const rows = events.flatMap((event) => [event.row, previous.get(event) ?? []].flat());
-  const present = await rowPresenter(lens, rows);
+  const present = await rowPresenter(view, rows);
   return events.map((event) => {
     const { at, type, row, knownAt } = event;
     const before = previous.get(event);

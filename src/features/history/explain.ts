@@ -6,13 +6,13 @@ import { leftOut, withinBudget } from '../../core/view/budget.ts';
 import { excerpt } from '../../core/view/excerpt.ts';
 import { contradictionBlock, factLine, inline, messageLine, rulingLine } from '../../core/view/lines.ts';
 import { iso, presentEdges, presentMessage, presentRuling, rowPresenter } from '../../core/view/present.ts';
-import { type Lens, lensOf, visibleFacts } from '../../core/view/view.ts';
+import { type ReadView, readViewOf, visibleFacts } from '../../core/view/view.ts';
 import { searchTerms } from '../../language/terms.ts';
 import { contains } from '../../timeline/intervals.ts';
 import { isEdgeInView } from '../../timeline/view.ts';
 import { misled, telling, tellingLine } from '../usage/misled.ts';
 import { ranking, rankingOf } from '../usage/reasons.ts';
-import { aboutEntity, aboutFact, type Findings, MAX_ITEMS, MAX_RELATED } from './provenance.ts';
+import { aboutEntity, aboutFact, MAX_ITEMS, MAX_RELATED, type Provenance } from './provenance.ts';
 
 const output = z.object({
   fact: shapes.fact.optional(),
@@ -52,19 +52,19 @@ export const explain = defineRead({
   output,
 
   async run({ id }, context) {
-    const lens = lensOf(context);
-    const fact = (await visibleFacts(lens, [id])).get(id);
-    return reply(lens, fact ? await aboutFact(lens, fact) : await aboutEntity(lens, id));
+    const view = readViewOf(context);
+    const fact = (await visibleFacts(view, [id])).get(id);
+    return reply(view, fact ? await aboutFact(view, fact) : await aboutEntity(view, id));
   },
 });
 
-async function reply(lens: Lens, findings: Findings): Promise<Reply<Explanation>> {
-  const { row, entity, history } = findings;
-  const [statements, related] = [findings.statements.slice(0, MAX_ITEMS), findings.related.slice(0, MAX_RELATED)];
-  const present = await rowPresenter(lens, [...(row ? [row] : []), ...history, ...related]);
-  const sources = await lens.store.messages([...new Set(statements.flatMap(({ source }) => source ?? []))]);
-  const edges = (await lens.store.edges({ facts: (row ? [row] : history).map(({ id }) => id) }, lens.knownAt))
-    .filter((edge) => isEdgeInView(edge, lens.viewer))
+async function reply(view: ReadView, provenance: Provenance): Promise<Reply<Explanation>> {
+  const { row, entity, history } = provenance;
+  const [statements, related] = [provenance.statements.slice(0, MAX_ITEMS), provenance.related.slice(0, MAX_RELATED)];
+  const present = await rowPresenter(view, [...(row ? [row] : []), ...history, ...related]);
+  const sources = await view.store.messages([...new Set(statements.flatMap(({ source }) => source ?? []))]);
+  const edges = (await view.store.edges({ facts: (row ? [row] : history).map(({ id }) => id) }, view.knownAt))
+    .filter((edge) => isEdgeInView(edge, view.viewer))
     .sort((a, b) => a.at - b.at);
   const data: Explanation = {
     fact: row && present(row),
@@ -77,16 +77,16 @@ async function reply(lens: Lens, findings: Findings): Promise<Reply<Explanation>
       recordedAt: iso(recordedAt),
       recordedBy,
     })),
-    ranking: row && (await rankingOf(lens, row)),
-    told: row ? await misled(lens, row) : [],
+    ranking: row && (await rankingOf(view, row)),
+    told: row ? await misled(view, row) : [],
     sources: sources.sort((a, b) => a.at - b.at).map(presentMessage),
-    activity: (findings.activity ?? []).map(presentMessage),
-    contradictions: await presentEdges(lens, edges.slice(-MAX_ITEMS)),
-    rulings: findings.rulings.slice(-MAX_ITEMS).map(presentRuling),
+    activity: (provenance.activity ?? []).map(presentMessage),
+    contradictions: await presentEdges(view, edges.slice(-MAX_ITEMS)),
+    rulings: provenance.rulings.slice(-MAX_ITEMS).map(presentRuling),
     history: history.map((other) => present(other)),
     related: related.map((other) => present(other)),
   };
-  return { data, text: () => render(data), used: row && contains(row, lens.knownAt) ? [row.id] : undefined };
+  return { data, text: () => render(data), used: row && contains(row, view.knownAt) ? [row.id] : undefined };
 }
 
 function render(explanation: Explanation): string {

@@ -1,5 +1,5 @@
 import { quote } from '../../core/call/arguments.ts';
-import { distinctRows, isVisible, type Lens, rowsOfFacts } from '../../core/view/view.ts';
+import { distinctRows, isVisible, type ReadView, rowsOfFacts } from '../../core/view/view.ts';
 import { entitiesOf } from '../../core/write/compose.ts';
 import { foldName } from '../../language/names.ts';
 import { HithertoError } from '../../shared/errors.ts';
@@ -17,7 +17,7 @@ import { activityOn } from '../sessions/activity.ts';
 export const MAX_ITEMS = 50;
 export const MAX_RELATED = 10;
 
-export interface Findings {
+export interface Provenance {
   readonly row?: IndexedRow;
   readonly entity?: Entity;
   readonly activity?: readonly StoredMessage[];
@@ -27,22 +27,22 @@ export interface Findings {
   readonly related: readonly IndexedRow[];
 }
 
-export async function aboutFact(lens: Lens, fact: StoredFact): Promise<Findings> {
-  const { store, viewer, knownAt } = lens;
+export async function aboutFact(view: ReadView, fact: StoredFact): Promise<Provenance> {
+  const { store, viewer, knownAt } = view;
   const topic = (await store.claims([fact.claim]))[0]?.topic as string;
   const log = (await store.logs([topic])).get(topic);
   const rows = (await store.rows({ topic }, knownAt)).filter(({ scope }) => isInView(scope, viewer));
-  const own = (await rowsOfFacts(lens, [fact])).get(fact.id) ?? [];
+  const own = (await rowsOfFacts(view, [fact])).get(fact.id) ?? [];
   const visible = (log?.facts ?? []).filter((other) => isVisible(other, viewer));
   // Replaced from its start by its own rewording, it has no row but that one's.
   const rewording = visible.find(
     ({ id, replaces }) => id !== fact.id && replaces.some(({ claim }) => claim === fact.claim),
   );
-  if (own.length === 0 && rewording && rewording.learnedAt > fact.learnedAt) return aboutFact(lens, rewording);
+  if (own.length === 0 && rewording && rewording.learnedAt > fact.learnedAt) return aboutFact(view, rewording);
   const row = rowNear(own, knownAt);
 
   const saying = visible.filter(({ claim }) => claim === fact.claim || row?.claims.includes(claim));
-  const rowsOfEach = await rowsOfFacts(lens, saying);
+  const rowsOfEach = await rowsOfFacts(view, saying);
   const statements = saying.filter(({ id }) => rowsOfEach.get(id)?.[0]?.id === row?.id).sort(compareStatements);
   const ids = new Set(statements.map(({ id }) => id));
   const visibleIds = new Set(visible.map(({ id }) => id));
@@ -56,7 +56,7 @@ export async function aboutFact(lens: Lens, fact: StoredFact): Promise<Findings>
     0,
     Math.min(history.findIndex(({ key }) => key === row?.key) - MAX_ITEMS / 2, history.length - MAX_ITEMS),
   );
-  const neighbours = await rowsMentioning(lens, fact.mentions, 2 * MAX_RELATED);
+  const neighbours = await rowsMentioning(view, fact.mentions, 2 * MAX_RELATED);
   return {
     row,
     statements,
@@ -66,12 +66,12 @@ export async function aboutFact(lens: Lens, fact: StoredFact): Promise<Findings>
   };
 }
 
-export async function aboutEntity(lens: Lens, name: string): Promise<Findings> {
+export async function aboutEntity(view: ReadView, name: string): Promise<Provenance> {
   const key = foldName(name);
-  const { facts, rows } = await rowsMentioning(lens, [key], MAX_ITEMS);
+  const { facts, rows } = await rowsMentioning(view, [key], MAX_ITEMS);
   // Spelt as in a fact that the caller can see.
   const spelt = facts.flatMap(entitiesOf).findLast((mentioned) => mentioned.key === key);
-  const activity = await activityOn(lens, name, MAX_RELATED);
+  const activity = await activityOn(view, name, MAX_RELATED);
   const entity = spelt ?? (activity.length > 0 ? { key, name } : undefined);
   if (!entity) {
     throw new HithertoError(
@@ -85,19 +85,19 @@ export async function aboutEntity(lens: Lens, name: string): Promise<Findings> {
     statements: facts.sort(compareStatements),
     rulings: [],
     history: historyOf(rows).slice(-MAX_ITEMS),
-    related: rows.filter((row) => contains(row, lens.knownAt)),
+    related: rows.filter((row) => contains(row, view.knownAt)),
   };
 }
 
 /** The latest facts that mention these entities, with their rows; those that share more come first. */
 async function rowsMentioning(
-  lens: Lens,
+  view: ReadView,
   mentions: readonly string[],
   each: number,
 ): Promise<{ facts: StoredFact[]; rows: IndexedRow[] }> {
   const shared = (fact: StoredFact): number => fact.mentions.filter((key) => mentions.includes(key)).length;
-  const facts = (await lens.store.facts({ mentions, each, viewer: lens.viewer })).sort((a, b) => shared(b) - shared(a));
-  return { facts, rows: distinctRows([...(await rowsOfFacts(lens, facts)).values()].flat()) };
+  const facts = (await view.store.facts({ mentions, each, viewer: view.viewer })).sort((a, b) => shared(b) - shared(a));
+  return { facts, rows: distinctRows([...(await rowsOfFacts(view, facts)).values()].flat()) };
 }
 
 /** Oldest first. A fact's empty row is left out if it did hold at some time. */

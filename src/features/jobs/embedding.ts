@@ -1,7 +1,7 @@
 import type { Runtime } from '../../core/call/operation.ts';
 import { localJobs } from '../../core/jobs/enqueue.ts';
 import type { Outcome } from '../../core/jobs/queue.ts';
-import { passagesOf, vectorPostings } from '../../core/search/passages.ts';
+import { passagesOf, vectorWrites } from '../../core/search/passages.ts';
 import { append } from '../../core/write/append.ts';
 import type { LocalModels } from '../../models/ports.ts';
 import type { Coverage, Job } from '../../store/model-records.ts';
@@ -18,9 +18,9 @@ export async function embed(job: Job, { read }: Runtime, local: LocalModels): Pr
   return async ({ store, calendar }) => {
     // What was erased meanwhile must not come back as a vector.
     const wanted = new Map((await lacking(store)).map(({ key, text }) => [key, text]));
-    const postings = vectorPostings(passages, vectors, local.embedder, calendar.now);
+    const ledgerWrites = vectorWrites(passages, vectors, local.embedder, calendar.now);
     return {
-      postings: postings.filter((_, index) => wanted.get(passages[index]?.key ?? '') === passages[index]?.text),
+      ledgerWrites: ledgerWrites.filter((_, index) => wanted.get(passages[index]?.key ?? '') === passages[index]?.text),
     };
   };
 }
@@ -47,7 +47,7 @@ export function backfill({ write }: Runtime, { embedder }: LocalModels): Promise
     const complete = (await passagesOf(store, said, stated, embedder)).length === 0;
     const work = { messages: said.map(({ key }) => key), facts: stated.map(({ id }) => id) };
     await append(context, {
-      postings: [{ ledger: 'coverage', entry }, ...(complete ? [] : localJobs(context, 'embed', work))],
+      ledgerWrites: [{ ledger: 'coverage', entry }, ...(complete ? [] : localJobs(context, 'embed', work))],
     });
     return true;
   });

@@ -5,14 +5,14 @@ import type { Runtime } from '../../core/call/operation.ts';
 import type { Outcome } from '../../core/jobs/queue.ts';
 import { NO_ALIASES } from '../../core/search/aliases.ts';
 import { iso } from '../../core/view/present.ts';
-import { judge, verdictOn } from '../../core/write/detect.ts';
+import { findingOn, judge } from '../../core/write/detect.ts';
 import type { LanguageModel } from '../../models/llm/client.ts';
 import type { LocalModels } from '../../models/ports.ts';
 import type { Job } from '../../store/model-records.ts';
 import type { StoredMessage } from '../../store/records.ts';
-import type { Verdict } from '../../timeline/log.ts';
+import type { Finding } from '../../timeline/log.ts';
 import { withoutRecalledLines } from '../sessions/envelope.ts';
-import { type Exchange, type Finding, turnsOf } from '../sessions/found.ts';
+import { type Exchange, type Extraction, turnsOf } from '../sessions/found.ts';
 import { exchangesOf, type LateFact, lateFacts } from '../sessions/later.ts';
 
 /** Sure only if a person said it and the model found it unmistakable. */
@@ -30,7 +30,7 @@ function exchangesIn({ messages }: Job, { read }: Runtime): Promise<Exchange[]> 
 export async function extractLocally(job: Job, runtime: Runtime, local: LocalModels): Promise<Outcome> {
   const exchanges = await exchangesIn(job, runtime);
   const found = await extractWithModels(exchanges.map(turnsOf), local);
-  const readings = exchanges.map(({ message }, index) => ({ source: message.key, findings: found[index] ?? [] }));
+  const readings = exchanges.map(({ message }, index) => ({ source: message.key, extractions: found[index] ?? [] }));
   return async (context) => ({ facts: (await lateFacts(context, readings)).map(({ fresh }) => fresh) });
 }
 
@@ -50,12 +50,12 @@ export async function extractByLlm(job: Job, runtime: Runtime, model: LanguageMo
   const before = exchanges.find(({ message }) => message.key === chunk[0]?.key)?.previous;
   const { facts } = await extractWithLanguageModel(model, chunk, { before: before && turnOf(before) });
 
-  const quotes = new Map<Finding, string>();
+  const quotes = new Map<Extraction, string>();
   const readings = facts.map(({ source, quote, certain, ...said }) => {
     const confidence = certain && said.basis === 'stated' ? LLM_CONFIDENCE.sure : LLM_CONFIDENCE.unsure;
     const finding = { ...masked(said, new Set()), confidence };
     quotes.set(finding, quote);
-    return { source, findings: [finding] };
+    return { source, extractions: [finding] };
   });
   return async (context) => {
     // A reading that clashes with the message's own words is a misreading.
@@ -64,7 +64,7 @@ export async function extractByLlm(job: Job, runtime: Runtime, model: LanguageMo
     );
     return {
       facts: late.map(({ fresh }) => fresh),
-      verdicts: rewordings(late, quotes),
+      findings: rewordings(late, quotes),
       detect: true,
       rest: done + 1 < chunks.length ? { ...job, at: 0, done: done + 1, attempts: 0 } : undefined,
     };
@@ -72,7 +72,7 @@ export async function extractByLlm(job: Job, runtime: Runtime, model: LanguageMo
 }
 
 /** Where the model and the built-in extractor each made one fact of the same words, the two are one row. */
-function rewordings(late: readonly LateFact[], quotes: ReadonlyMap<Finding, string>): Verdict[] {
+function rewordings(late: readonly LateFact[], quotes: ReadonlyMap<Extraction, string>): Finding[] {
   const bare = (text = ''): string =>
     text
       .toLowerCase()
@@ -90,5 +90,5 @@ function rewordings(late: readonly LateFact[], quotes: ReadonlyMap<Finding, stri
       (match) =>
         !matches.some((other) => other !== match && (other.known === match.known || other.fact === match.fact)),
     )
-    .map(({ known, fact }) => verdictOn(known, fact, { relation: 'same' }));
+    .map(({ known, fact }) => findingOn(known, fact, { relation: 'same' }));
 }

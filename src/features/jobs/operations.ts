@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { audited } from '../../core/call/audit.ts';
+import { auditEntry } from '../../core/call/audit.ts';
 import { SERVER_DATASET } from '../../core/call/caller.ts';
 import { defineOperation } from '../../core/call/operation.ts';
-import { jobPosting } from '../../core/jobs/enqueue.ts';
+import { jobWrite } from '../../core/jobs/enqueue.ts';
 import { count, when } from '../../core/view/lines.ts';
 import { iso } from '../../core/view/present.ts';
 import { append } from '../../core/write/append.ts';
@@ -126,12 +126,12 @@ const jobsRetry = defineOperation({
       const failed = await list(store, 'failures', 'oldest');
       const waiting = (await list(store, 'jobs', 'newest')).filter(({ at, running }) => at > calendar.now && !running);
       const again = [...failed, ...waiting].map((job) =>
-        jobPosting({ ...job, at: calendar.now, attempts: 0, running: undefined }),
+        jobWrite({ ...job, at: calendar.now, attempts: 0, running: undefined }),
       );
       if (again.length === 0) return 0;
       await append(context, {
         removals: failed.map(({ key }) => ({ ledger: 'failures', key })),
-        postings: [...again, audited(context, { detail: count(again.length, 'job') })],
+        ledgerWrites: [...again, auditEntry(context, { detail: count(again.length, 'job') })],
       });
       return again.length;
     });

@@ -1,24 +1,24 @@
 import { z } from 'zod';
 import { quote } from '../../core/call/arguments.ts';
-import { audited } from '../../core/call/audit.ts';
+import { auditEntry } from '../../core/call/audit.ts';
 import * as fields from '../../core/call/fields.ts';
 import { type Context, defineWrite } from '../../core/call/operation.ts';
 import * as shapes from '../../core/call/shapes.ts';
-import { extractionJobs, type JobPosting, localJobs } from '../../core/jobs/enqueue.ts';
+import { extractionJobs, type JobWrite, localJobs } from '../../core/jobs/enqueue.ts';
 import { loadAliases, NO_ALIASES } from '../../core/search/aliases.ts';
 import { count } from '../../core/view/lines.ts';
 import { listed, Pager } from '../../core/view/paging.ts';
 import { scanLog } from '../../core/view/scan.ts';
 import { append } from '../../core/write/append.ts';
 import { findCandidates } from '../../core/write/candidates.ts';
-import { indexed } from '../../core/write/compose.ts';
-import { judge, verdictOn } from '../../core/write/detect.ts';
+import { withIndexTerms } from '../../core/write/compose.ts';
+import { findingOn, judge } from '../../core/write/detect.ts';
 import { HithertoError } from '../../shared/errors.ts';
 import type { StoredFact, StoredMessage } from '../../store/records.ts';
 import type { Writer } from '../../store/store.ts';
-import type { Verdict } from '../../timeline/log.ts';
+import type { Finding } from '../../timeline/log.ts';
 import { isDocument } from '../documents/version.ts';
-import { builtInFindings } from '../sessions/found.ts';
+import { extractByRules } from '../sessions/found.ts';
 import { exchangesOf, lateFacts } from '../sessions/later.ts';
 
 const PAGE = 200;
@@ -95,12 +95,12 @@ async function reread(
   const exchanges = await exchangesOf(context.store, messages);
   const readings = exchanges.map((exchange) => ({
     source: exchange.message.key,
-    findings: builtInFindings(exchange, context),
+    extractions: extractByRules(exchange, context),
   }));
   const facts = (await lateFacts(context, readings)).map(({ fresh }) => fresh);
-  const verdicts = await verdictsThroughAliases(context, stored);
+  const findings = await findingsThroughAliases(context, stored);
 
-  const jobs: JobPosting[] = localJobs(context, 'compare', { facts: stored.map(({ id }) => id) });
+  const jobs: JobWrite[] = localJobs(context, 'compare', { facts: stored.map(({ id }) => id) });
   const sessions = new Map<string, StoredMessage[]>();
   for (const message of messages) {
     const group = JSON.stringify([message.sessionId, message.scope]);
@@ -108,37 +108,37 @@ async function reread(
   }
   for (const session of sessions.values()) jobs.push(...(await extractionJobs(context, session)));
 
-  if (facts.length + verdicts.length + jobs.length > 0) {
-    const noted = audited(context, {
+  if (facts.length + findings.length + jobs.length > 0) {
+    const noted = auditEntry(context, {
       ids: facts.map(({ fact }) => fact.id),
       detail: count(messages.length, 'message'),
     });
-    await append(context, { facts, verdicts, detect: true, postings: [...jobs, noted] });
+    await append(context, { facts, findings, detect: true, ledgerWrites: [...jobs, noted] });
   }
-  return { messages: messages.length, facts: facts.length, links: verdicts.length, jobs: jobs.length };
+  return { messages: messages.length, facts: facts.length, links: findings.length, jobs: jobs.length };
 }
 
 /** What the detector finds between stored facts only because of an alias, and has not logged yet. */
-async function verdictsThroughAliases({ store }: Context, stored: readonly StoredFact[]): Promise<Verdict[]> {
+async function findingsThroughAliases({ store }: Context, stored: readonly StoredFact[]): Promise<Finding[]> {
   const aliases = await loadAliases(store);
   const named = stored.filter(
     ({ text, subject, object }) => aliases.spellingsOf([text, subject, object].join('\n')).length > 0,
   );
-  const pairs = (await findCandidates(store, named.map(indexed), aliases)).flatMap((candidates, index) =>
+  const pairs = (await findCandidates(store, named.map(withIndexTerms), aliases)).flatMap((candidates, index) =>
     candidates.flatMap(({ fact: other }) => {
       const fact = named[index] as StoredFact;
       const comparison = isDocument(other.sessionId) ? undefined : judge(fact, other, aliases);
       const isNews = comparison && comparison.relation !== judge(fact, other, NO_ALIASES)?.relation;
-      return isNews ? { claims: [fact.claim, other.claim].sort(), verdict: verdictOn(other, fact, comparison) } : [];
+      return isNews ? { claims: [fact.claim, other.claim].sort(), finding: findingOn(other, fact, comparison) } : [];
     }),
   );
   const claims = await store.claims([...new Set(pairs.flatMap((pair) => pair.claims))]);
   const logged = new Set<string>();
-  for (const { facts, verdicts } of (await store.logs([...new Set(claims.map(({ topic }) => topic))])).values()) {
+  for (const { facts, findings } of (await store.logs([...new Set(claims.map(({ topic }) => topic))])).values()) {
     const claimOf = new Map(facts.map(({ id, claim }) => [id, claim]));
-    for (const { first, second } of verdicts) logged.add([claimOf.get(first), claimOf.get(second)].sort().join());
+    for (const { first, second } of findings) logged.add([claimOf.get(first), claimOf.get(second)].sort().join());
   }
   return pairs
     .filter((pair) => !logged.has(pair.claims.join()) && logged.add(pair.claims.join()))
-    .map(({ verdict }) => verdict);
+    .map(({ finding }) => finding);
 }

@@ -14,7 +14,7 @@ import type { LocalModels } from '../../models/ports.ts';
 import type { Job } from '../../store/model-records.ts';
 import type { StoredFact } from '../../store/records.ts';
 import type { Reader } from '../../store/store.ts';
-import { SURE, type Verdict } from '../../timeline/log.ts';
+import { type Finding, SURE } from '../../timeline/log.ts';
 import { compareStatements } from '../../timeline/order.ts';
 
 // Models open and close review items. They never retire or merge a fact: nobody is there to be told, as a writer is.
@@ -31,10 +31,10 @@ interface Pair {
   readonly earlier: StoredFact;
   readonly later: StoredFact;
   /** The unsure clash that stands between them, if one does. */
-  readonly doubted?: Verdict;
+  readonly doubted?: Finding;
 }
 
-type Clash = Pick<Verdict, 'confidence' | 'reason'>;
+type Clash = Pick<Finding, 'confidence' | 'reason'>;
 
 /** Compares new facts with those nearest in meaning, and looks again at their unsure clashes. */
 export async function compare(job: Job, { read, caller }: Runtime, local: LocalModels): Promise<Outcome> {
@@ -56,13 +56,13 @@ export async function compare(job: Job, { read, caller }: Runtime, local: LocalM
     asked.map(({ texts }) => texts),
     local,
   );
-  const findings = asked.map(({ pair }, index): [Pair, Clash | undefined] => {
+  const opinions = asked.map(({ pair }, index): [Pair, Clash | undefined] => {
     const clash = found[index]?.relation === 'clash' ? found[index] : undefined;
     return [pair, clash && { reason: clash.reason, confidence: Math.min(clash.confidence, MAX_LOCAL_CONFIDENCE) }];
   });
   return async (context) => {
-    const verdicts = await verdictsOf(context, findings, LOCAL_DETECTOR);
-    return { verdicts, postings: await judgingJobs(context, verdicts) };
+    const findings = await findingsOf(context, opinions, LOCAL_DETECTOR);
+    return { findings, ledgerWrites: await judgingJobs(context, findings) };
   };
 }
 
@@ -73,21 +73,21 @@ export async function judgeDoubts(job: Job, { read }: Runtime, model: LanguageMo
   const asked = pairs.slice(0, CALL_SIZE['llm-judge']);
   const side = ({ text, validFrom, author }: StoredFact) => ({ text, validFrom: iso(validFrom), author });
   const sides = asked.map(({ earlier, later }) => ({ earlier: side(earlier), later: side(later) }));
-  const answers = asked.length === 0 ? [] : (await judgeWithLanguageModel(model, sides)).findings;
-  const findings = asked.flatMap((pair, index): [Pair, Clash | undefined][] => {
+  const answers = asked.length === 0 ? [] : (await judgeWithLanguageModel(model, sides)).opinions;
+  const opinions = asked.flatMap((pair, index): [Pair, Clash | undefined][] => {
     const answer = answers[index];
     if (!answer) return [];
     const reason = masked(answer.reason, new Set());
     return [[pair, answer.relation === 'clash' ? { reason, confidence: LLM_CONFIDENCE } : undefined]];
   });
-  return async (context) => ({ verdicts: await verdictsOf(context, findings, LLM_DETECTOR) });
+  return async (context) => ({ findings: await findingsOf(context, opinions, LLM_DETECTOR) });
 }
 
 async function spokenFacts(store: Reader, ids: readonly string[]): Promise<StoredFact[]> {
   return (await store.facts({ ids: [...new Set(ids)] })).filter(({ erased }) => !erased);
 }
 
-function pairOf(a: StoredFact, b: StoredFact, doubted?: Verdict): Pair {
+function pairOf(a: StoredFact, b: StoredFact, doubted?: Finding): Pair {
   return compareStatements(a, b) < 0 ? { earlier: a, later: b, doubted } : { earlier: b, later: a, doubted };
 }
 
@@ -121,35 +121,35 @@ async function doubtedPairs(
   ids: readonly string[],
   except: readonly string[],
 ): Promise<Pair[]> {
-  const verdicts = (await store.edges({ facts: [...new Set(ids)] }, calendar.now))
+  const findings = (await store.edges({ facts: [...new Set(ids)] }, calendar.now))
     .flatMap(({ clash, ruling }) => (clash.ground === 'text' && !ruling ? clash.verdict : []))
     .filter(({ confidence, detector }) => confidence < SURE && !except.includes(detector));
   const facts = await spokenFacts(
     store,
-    verdicts.flatMap(({ first, second }) => [first, second]),
+    findings.flatMap(({ first, second }) => [first, second]),
   );
   return distinct(
-    verdicts.flatMap((verdict) => {
-      const [a, b] = facts.filter(({ id }) => id === verdict.first || id === verdict.second);
-      return a && b ? pairOf(a, b, verdict) : [];
+    findings.flatMap((finding) => {
+      const [a, b] = facts.filter(({ id }) => id === finding.first || id === finding.second);
+      return a && b ? pairOf(a, b, finding) : [];
     }),
   );
 }
 
-/** The findings that are still news: facts may have been erased or ruled on while the model worked. */
-async function verdictsOf(
+/** The opinions that are still news: facts may have been erased or ruled on while the model worked. */
+async function findingsOf(
   context: Context,
-  findings: readonly [Pair, Clash | undefined][],
+  opinions: readonly [Pair, Clash | undefined][],
   detector: string,
-): Promise<Verdict[]> {
-  const news = findings.filter(([{ doubted }, clash]) =>
+): Promise<Finding[]> {
+  const news = opinions.filter(([{ doubted }, clash]) =>
     clash ? clash.confidence > (doubted?.confidence ?? 0) : doubted,
   );
   if (news.length === 0) return [];
   const ids = news.flatMap(([{ earlier, later }]) => [earlier.id, later.id]);
   const present = new Set((await spokenFacts(context.store, ids)).map(({ id }) => id));
   const standing = new Map((await doubtedPairs(context, ids, [])).map((pair) => [nameOf(pair), pair.doubted]));
-  return news.flatMap(([pair, clash]): Verdict[] => {
+  return news.flatMap(([pair, clash]): Finding[] => {
     const { earlier, later, doubted } = pair;
     if (!present.has(earlier.id) || !present.has(later.id) || Boolean(doubted) !== standing.has(nameOf(pair)))
       return [];

@@ -44,7 +44,7 @@ export function updateSpending(
   return write(async (context) => {
     const today = await spendingToday(context);
     await append(context, {
-      postings: [{ ledger: 'spending', entry: { ...today, ...change(today, context.calendar.now) } }],
+      ledgerWrites: [{ ledger: 'spending', entry: { ...today, ...change(today, context.calendar.now) } }],
     });
   }, SERVER_DATASET);
 }

@@ -2,7 +2,7 @@ import { nearestInView } from '../../core/search/in-view.ts';
 import { type Meaning, similarities } from '../../core/search/nearest.ts';
 import { type Query, termsOf } from '../../core/search/query.ts';
 import { ranked, scorerFor } from '../../core/search/search.ts';
-import { type Lens, visibleFacts } from '../../core/view/view.ts';
+import { type ReadView, visibleFacts } from '../../core/view/view.ts';
 import type { RowFilter } from '../../store/queries.ts';
 import type { IndexedRow } from '../../store/records.ts';
 import { compareText } from '../../timeline/order.ts';
@@ -40,17 +40,17 @@ export function partsSeen(row: IndexedRow, { viewer, window, match }: RowFilter)
     .reverse();
 }
 
-export async function* searchFacts(lens: Lens, search: FactSearch): AsyncGenerator<IndexedRow> {
+export async function* searchFacts(view: ReadView, search: FactSearch): AsyncGenerator<IndexedRow> {
   const { query, filter, required, meaning } = search;
-  const scorer = await scorerFor(lens.store, 'claims', query.terms, termsOf(query.focus));
+  const scorer = await scorerFor(view.store, 'claims', query.terms, termsOf(query.focus));
 
   async function rank(found: Hit[], isFirst: boolean): Promise<Hit[]> {
     const worded = found.filter(({ terms }) => query.admits(terms));
-    const like = isFirst && meaning ? await byMeaning(lens, filter, meaning, worded) : undefined;
+    const like = isFirst && meaning ? await byMeaning(view, filter, meaning, worded) : undefined;
     const hits = [...worded, ...(like?.paraphrases ?? [])];
     if (hits.length <= 1) return hits;
     const weigh = await rowWeigher(
-      lens,
+      view,
       hits.map(({ row }) => row),
     );
     // One more of the query's words outweighs being shorter.
@@ -74,7 +74,7 @@ export async function* searchFacts(lens: Lens, search: FactSearch): AsyncGenerat
     const top = score(hits[0] as Hit);
     const lenders = hits.slice(0, LENDERS).filter((hit) => score(hit) >= 0.8 * top);
     const facts = await visibleFacts(
-      lens,
+      view,
       lenders.map(({ row }) => row.id),
     );
     const lent = new Map(lenders.map((hit) => [hit, facts.get(hit.row.id)?.mentions ?? []]));
@@ -86,7 +86,7 @@ export async function* searchFacts(lens: Lens, search: FactSearch): AsyncGenerat
 
   const hits = ranked<Hit>(stagesOf(query, scorer, required), {
     block: BLOCK,
-    fetch: (stage) => lens.store.searchRows({ ...stage, structured: required && false }, filter),
+    fetch: (stage) => view.store.searchRows({ ...stage, structured: required && false }, filter),
     keyOf: ({ row }) => row.key,
     rank,
   });
@@ -94,7 +94,7 @@ export async function* searchFacts(lens: Lens, search: FactSearch): AsyncGenerat
 }
 
 async function byMeaning(
-  { store }: Lens,
+  { store }: ReadView,
   filter: RowFilter,
   meaning: Meaning,
   worded: readonly Hit[],

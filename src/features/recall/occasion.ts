@@ -1,5 +1,5 @@
 import { type Asked, askedBy, type TimeArguments } from '../../core/call/times.ts';
-import type { Lens } from '../../core/view/view.ts';
+import type { ReadView } from '../../core/view/view.ts';
 import type { Calendar } from '../../language/time/calendar.ts';
 import { unlessRefused } from '../../language/time/phrase-period.ts';
 import { findQuestionTime, isYearless } from '../../language/time/question.ts';
@@ -12,7 +12,7 @@ import { FOREVER } from '../../timeline/intervals.ts';
 export async function askedOf(
   input: TimeArguments & { readonly include?: string },
   calendar: Calendar,
-  { store, viewer }: Lens,
+  { store, viewer }: ReadView,
 ): Promise<Asked> {
   const asked = askedBy(input, calendar);
   const { window, match, knownAt = calendar.now } = asked;

@@ -6,7 +6,7 @@ import { moreAt, withinBudget } from '../../core/view/budget.ts';
 import { excerpt } from '../../core/view/excerpt.ts';
 import { factLine, messageLine, when, windowPhrase } from '../../core/view/lines.ts';
 import { isoIfSet, presentMessage, presentRows, presentWindow } from '../../core/view/present.ts';
-import { type Lens, rowsOfFacts } from '../../core/view/view.ts';
+import { type ReadView, rowsOfFacts } from '../../core/view/view.ts';
 import type { IndexedRow, StoredMessage } from '../../store/records.ts';
 import { isEmpty } from '../../timeline/intervals.ts';
 import { withModels } from './assisted.ts';
@@ -62,16 +62,16 @@ export const recall = defineOperation({
 
 async function replyTo(input: z.output<typeof question>, found: Recalled): Promise<Reply<z.output<typeof answer>>> {
   const { subject, include = 'all', maxTokens = DEFAULT_TOKENS } = input;
-  const { asked, lens, window, page } = found;
+  const { asked, view, window, page } = found;
   const [{ match }, { terms }] = [asked, found.query];
   const messages = page.items.filter((item) => 'sessionId' in item);
   const rows = page.items.filter((item) => 'topic' in item);
-  const outdated = await outdatedAmong(lens, messages);
+  const outdated = await outdatedAmong(view, messages);
   const data = {
     window: presentWindow(window),
     match,
     knownAt: isoIfSet(asked.knownAt),
-    facts: await presentRows(lens, rows, window),
+    facts: await presentRows(view, rows, window),
     messages: messages.map(presentMessage),
     cursor: page.cursorAfter(page.items.length),
   };
@@ -102,9 +102,9 @@ async function replyTo(input: z.output<typeof question>, found: Recalled): Promi
 }
 
 /** The keys of the messages that gave a fact which holds neither now nor later. */
-async function outdatedAmong(lens: Lens, messages: readonly StoredMessage[]): Promise<Set<string | undefined>> {
-  const facts = messages.length === 0 ? [] : await lens.store.facts({ sources: messages.map(({ key }) => key) });
-  const rows = await rowsOfFacts(lens, facts);
-  const stands = (row: IndexedRow): boolean => !isEmpty(row) && row.to > lens.knownAt;
+async function outdatedAmong(view: ReadView, messages: readonly StoredMessage[]): Promise<Set<string | undefined>> {
+  const facts = messages.length === 0 ? [] : await view.store.facts({ sources: messages.map(({ key }) => key) });
+  const rows = await rowsOfFacts(view, facts);
+  const stands = (row: IndexedRow): boolean => !isEmpty(row) && row.to > view.knownAt;
   return new Set(facts.filter(({ id }) => !rows.get(id)?.some(stands)).map(({ source }) => source));
 }

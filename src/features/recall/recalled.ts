@@ -5,7 +5,7 @@ import { loadAliases, NO_ALIASES } from '../../core/search/aliases.ts';
 import { Query } from '../../core/search/query.ts';
 import { namesFor } from '../../core/search/spellings.ts';
 import { type Paged, Pager, type Source } from '../../core/view/paging.ts';
-import { type Lens, lensOf } from '../../core/view/view.ts';
+import { type ReadView, readViewOf } from '../../core/view/view.ts';
 import { keyOf } from '../../shared/ids.ts';
 import type { IndexedRow, StoredMessage } from '../../store/records.ts';
 import { DAWN, type Interval, instant } from '../../timeline/intervals.ts';
@@ -27,7 +27,7 @@ export interface RecallArguments extends TimeArguments {
 export interface Recalled extends Pass {
   readonly query: Query;
   readonly asked: Asked;
-  readonly lens: Lens;
+  readonly view: ReadView;
   /** The window of the facts. */
   readonly window: Interval;
   readonly page: Paged<IndexedRow | StoredMessage>;
@@ -38,17 +38,17 @@ export async function recalled(input: RecallArguments, context: Context, hints: 
   const { subject, include = 'all', limit = DEFAULT_LIMIT } = input;
   const pager = new Pager(input, context.calendar.now);
   const { now } = pager;
-  const asked = await askedOf(input, { ...context.calendar, now }, lensOf(context, input.project, now));
+  const asked = await askedOf(input, { ...context.calendar, now }, readViewOf(context, input.project, now));
   const { match, words } = asked;
-  const lens = lensOf(context, input.project, asked.knownAt ?? now);
-  const window = asked.window ?? defaultWindow(match, lens.knownAt);
+  const view = readViewOf(context, input.project, asked.knownAt ?? now);
+  const window = asked.window ?? defaultWindow(match, view.knownAt);
   const aliases = words || subject ? await loadAliases(context.store) : NO_ALIASES;
   const query = new Query(words, aliases);
-  const name = keyOf([context.caller.dataset, lens.viewer, lens.knownAt, now, asked, subject]);
+  const name = keyOf([context.caller.dataset, view.viewer, view.knownAt, now, asked, subject]);
   const sought = { query, subjects: subject === undefined ? [] : namesFor(subject, aliases), name, limit };
 
   const sources: Source<IndexedRow | StoredMessage>[] = [];
-  if (include !== 'messages') sources.push(...rowSources(lens, sought, { window, match }, hints));
+  if (include !== 'messages') sources.push(...rowSources(view, sought, { window, match }, hints));
   // With nothing to go by, the latest messages are only noise beside the facts.
   const focused = query.terms.length > 0 || subject !== undefined || asked.window !== undefined;
   let shortlist: Shortlist | undefined;
@@ -56,9 +56,9 @@ export async function recalled(input: RecallArguments, context: Context, hints: 
     shortlist = found;
   };
   if (include === 'messages' || (include === 'all' && focused))
-    sources.push(messageSource(lens, sought, asked.window, hints, keep));
+    sources.push(messageSource(view, sought, asked.window, hints, keep));
   const page = await pager.read(sources, limit);
-  return { asked, lens, window, page, query, shortlist };
+  return { asked, view, window, page, query, shortlist };
 }
 
 /** Next to nothing starts or ends at this very moment, so those look at all time up to it. */

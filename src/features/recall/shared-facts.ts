@@ -22,9 +22,9 @@ export const sharedFacts = defineRead({
   async run(input, context) {
     // No person has an empty name.
     const caller = { ...context.caller, user: '', role: 'reader' } as const;
-    const { lens, window, page } = await recalled({ ...input, include: 'facts' }, { ...context, caller }, {});
+    const { view, window, page } = await recalled({ ...input, include: 'facts' }, { ...context, caller }, {});
     const rows = page.items.filter((item) => 'topic' in item);
-    const facts = await presentRows(lens, rows, window);
+    const facts = await presentRows(view, rows, window);
     const lines = facts.map((fact) => `- ${factLine(fact)}`);
     return {
       data: { facts, cursor: page.cursorAfter(rows.length) },

@@ -1,5 +1,5 @@
 import { listed, type Source, walk } from '../../core/view/paging.ts';
-import type { Lens } from '../../core/view/view.ts';
+import type { ReadView } from '../../core/view/view.ts';
 import { foldName } from '../../language/names.ts';
 import type { MessageFilter, RowFilter } from '../../store/queries.ts';
 import type { IndexedRow, StoredMessage } from '../../store/records.ts';
@@ -13,12 +13,12 @@ import { type Hints, type Sought, subjectTerms } from './sought.ts';
 // Where recall's results come from, each in its order.
 
 export function rowSources(
-  lens: Lens,
+  view: ReadView,
   sought: Sought,
   { window, match }: { readonly window: Interval; readonly match: Match },
   { facts: meaning }: Hints,
 ): Source<IndexedRow>[] {
-  const { store, viewer, knownAt } = lens;
+  const { store, viewer, knownAt } = view;
   const { query, limit } = sought;
   const keys = [...new Set(sought.subjects.map(foldName))];
   const inWindow: RowFilter = { knownAt, viewer, window, match };
@@ -30,7 +30,7 @@ export function rowSources(
     resumable(
       `${sought.name}/${source}`,
       async function* () {
-        for await (const row of searchFacts(lens, search)) yield* seenIn(source, row);
+        for await (const row of searchFacts(view, search)) yield* seenIn(source, row);
       },
       ({ key, from }) => `${key}/${from}`,
     );
@@ -56,7 +56,7 @@ export function rowSources(
 }
 
 export function messageSource(
-  { store, viewer, knownAt }: Lens,
+  { store, viewer, knownAt }: ReadView,
   sought: Sought,
   window: Interval | undefined,
   hints: Hints,

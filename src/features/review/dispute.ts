@@ -1,6 +1,6 @@
 import { quote } from '../../core/call/arguments.ts';
 import { edgeBetween } from '../../core/view/edge-between.ts';
-import { type Lens, requireFacts } from '../../core/view/view.ts';
+import { type ReadView, requireFacts } from '../../core/view/view.ts';
 import { HithertoError } from '../../shared/errors.ts';
 import { keyOf } from '../../shared/ids.ts';
 import type { IndexedEdge, IndexedRow } from '../../store/records.ts';
@@ -18,7 +18,7 @@ export interface Dispute {
   readonly sides: readonly IndexedRow[];
 }
 
-export function isOpen(edge: IndexedEdge, { viewer, knownAt }: Lens): boolean {
+export function isOpen(edge: IndexedEdge, { viewer, knownAt }: ReadView): boolean {
   return edge.knownTo > knownAt && statusAt(edge, knownAt) === 'open' && isEdgeInView(edge, viewer);
 }
 
@@ -27,28 +27,28 @@ function sideIds(edges: readonly IndexedEdge[]): string[] {
 }
 
 /** The question that a contradiction is a part of. One whose facts no longer meet gives it as it last stood. */
-export async function disputeOf(lens: Lens, id: string): Promise<Dispute> {
-  const [named] = await lens.store.edges({ id }, lens.knownAt);
-  if (!named || !isEdgeInView(named, lens.viewer)) {
+export async function disputeOf(view: ReadView, id: string): Promise<Dispute> {
+  const [named] = await view.store.edges({ id }, view.knownAt);
+  if (!named || !isEdgeInView(named, view.viewer)) {
     throw new HithertoError(
       'not_found',
       `id: there is no contradiction ${quote(id)} in this dataset. inbox shows ids.`,
     );
   }
-  const facts = await requireFacts(lens, 'id', [named.first, named.second]);
-  const edge = named.knownTo > lens.knownAt ? named : ((await edgeBetween(lens, facts)) ?? named);
-  const edges = isOpen(edge, lens) ? await linkedTo(lens, edge) : [edge];
-  const knownAt = Math.min(lens.knownAt, edge.knownTo - 1);
-  return (await withSides({ ...lens, knownAt }, [edges]))[0] as Dispute;
+  const facts = await requireFacts(view, 'id', [named.first, named.second]);
+  const edge = named.knownTo > view.knownAt ? named : ((await edgeBetween(view, facts)) ?? named);
+  const edges = isOpen(edge, view) ? await linkedTo(view, edge) : [edge];
+  const knownAt = Math.min(view.knownAt, edge.knownTo - 1);
+  return (await withSides({ ...view, knownAt }, [edges]))[0] as Dispute;
 }
 
-async function linkedTo(lens: Lens, edge: IndexedEdge): Promise<IndexedEdge[]> {
+async function linkedTo(view: ReadView, edge: IndexedEdge): Promise<IndexedEdge[]> {
   const found = new Map<string, IndexedEdge>();
   const sides = new Set([edge.first, edge.second]);
   for (let facts = [...sides]; facts.length > 0; ) {
-    const touching = await lens.store.edges({ facts }, lens.knownAt);
+    const touching = await view.store.edges({ facts }, view.knownAt);
     facts = [];
-    for (const other of touching.filter((other) => other.scope === edge.scope && isOpen(other, lens))) {
+    for (const other of touching.filter((other) => other.scope === edge.scope && isOpen(other, view))) {
       const fresh = [other.first, other.second].filter((id) => !sides.has(id));
       if (sides.size + fresh.length > MAX_SIDES) continue;
       found.set(other.key, other);
@@ -80,7 +80,7 @@ export function grouped(edges: readonly IndexedEdge[]): IndexedEdge[][] {
 }
 
 /** Loads the rows of each group of contradictions, all at once. */
-export async function withSides({ store, knownAt }: Lens, groups: readonly IndexedEdge[][]): Promise<Dispute[]> {
+export async function withSides({ store, knownAt }: ReadView, groups: readonly IndexedEdge[][]): Promise<Dispute[]> {
   const ids = sideIds(groups.flat());
   const rows = new Map(ids.map((id): [string, IndexedRow[]] => [id, []]));
   for (const row of ids.length === 0 ? [] : await store.rows({ ids }, knownAt)) rows.get(row.id)?.push(row);

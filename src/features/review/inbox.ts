@@ -7,7 +7,7 @@ import { moreAt, withinBudget } from '../../core/view/budget.ts';
 import { count, factLine, inline } from '../../core/view/lines.ts';
 import { iso, rowPresenter } from '../../core/view/present.ts';
 import { sift } from '../../core/view/sift.ts';
-import { type Lens, lensOf } from '../../core/view/view.ts';
+import { type ReadView, readViewOf } from '../../core/view/view.ts';
 import type { IndexedEdge } from '../../store/records.ts';
 import { widened } from '../../timeline/scope.ts';
 import { isEdgeInView } from '../../timeline/view.ts';
@@ -52,11 +52,11 @@ export const inbox = defineRead({
   }),
 
   async run(given, context) {
-    const lens = lensOf(context, given.project);
-    const { items, ...rest } = await (given.status === 'superseded' ? wins : open)(lens, given);
+    const view = readViewOf(context, given.project);
+    const { items, ...rest } = await (given.status === 'superseded' ? wins : open)(view, given);
     const listed = items.flatMap(({ sides }) => sides.slice(0, SIDES_LISTED));
-    const present = await rowPresenter({ ...lens, viewer: widened(lens.viewer) }, listed);
-    const recalls = await recallsOf(lens, items);
+    const present = await rowPresenter({ ...view, viewer: widened(view.viewer) }, listed);
+    const recalls = await recallsOf(view, items);
     const questions = items.map((dispute) => {
       const { edges, sides } = dispute;
       return {
@@ -78,18 +78,18 @@ export const inbox = defineRead({
   },
 });
 
-async function open(lens: Lens, given: Input): Promise<Listing> {
-  const { store, viewer, knownAt } = lens;
+async function open(view: ReadView, given: Input): Promise<Listing> {
+  const { store, viewer, knownAt } = view;
   const { limit = fields.DEFAULT_LIMIT, cursor = '0' } = given;
   if (!/^\d{1,9}$/.test(cursor)) refuse('cursor is not one that this list gave. Leave it out to start from the top.');
   const edges = await store.listEdges({ knownAt, viewer, status: 'open' }, { order: 'newest', limit: MAX_OPEN });
   const groups = grouped(edges.filter((edge) => isEdgeInView(edge, viewer)));
   const atLeast = edges.length === MAX_OPEN;
   if (given.countOnly && !given.person && !given.confidence) return { items: [], total: groups.length, atLeast };
-  const all = await withSides(lens, groups);
+  const all = await withSides(view, groups);
   const matching = all.filter((dispute) => matches(dispute, given));
   if (given.countOnly) return { items: [], total: matching.length, atLeast };
-  const recalls = await recallsOf(lens, matching);
+  const recalls = await recallsOf(view, matching);
   const ranked = matching
     .map((dispute) => ({ dispute, used: recalls(dispute), sure: confidenceOf(dispute), at: raisedAt(dispute) }))
     .sort((a, b) => b.used - a.used || b.sure - a.sure || b.at - a.at);
@@ -102,15 +102,15 @@ async function open(lens: Lens, given: Input): Promise<Listing> {
   };
 }
 
-function wins(lens: Lens, given: Input): Promise<Listing> {
-  const { store, viewer, knownAt } = lens;
+function wins(view: ReadView, given: Input): Promise<Listing> {
+  const { store, viewer, knownAt } = view;
   return sift<IndexedEdge, Dispute>(
     {
       fetch: (page) => store.listEdges({ knownAt, viewer, status: 'superseded' }, page),
       positionOf: ({ learnedAt, key }) => ({ at: learnedAt, key }),
       async pick(edges) {
         const pairs = edges.map((edge) => [edge]);
-        return (await withSides(lens, pairs)).map((pair) =>
+        return (await withSides(view, pairs)).map((pair) =>
           isEdgeInView(pair.edges[0], viewer) && matches(pair, given) ? pair : undefined,
         );
       },
@@ -129,7 +129,7 @@ function raisedAt({ edges }: Dispute): number {
   return (edges.at(-1) as IndexedEdge).learnedAt;
 }
 
-async function recallsOf({ store }: Lens, disputes: readonly Dispute[]): Promise<(dispute: Dispute) => number> {
+async function recallsOf({ store }: ReadView, disputes: readonly Dispute[]): Promise<(dispute: Dispute) => number> {
   const claimsOf = ({ sides }: Dispute): string[] => sides.flatMap(({ claims }) => claims);
   const counts = await recallCounts(store, disputes.flatMap(claimsOf));
   return (dispute) => claimsOf(dispute).reduce((sum, claim) => sum + (counts.get(claim) ?? 0), 0);

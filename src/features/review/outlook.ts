@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import * as shapes from '../../core/call/shapes.ts';
 import { presentRows } from '../../core/view/present.ts';
-import { type Lens, rowsOfFacts, visibleFacts } from '../../core/view/view.ts';
+import { type ReadView, rowsOfFacts, visibleFacts } from '../../core/view/view.ts';
 import { contains, instant } from '../../timeline/intervals.ts';
 import { isInView, type Viewer } from '../../timeline/scope.ts';
 import { rowNear, seenBy } from '../../timeline/view.ts';
@@ -17,27 +17,27 @@ export const outlook = z.object({
 export type Outlook = z.output<typeof outlook>;
 
 /** The question as it stands in the store. `added` is a fact that a verdict has just made. */
-export async function outlookOf(lens: Lens, { edges: [edge], sides }: Dispute, added?: string): Promise<Outlook> {
-  const { store, knownAt } = lens;
+export async function outlookOf(view: ReadView, { edges: [edge], sides }: Dispute, added?: string): Promise<Outlook> {
+  const { store, knownAt } = view;
   const ids = [...sides.map(({ id }) => id), ...(added ? [added] : [])];
-  const facts = [...(await visibleFacts(lens, ids)).values()];
-  const rows = await rowsOfFacts(lens, facts);
+  const facts = [...(await visibleFacts(view, ids)).values()];
+  const rows = await rowsOfFacts(view, facts);
   const periods = ids.flatMap((id, index) => rowNear(rows.get(id) ?? [], sides[index]?.from ?? knownAt) ?? []);
 
   // A teammate's agent in the question's scope: it has no personal facts but those that the question is about.
   const { scope } = edge;
   const viewer: Viewer = scope.startsWith('person:')
-    ? { ...lens.viewer, person: scope, seesEveryPerson: false }
-    : { ...lens.viewer, project: scope, person: 'person:', seesEveryPerson: false };
+    ? { ...view.viewer, person: scope, seesEveryPerson: false }
+    : { ...view.viewer, project: scope, person: 'person:', seesEveryPerson: false };
   // Read again, because a new answer can merge topics.
   const told = (await store.rows({ topic: periods[0]?.topic ?? edge.topic }, knownAt))
-    .filter((row) => isInView(row.scope, viewer) && isInView(row.scope, lens.viewer))
+    .filter((row) => isInView(row.scope, viewer) && isInView(row.scope, view.viewer))
     .flatMap((row) => seenBy(row, viewer))
     .filter((row) => contains(row, knownAt))
     .sort((a, b) => a.from - b.from)
     .slice(0, MAX_TOLD);
   return {
-    told: await presentRows({ ...lens, viewer }, told, instant(knownAt)),
-    periods: await presentRows(lens, periods),
+    told: await presentRows({ ...view, viewer }, told, instant(knownAt)),
+    periods: await presentRows(view, periods),
   };
 }

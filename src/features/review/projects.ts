@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { defineRead } from '../../core/call/operation.ts';
 import { inline } from '../../core/view/lines.ts';
-import { lensOf } from '../../core/view/view.ts';
+import { readViewOf } from '../../core/view/view.ts';
 import { ALWAYS } from '../../timeline/intervals.ts';
 
 const NEWEST_ROWS = 2000;
@@ -14,7 +14,7 @@ export const projects = defineRead({
   output: z.object({ projects: z.array(z.string()), people: z.array(z.string()) }),
 
   async run(_, context) {
-    const { store, viewer, knownAt } = lensOf(context);
+    const { store, viewer, knownAt } = readViewOf(context);
     const filter = { knownAt, viewer, window: ALWAYS, match: 'held' } as const;
     const rows = await store.listRows(filter, { order: 'newest', limit: NEWEST_ROWS });
     const scopes = [...rows.map(({ scope }) => scope), ...(viewer.allowed ?? [])];

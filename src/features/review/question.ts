@@ -5,7 +5,7 @@ import * as shapes from '../../core/call/shapes.ts';
 import { leftOut, withinBudget } from '../../core/view/budget.ts';
 import { factLine, inline } from '../../core/view/lines.ts';
 import { presentEdges } from '../../core/view/present.ts';
-import { lensOf, visibleFacts } from '../../core/view/view.ts';
+import { readViewOf, visibleFacts } from '../../core/view/view.ts';
 import { confidenceOf, disputeOf, versionOf } from './dispute.ts';
 import { outlook, outlookOf } from './outlook.ts';
 import { surroundings, surroundingsOf } from './surroundings.ts';
@@ -30,15 +30,15 @@ export const question = defineRead({
   }),
 
   async run({ id }, context) {
-    const lens = lensOf(context);
-    const dispute = await disputeOf(lens, id);
+    const view = readViewOf(context);
+    const dispute = await disputeOf(view, id);
     const [edge] = dispute.edges;
-    const current = edge.knownTo > lens.knownAt;
-    const [pair] = await presentEdges({ ...lens, knownAt: Math.min(lens.knownAt, edge.knownTo - 1) }, [edge]);
+    const current = edge.knownTo > view.knownAt;
+    const [pair] = await presentEdges({ ...view, knownAt: Math.min(view.knownAt, edge.knownTo - 1) }, [edge]);
     const { status, detector, winner, rule, ruling } = pair as shapes.Contradiction;
-    const { told, periods } = await outlookOf(lens, dispute);
+    const { told, periods } = await outlookOf(view, dispute);
     const heads = periods.slice(0, SIDES_IN_CONTEXT).map((side) => side.id);
-    const contexts = await surroundingsOf(lens, [...(await visibleFacts(lens, heads)).values()]);
+    const contexts = await surroundingsOf(view, [...(await visibleFacts(view, heads)).values()]);
     const data = {
       id: edge.id,
       detector,

@@ -1,5 +1,5 @@
 import type { Context } from '../../core/call/operation.ts';
-import { indexed, type NewFact } from '../../core/write/compose.ts';
+import { type NewFact, withIndexTerms } from '../../core/write/compose.ts';
 import { newId } from '../../shared/ids.ts';
 import type { StoredFact } from '../../store/records.ts';
 
@@ -8,7 +8,7 @@ export function restatementOf(fact: StoredFact, { caller, calendar }: Context): 
   const who = { author: caller.user, recordedBy: caller.user, basis: 'stated', confidence: 1 } as const;
   const unsourced = { source: undefined, sessionId: undefined, place: 0, restates: undefined };
   const { now } = calendar;
-  return indexed({
+  return withIndexTerms({
     ...fact,
     ...who,
     ...unsourced,

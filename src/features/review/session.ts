@@ -6,7 +6,7 @@ import * as shapes from '../../core/call/shapes.ts';
 import { moreAt, withinBudget } from '../../core/view/budget.ts';
 import { count, inline, messageLine } from '../../core/view/lines.ts';
 import { presentMessage, rowPresenter } from '../../core/view/present.ts';
-import { isVisible, type Lens, lensOf, rowOfEach } from '../../core/view/view.ts';
+import { isVisible, type ReadView, readViewOf, rowOfEach } from '../../core/view/view.ts';
 import { HithertoError } from '../../shared/errors.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import type { StoredFact, StoredMessage } from '../../store/records.ts';
@@ -32,8 +32,8 @@ export const session = defineRead({
 
   async run({ sessionId, limit = fields.DEFAULT_LIMIT, cursor = '0' }, context) {
     if (!/^\d{1,9}$/.test(cursor)) refuse('cursor is not one that this session gave. Leave it out to start again.');
-    const lens = lensOf(context);
-    const { store, viewer } = lens;
+    const view = readViewOf(context);
+    const { store, viewer } = view;
     const [first, last] = [Number(cursor), Number(cursor) + limit - 1];
     const inView = ({ scope }: StoredMessage): boolean => isInView(scope, viewer);
     const page = (await store.turns([{ sessionId, first, last }])).filter(inView).sort((a, b) => a.place - b.place);
@@ -44,8 +44,8 @@ export const session = defineRead({
     const made = (await store.facts({ sessionId }))
       .filter((fact) => isVisible(fact, viewer))
       .sort((a, b) => a.place - b.place);
-    const rows = await rowOfEach(lens, made.slice(0, LIMITS.page));
-    const present = await rowPresenter(lens, [...rows.values()]);
+    const rows = await rowOfEach(view, made.slice(0, LIMITS.page));
+    const present = await rowPresenter(view, [...rows.values()]);
     const messages = page.map((message) => ({
       ...presentMessage(message),
       text: message.text.slice(0, MESSAGE_CHARACTERS).toWellFormed(),
@@ -56,7 +56,7 @@ export const session = defineRead({
       messages,
       facts: [...new Map([...rows.values()].map((row) => [row.id, present(row)])).values()],
       statements: made.length,
-      undone: await isUndone(lens, made.at(-1)),
+      undone: await isUndone(view, made.at(-1)),
       recordedBy: latest.recordedBy,
       cursor: latest.place > last ? String(last + 1) : undefined,
     };
@@ -67,7 +67,7 @@ export const session = defineRead({
 });
 
 /** Retiring a session rules on each of its statements alone, so its last one tells. */
-async function isUndone(lens: Lens, fact: StoredFact | undefined): Promise<boolean> {
-  const ruling = fact && lastRulingOn(await topicOf(lens, fact), [fact.id]);
+async function isUndone(view: ReadView, fact: StoredFact | undefined): Promise<boolean> {
+  const ruling = fact && lastRulingOn(await topicOf(view, fact), [fact.id]);
   return ruling?.type === 'retire' && ruling.alone && ruling.how === 'wrong';
 }

@@ -6,7 +6,7 @@ import { moreAt, withinBudget } from '../../core/view/budget.ts';
 import { count, inline, when } from '../../core/view/lines.ts';
 import { iso } from '../../core/view/present.ts';
 import { positionIn, sift } from '../../core/view/sift.ts';
-import { isVisible, type Lens, lensOf } from '../../core/view/view.ts';
+import { isVisible, type ReadView, readViewOf } from '../../core/view/view.ts';
 import type { StoredMessage } from '../../store/records.ts';
 import { isInView } from '../../timeline/scope.ts';
 
@@ -30,15 +30,15 @@ export const sessions = defineRead({
   output: z.object({ sessions: z.array(summary), cursor: shapes.cursor }),
 
   async run(input, context) {
-    const lens = lensOf(context, input.project);
-    const { store, viewer, knownAt } = lens;
+    const view = readViewOf(context, input.project);
+    const { store, viewer, knownAt } = view;
     const start = input.cursor === undefined ? undefined : positionIn(input.cursor);
     const met = new Set<string>();
     const wasOnEarlierPage = async (sessionId: string): Promise<boolean> =>
       start !== undefined &&
       (await store.lastMessages(sessionId, END)).some(
         (message) =>
-          isSpoken(message, lens) && (message.at === start.at ? message.key > start.key : message.at > start.at),
+          isSpoken(message, view) && (message.at === start.at ? message.key > start.key : message.at > start.at),
       );
     const { items, cursor } = await sift<StoredMessage, StoredMessage>(
       {
@@ -57,7 +57,7 @@ export const sessions = defineRead({
       input.limit ?? fields.DEFAULT_LIMIT,
       input.cursor,
     );
-    const found = await summarize(lens, items);
+    const found = await summarize(view, items);
     const lines = found.map(
       ({ id, title, author, lastAt, facts }) =>
         `- ${when(lastAt)} ${inline(id)} (${inline(author)}, ${count(facts, 'fact')}): ${title}`,
@@ -69,20 +69,20 @@ export const sessions = defineRead({
   },
 });
 
-function isSpoken({ role, scope }: StoredMessage, { viewer }: Lens): boolean {
+function isSpoken({ role, scope }: StoredMessage, { viewer }: ReadView): boolean {
   return role !== 'tool' && isInView(scope, viewer);
 }
 
-async function summarize(lens: Lens, latest: readonly StoredMessage[]): Promise<z.output<typeof summary>[]> {
+async function summarize(view: ReadView, latest: readonly StoredMessage[]): Promise<z.output<typeof summary>[]> {
   const spans = latest.map(({ sessionId }) => ({ sessionId, first: 0, last: END }));
-  const openings = (spans.length === 0 ? [] : await lens.store.turns(spans))
-    .filter((message) => isSpoken(message, lens))
+  const openings = (spans.length === 0 ? [] : await view.store.turns(spans))
+    .filter((message) => isSpoken(message, view))
     .sort((a, b) => a.place - b.place);
   const summaries: z.output<typeof summary>[] = [];
   for (const last of latest) {
     const { sessionId: id, project, at } = last;
     const { text, author } = openings.find(({ sessionId }) => sessionId === id) ?? last;
-    const facts = (await lens.store.facts({ sessionId: id })).filter((fact) => isVisible(fact, lens.viewer));
+    const facts = (await view.store.facts({ sessionId: id })).filter((fact) => isVisible(fact, view.viewer));
     summaries.push({ id, title: inline(text, 160), author, project, lastAt: iso(at), facts: facts.length });
   }
   return summaries;

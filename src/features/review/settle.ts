@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { quote, refuse } from '../../core/call/arguments.ts';
-import { audited } from '../../core/call/audit.ts';
+import { auditEntry } from '../../core/call/audit.ts';
 import { checkMayChange } from '../../core/call/caller.ts';
 import * as fields from '../../core/call/fields.ts';
 import { type Context, defineOperation, type Reply } from '../../core/call/operation.ts';
@@ -9,7 +9,7 @@ import { loadAliases } from '../../core/search/aliases.ts';
 import { leftOut, withinBudget } from '../../core/view/budget.ts';
 import { factLine, inline, when } from '../../core/view/lines.ts';
 import { iso } from '../../core/view/present.ts';
-import { isVisible, type Lens, lensOf, requireFacts } from '../../core/view/view.ts';
+import { isVisible, type ReadView, readViewOf, requireFacts } from '../../core/view/view.ts';
 import { append } from '../../core/write/append.ts';
 import { judge } from '../../core/write/detect.ts';
 import { HithertoError } from '../../shared/errors.ts';
@@ -71,17 +71,17 @@ export const settle = defineOperation({
 async function rule(given: Input, context: Context<Writer>): Promise<Reply<z.output<typeof output>>> {
   const { verdict, keep, note, preview } = given;
   const { caller, calendar } = context;
-  const lens = lensOf(context);
-  const dispute = await disputeOf(lens, given.id);
+  const view = readViewOf(context);
+  const dispute = await disputeOf(view, given.id);
   const ids = dispute.sides.map(({ id }) => id);
-  const facts = await requireFacts(lens, 'id', ids);
+  const facts = await requireFacts(view, 'id', ids);
   checkMayChange(caller, facts);
-  const topic = await topicOf(lens, facts[0] as StoredFact);
-  checkUnchanged(lens, dispute, topic, given.seen);
+  const topic = await topicOf(view, facts[0] as StoredFact);
+  checkUnchanged(view, dispute, topic, given.seen);
   const at = startOf('at', given.at, calendar);
   if (keep !== undefined) checkKept(facts, keep, at);
 
-  const postings = [audited(context, { ids: dispute.edges.map(({ id }) => id), detail: verdict })];
+  const ledgerWrites = [auditEntry(context, { ids: dispute.edges.map(({ id }) => id), detail: verdict })];
   let receipt: string | undefined;
   if (verdict === 'none') {
     const worded = { text: given.answer as string, object: given.object, reason: note, from: at };
@@ -91,21 +91,21 @@ async function rule(given: Input, context: Context<Writer>): Promise<Reply<z.out
       (side) => side.claim === answer.fact.claim || judge(side, answer.fact, aliases)?.relation === 'same',
     );
     if (same) refuse(`answer says the same as ${same.id} (${quote(same.text)}). Keep that side with "right".`);
-    await append(context, { facts: [answer], postings });
+    await append(context, { facts: [answer], ledgerWrites });
     receipt = answer.fact.id;
   } else {
     const act = { keep, at, note, by: caller.user, learnedAt: calendar.now };
-    const rulings = await rulingsFor(lens, dispute, topic.log, {
+    const rulings = await rulingsFor(view, dispute, topic.log, {
       ...act,
       verdict: verdict === 'right' ? 'wrong' : verdict,
     });
     // Kept and still unsure, it would never be briefed.
     const unsure = facts.filter(({ id }, index) => id === keep && (dispute.sides[index]?.confidence ?? 1) < SURE);
-    await append(context, { facts: unsure.map((fact) => restatementOf(fact, context)), rulings, postings });
+    await append(context, { facts: unsure.map((fact) => restatementOf(fact, context)), rulings, ledgerWrites });
     receipt = rulings[0]?.id;
   }
 
-  const after = await outlookOf(lens, dispute, verdict === 'none' ? receipt : undefined);
+  const after = await outlookOf(view, dispute, verdict === 'none' ? receipt : undefined);
   const lines = after.told.map((fact) => `- ${factLine(fact)}`);
   const heading = preview ? 'Preview only. Agents would be told:' : `Settled (receipt ${receipt}). Agents are told:`;
   return {
@@ -115,7 +115,7 @@ async function rule(given: Input, context: Context<Writer>): Promise<Reply<z.out
 }
 
 /** Inside the write, so that of two reviewers who rule at once, the second always hears of the first. */
-function checkUnchanged({ knownAt, viewer }: Lens, dispute: Dispute, topic: Topic, seen: string | undefined): void {
+function checkUnchanged({ knownAt, viewer }: ReadView, dispute: Dispute, topic: Topic, seen: string | undefined): void {
   const [edge] = dispute.edges;
   const ruled = edge.ruling !== undefined && edge.openUntil <= knownAt;
   if (edge.knownTo > knownAt && (seen === undefined ? !ruled : seen === versionOf(dispute))) return;

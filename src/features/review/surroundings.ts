@@ -3,7 +3,7 @@ import * as shapes from '../../core/call/shapes.ts';
 import { excerpt } from '../../core/view/excerpt.ts';
 import { inline } from '../../core/view/lines.ts';
 import { presentMessage } from '../../core/view/present.ts';
-import type { Lens } from '../../core/view/view.ts';
+import type { ReadView } from '../../core/view/view.ts';
 import { searchTerms } from '../../language/terms.ts';
 import type { StoredFact, StoredMessage } from '../../store/records.ts';
 import { isInView } from '../../timeline/scope.ts';
@@ -19,8 +19,8 @@ export const surroundings = z
 type Surroundings = z.output<typeof surroundings>;
 
 /** By fact id. A fact that was not read from a message has none. */
-export async function surroundingsOf(lens: Lens, facts: readonly StoredFact[]): Promise<Map<string, Surroundings>> {
-  const { store, viewer } = lens;
+export async function surroundingsOf(view: ReadView, facts: readonly StoredFact[]): Promise<Map<string, Surroundings>> {
+  const { store, viewer } = view;
   const keys = [...new Set(facts.flatMap(({ source }) => source ?? []))];
   const sources = keys.length === 0 ? [] : (await store.messages(keys)).filter(({ scope }) => isInView(scope, viewer));
   const spans = sources.map(({ sessionId, place }) => ({

@@ -1,4 +1,4 @@
-import { isVisible, type Lens } from '../../core/view/view.ts';
+import { isVisible, type ReadView } from '../../core/view/view.ts';
 import type { StoredFact } from '../../store/records.ts';
 import { factsNamedBy, type Ruling, type TopicLog } from '../../timeline/log.ts';
 
@@ -10,7 +10,7 @@ export interface Topic {
   readonly rulings: readonly Ruling[];
 }
 
-export async function topicOf({ store, viewer }: Lens, fact: StoredFact): Promise<Topic> {
+export async function topicOf({ store, viewer }: ReadView, fact: StoredFact): Promise<Topic> {
   const name = (await store.claims([fact.claim]))[0]?.topic as string;
   const log = (await store.logs([name])).get(name) as TopicLog<StoredFact>;
   const visible = new Set(log.facts.flatMap((other) => (isVisible(other, viewer) ? other.id : [])));

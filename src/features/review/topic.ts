@@ -5,7 +5,7 @@ import * as shapes from '../../core/call/shapes.ts';
 import { leftOut, withinBudget } from '../../core/view/budget.ts';
 import { inline, windowPhrase } from '../../core/view/lines.ts';
 import { iso, isoIfSet, presentRows, presentRuling } from '../../core/view/present.ts';
-import { distinctRows, type Lens, lensOf, requireFacts, rowsOfFacts } from '../../core/view/view.ts';
+import { distinctRows, type ReadView, readViewOf, requireFacts, rowsOfFacts } from '../../core/view/view.ts';
 import { entitiesOf } from '../../core/write/compose.ts';
 import type { StoredFact } from '../../store/records.ts';
 import { contains, isEmpty } from '../../timeline/intervals.ts';
@@ -45,10 +45,10 @@ export const topic = defineRead({
   }),
 
   async run({ id }, context) {
-    const lens = lensOf(context);
-    const [fact] = (await requireFacts(lens, 'id', [id])) as [StoredFact];
-    const own = await topicOf(lens, fact);
-    const beliefs = beliefsOn(lens, own, fact);
+    const view = readViewOf(context);
+    const [fact] = (await requireFacts(view, 'id', [id])) as [StoredFact];
+    const own = await topicOf(view, fact);
+    const beliefs = beliefsOn(view, own, fact);
     const lines = beliefs.map(({ id, text, validFrom, validTo, knownFrom, knownTo }) => {
       const [held, known] = [
         { from: validFrom, to: validTo },
@@ -58,13 +58,13 @@ export const topic = defineRead({
     });
     const rulings = own.rulings.slice(-MAX_RULINGS).map(presentRuling);
     return {
-      data: { beliefs, rulings, neighbours: await neighboursOf(lens, fact, own.name) },
+      data: { beliefs, rulings, neighbours: await neighboursOf(view, fact, own.name) },
       text: () => withinBudget('What was believed:', lines, leftOut(lines)),
     };
   },
 });
 
-function beliefsOn({ viewer }: Lens, { log }: Topic, fact: StoredFact): z.output<typeof belief>[] {
+function beliefsOn({ viewer }: ReadView, { log }: Topic, fact: StoredFact): z.output<typeof belief>[] {
   const texts = new Map(log.facts.map(({ id, text }) => [id, text]));
   const versions = replay(log).rows.versions.filter((row) => !isEmpty(row) && isInView(row.scope, viewer));
   const distance = ({ from }: RowVersion): number => Math.abs(from - fact.validFrom);
@@ -96,15 +96,15 @@ function merged(versions: readonly RowVersion[]): RowVersion[] {
   return beliefs;
 }
 
-async function neighboursOf(lens: Lens, fact: StoredFact, topic: string): Promise<z.output<typeof neighbour>[]> {
-  const { store, viewer, knownAt } = lens;
+async function neighboursOf(view: ReadView, fact: StoredFact, topic: string): Promise<z.output<typeof neighbour>[]> {
+  const { store, viewer, knownAt } = view;
   const neighbours: z.output<typeof neighbour>[] = [];
   for (const { key, name } of entitiesOf(fact).slice(0, MAX_ENTITIES)) {
     const mentioning = await store.facts({ mentions: [key], each: 10 * FACTS_PER_ENTITY, viewer });
-    const rows = distinctRows([...(await rowsOfFacts(lens, mentioning)).values()].flat()).filter(
+    const rows = distinctRows([...(await rowsOfFacts(view, mentioning)).values()].flat()).filter(
       (row) => row.topic !== topic && contains(row, knownAt),
     );
-    neighbours.push({ entity: name, facts: await presentRows(lens, rows.slice(0, FACTS_PER_ENTITY)) });
+    neighbours.push({ entity: name, facts: await presentRows(view, rows.slice(0, FACTS_PER_ENTITY)) });
   }
   return neighbours;
 }

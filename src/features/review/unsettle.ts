@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import { quote } from '../../core/call/arguments.ts';
-import { audited } from '../../core/call/audit.ts';
+import { auditEntry } from '../../core/call/audit.ts';
 import { checkMayChange } from '../../core/call/caller.ts';
 import * as fields from '../../core/call/fields.ts';
 import { defineWrite } from '../../core/call/operation.ts';
 import { count } from '../../core/view/lines.ts';
-import { type Lens, lensOf, requireFacts, visibleFacts } from '../../core/view/view.ts';
+import { type ReadView, readViewOf, requireFacts, visibleFacts } from '../../core/view/view.ts';
 import { append } from '../../core/write/append.ts';
 import { HithertoError } from '../../shared/errors.ts';
 import { newId } from '../../shared/ids.ts';
@@ -24,26 +24,26 @@ export const unsettle = defineWrite({
 
   async run({ receipt }, context) {
     const { caller, calendar, store } = context;
-    const lens = lensOf(context);
+    const view = readViewOf(context);
     const [ruling] = await store.rulings([receipt]);
     const named = ruling ? factsNamedBy(ruling) : [receipt];
-    const facts = [...(await visibleFacts(lens, named)).values()];
+    const facts = [...(await visibleFacts(view, named)).values()];
     const undoes = ruling?.type === 'retire' ? ruling.how === 'restore' : ruling?.verdict === 'reopen';
     if (facts.length < named.length || undoes) {
       throw new HithertoError('not_found', `receipt: ${quote(receipt)} is not one that settle or vet gave here.`);
     }
-    const topic = await topicOf(lens, facts[0] as StoredFact);
+    const topic = await topicOf(view, facts[0] as StoredFact);
     const stamp = { by: caller.user, learnedAt: calendar.now };
-    const rulings = ruling ? await reversalsOf(lens, topic, ruling, stamp) : [withdrawalOf(topic, receipt, stamp)];
+    const rulings = ruling ? await reversalsOf(view, topic, ruling, stamp) : [withdrawalOf(topic, receipt, stamp)];
     const ids = [...new Set(rulings.flatMap(factsNamedBy))];
-    checkMayChange(caller, await requireFacts(lens, 'receipt', ids));
-    await append(context, { rulings, postings: [audited(context, { ids })] });
+    checkMayChange(caller, await requireFacts(view, 'receipt', ids));
+    await append(context, { rulings, ledgerWrites: [auditEntry(context, { ids })] });
     return { data: { undone: rulings.length }, text: () => `Took back ${count(rulings.length, 'ruling')}.` };
   },
 });
 
 /** A write has a moment of its own, so the rulings that share one were made together. */
-async function reversalsOf(lens: Lens, topic: Topic, ruling: Ruling, stamp: Stamp): Promise<Ruling[]> {
+async function reversalsOf(view: ReadView, topic: Topic, ruling: Ruling, stamp: Stamp): Promise<Ruling[]> {
   if (ruling.type === 'retire') {
     const { fact, alone } = ruling;
     if (lastRulingOn(topic, [fact])?.id !== ruling.id) throw overtaken(topic, [fact]);
@@ -53,7 +53,7 @@ async function reversalsOf(lens: Lens, topic: Topic, ruling: Ruling, stamp: Stam
     other.type === 'resolve' && other.learnedAt === ruling.learnedAt && other.by === ruling.by ? other : [],
   );
   const named = [...new Set(made.flatMap(factsNamedBy))];
-  const inForce = new Set((await lens.store.edges({ facts: named }, lens.knownAt)).map((edge) => edge.ruling));
+  const inForce = new Set((await view.store.edges({ facts: named }, view.knownAt)).map((edge) => edge.ruling));
   if (made.some(({ id }) => !inForce.has(id))) throw overtaken(topic, named);
   const reopened = made.map(
     ({ first, second }): Ruling => ({ type: 'resolve', id: newId('r'), verdict: 'reopen', first, second, ...stamp }),

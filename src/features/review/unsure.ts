@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { audited } from '../../core/call/audit.ts';
+import { auditEntry } from '../../core/call/audit.ts';
 import { checkMayChange } from '../../core/call/caller.ts';
 import * as fields from '../../core/call/fields.ts';
 import { type Context, defineRead, defineWrite } from '../../core/call/operation.ts';
@@ -8,7 +8,7 @@ import { moreAt, withinBudget } from '../../core/view/budget.ts';
 import { count, factLine, inline, when } from '../../core/view/lines.ts';
 import { iso, presentRows } from '../../core/view/present.ts';
 import { sift } from '../../core/view/sift.ts';
-import { lensOf, requireFacts, rowsOfFacts, visibleFacts } from '../../core/view/view.ts';
+import { readViewOf, requireFacts, rowsOfFacts, visibleFacts } from '../../core/view/view.ts';
 import { append } from '../../core/write/append.ts';
 import { HithertoError } from '../../shared/errors.ts';
 import { newId } from '../../shared/ids.ts';
@@ -28,8 +28,8 @@ export const unsure = defineRead({
   output: z.object({ facts: z.array(z.object({ fact: shapes.fact, context: surroundings })), cursor: shapes.cursor }),
 
   async run(input, context) {
-    const lens = lensOf(context, input.project);
-    const { store, viewer, knownAt } = lens;
+    const view = readViewOf(context, input.project);
+    const { store, viewer, knownAt } = view;
     const filter = { knownAt, viewer, window: { from: knownAt, to: FOREVER }, match: 'held' } as const;
     const { items, cursor } = await sift<IndexedRow, IndexedRow>(
       {
@@ -41,12 +41,12 @@ export const unsure = defineRead({
       input.limit ?? fields.DEFAULT_LIMIT,
       input.cursor,
     );
-    const found = await presentRows(lens, items);
+    const found = await presentRows(view, items);
     const heads = await visibleFacts(
-      lens,
+      view,
       found.map(({ id }) => id),
     );
-    const contexts = await surroundingsOf(lens, [...heads.values()]);
+    const contexts = await surroundingsOf(view, [...heads.values()]);
     const lines = found.map((fact) => `- ${factLine(fact)}`);
     return {
       data: { facts: found.map((fact) => ({ fact, context: contexts.get(fact.id) ?? [] })), cursor },
@@ -67,25 +67,25 @@ export const vet = defineWrite({
 
   async run({ id, verdict }, context) {
     const { caller, calendar } = context;
-    const [fact] = (await requireFacts(lensOf(context), 'id', [id])) as [StoredFact];
+    const [fact] = (await requireFacts(readViewOf(context), 'id', [id])) as [StoredFact];
     checkMayChange(caller, [fact]);
     await checkUnsure(context, fact);
-    const postings = [audited(context, { ids: [id], detail: verdict })];
+    const ledgerWrites = [auditEntry(context, { ids: [id], detail: verdict })];
     const act = { type: 'retire', id: newId('r'), by: caller.user, learnedAt: calendar.now } as const;
     const ruling: RetireRuling = { ...act, how: 'wrong', fact: id, alone: false };
     const restated = verdict === 'confirm' ? restatementOf(fact, context) : undefined;
-    await append(context, restated ? { facts: [restated], postings } : { rulings: [ruling], postings });
+    await append(context, restated ? { facts: [restated], ledgerWrites } : { rulings: [ruling], ledgerWrites });
     const receipt = restated?.fact.id ?? ruling.id;
     return { data: { receipt }, text: () => `${restated ? 'Confirmed' : 'Dropped'} ${id} (receipt ${receipt}).` };
   },
 });
 
 async function checkUnsure(context: Context, fact: StoredFact): Promise<void> {
-  const lens = lensOf(context);
-  const rows = (await rowsOfFacts(lens, [fact])).get(fact.id) ?? [];
-  const row = rows.find((row) => !isEmpty(row) && row.to > lens.knownAt);
+  const view = readViewOf(context);
+  const rows = (await rowsOfFacts(view, [fact])).get(fact.id) ?? [];
+  const row = rows.find((row) => !isEmpty(row) && row.to > view.knownAt);
   if (row && row.confidence < SURE) return;
-  const ruling = row ? undefined : lastRulingOn(await topicOf(lens, fact), [fact.id]);
+  const ruling = row ? undefined : lastRulingOn(await topicOf(view, fact), [fact.id]);
   let cause = row ? `${inline(row.authors.at(-1) ?? '')} has stated this fact` : 'This fact no longer holds';
   if (ruling) cause = `${inline(ruling.by)} ruled on this fact first, at ${when(iso(ruling.learnedAt))}`;
   throw new HithertoError('conflict', `${cause}, so it is not waiting for review. Nothing was stored.`);

@@ -1,5 +1,5 @@
 import { refuse } from '../../core/call/arguments.ts';
-import type { Lens } from '../../core/view/view.ts';
+import type { ReadView } from '../../core/view/view.ts';
 import { newId } from '../../shared/ids.ts';
 import type { IndexedRow, StoredFact } from '../../store/records.ts';
 import { overlaps } from '../../timeline/intervals.ts';
@@ -18,13 +18,13 @@ export type Decision = Pick<ResolveRuling, 'verdict' | 'keep' | 'at' | 'note' | 
  * side kept, between every two. Sides that do not clash, or were ruled on before, are left alone.
  */
 export async function rulingsFor(
-  lens: Lens,
+  view: ReadView,
   dispute: Dispute,
   log: TopicLog<StoredFact>,
   decision: Decision,
 ): Promise<ResolveRuling[]> {
   const [edge] = dispute.edges;
-  const pairs = isOpen(edge, lens) ? await openPairs(lens, dispute, decision.keep) : [edge];
+  const pairs = isOpen(edge, view) ? await openPairs(view, dispute, decision.keep) : [edge];
   const rulings = pairs.map(
     ({ first, second }): ResolveRuling => ({ type: 'resolve', id: newId('r'), first, second, ...decision }),
   );
@@ -36,7 +36,7 @@ export async function rulingsFor(
 }
 
 async function openPairs(
-  { store, knownAt }: Lens,
+  { store, knownAt }: ReadView,
   { sides }: Dispute,
   keep: string | undefined,
 ): Promise<{ first: string; second: string }[]> {

@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import { audited } from '../../core/call/audit.ts';
+import { auditEntry } from '../../core/call/audit.ts';
 import { checkMayChange } from '../../core/call/caller.ts';
 import * as fields from '../../core/call/fields.ts';
 import { defineWrite } from '../../core/call/operation.ts';
 import { inline, when } from '../../core/view/lines.ts';
 import { iso } from '../../core/view/present.ts';
-import { lensOf, requireFacts } from '../../core/view/view.ts';
+import { readViewOf, requireFacts } from '../../core/view/view.ts';
 import { append } from '../../core/write/append.ts';
 import { HithertoError } from '../../shared/errors.ts';
 import { newId } from '../../shared/ids.ts';
@@ -26,13 +26,13 @@ export const withdraw = defineWrite({
 
   async run({ id }, context) {
     const { caller, calendar } = context;
-    const lens = lensOf(context);
-    const [fact] = (await requireFacts(lens, 'id', [id])) as [StoredFact];
+    const view = readViewOf(context);
+    const [fact] = (await requireFacts(view, 'id', [id])) as [StoredFact];
     checkMayChange(caller, [fact]);
     if (fact.sessionId !== undefined || fact.recordedBy.toLowerCase() !== caller.user.toLowerCase())
       throw new HithertoError('forbidden', `id: ${id} did not come from your own remember. Use retire.`);
-    const ruling = withdrawalOf(await topicOf(lens, fact), id, { by: caller.user, learnedAt: calendar.now });
-    await append(context, { rulings: [ruling], postings: [audited(context, { ids: [id] })] });
+    const ruling = withdrawalOf(await topicOf(view, fact), id, { by: caller.user, learnedAt: calendar.now });
+    await append(context, { rulings: [ruling], ledgerWrites: [auditEntry(context, { ids: [id] })] });
     return { data: {}, text: () => `Took back ${id}.` };
   },
 });

@@ -1,5 +1,5 @@
 import type { Context } from '../../core/call/operation.ts';
-import type { Lens } from '../../core/view/view.ts';
+import type { ReadView } from '../../core/view/view.ts';
 import { foldName } from '../../language/names.ts';
 import { actionId, actionIn, isFromHook } from '../../shared/actions.ts';
 import { keyOf } from '../../shared/ids.ts';
@@ -28,7 +28,7 @@ export function filesIn(text: string): string[] | undefined {
 }
 
 /** The latest actions on a file, newest first. */
-export function activityOn({ store, viewer }: Lens, path: string, limit: number): Promise<StoredMessage[]> {
+export function activityOn({ store, viewer }: ReadView, path: string, limit: number): Promise<StoredMessage[]> {
   return store.messagesOn([fileKey(path)], limit, viewer);
 }
 

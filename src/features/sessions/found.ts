@@ -11,7 +11,7 @@ export const LOOK_BACK = 10;
 /** Leaves room to order the facts inside one message. */
 const PLACES_PER_MESSAGE = 100;
 
-export type Finding = Extracted & Pick<Draft, 'subject' | 'predicate' | 'object' | 'negated' | 'exclusive'>;
+export type Extraction = Extracted & Pick<Draft, 'subject' | 'predicate' | 'object' | 'negated' | 'exclusive'>;
 
 /** A message, with the spoken turn before it. */
 export interface Exchange {
@@ -24,14 +24,14 @@ export function turnsOf({ message, previous }: Exchange): { turn: Turn; previous
 }
 
 /** What the built-in extractor finds. With local models, a person's doubtful statements are left for those to weigh. */
-export function builtInFindings(exchange: Exchange, { models }: Context): Finding[] {
+export function extractByRules(exchange: Exchange, { models }: Context): Extraction[] {
   const { turn, previous } = turnsOf(exchange);
   const found = extractFacts(turn, previous);
   return models.local && turn.role === 'user' ? found.filter((fact) => !needsSecondOpinion(fact)) : found;
 }
 
 /** The fact at `index` among those of a message. It has the message's author and time, whenever it was found. */
-export function factFrom(message: StoredMessage, found: Finding, index: number, context: Context): NewFact {
+export function factFrom(message: StoredMessage, found: Extraction, index: number, context: Context): NewFact {
   const { key, sessionId, at, author, project, recordedBy } = message;
   const validity = findValidity(found.text, { ...context.calendar, now: at });
   const source = {

@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import { audited } from '../../core/call/audit.ts';
+import { auditEntry } from '../../core/call/audit.ts';
 import * as fields from '../../core/call/fields.ts';
 import { type Context, defineWrite } from '../../core/call/operation.ts';
 import * as shapes from '../../core/call/shapes.ts';
 import { extractionJobs } from '../../core/jobs/enqueue.ts';
 import { leftOut, withinBudget } from '../../core/view/budget.ts';
 import { count, factLine, inline } from '../../core/view/lines.ts';
-import { lensOf } from '../../core/view/view.ts';
+import { readViewOf } from '../../core/view/view.ts';
 import { append } from '../../core/write/append.ts';
 import { clashLines } from '../../core/write/clashes.ts';
 import type { NewFact } from '../../core/write/compose.ts';
@@ -14,7 +14,7 @@ import { receiptFor } from '../../core/write/receipt.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import type { StoredMessage } from '../../store/records.ts';
 import { isInView } from '../../timeline/scope.ts';
-import { builtInFindings, factFrom, LOOK_BACK } from './found.ts';
+import { extractByRules, factFrom, LOOK_BACK } from './found.ts';
 import { sortOutMessages } from './messages.ts';
 import { withoutEchoes } from './told.ts';
 
@@ -46,12 +46,12 @@ export const ingestSession = defineWrite({
   }),
 
   async run(session, context) {
-    const lens = lensOf(context);
+    const view = readViewOf(context);
     const latest = await context.store.lastMessages(session.sessionId, LOOK_BACK);
     const { fresh, reused } = await sortOutMessages(session, (latest[0]?.place ?? -1) + 1, context);
     const found = factsIn(
       fresh,
-      latest.find(({ role, scope }) => role !== 'tool' && isInView(scope, lens.viewer)),
+      latest.find(({ role, scope }) => role !== 'tool' && isInView(scope, view.viewer)),
       context,
     );
     const facts = await withoutEchoes(found, session.sessionId, context);
@@ -61,10 +61,10 @@ export const ingestSession = defineWrite({
       ids: written.map(({ id }) => id),
       detail: count(fresh.length, 'message'),
     };
-    const postings = [audited(context, noted), ...(await extractionJobs(context, fresh))];
-    const additions = { messages: fresh, facts, postings };
+    const ledgerWrites = [auditEntry(context, noted), ...(await extractionJobs(context, fresh))];
+    const additions = { messages: fresh, facts, ledgerWrites };
     const effects = fresh.length > 0 ? await append(context, additions) : { rows: [], edges: [] };
-    const receipt = await receiptFor(lens, written, effects);
+    const receipt = await receiptFor(view, written, effects);
     return {
       data: { messages: fresh.length, reusedIds: reused, facts: receipt.facts, contradictions: receipt.contradictions },
       text() {
@@ -80,7 +80,7 @@ export const ingestSession = defineWrite({
 function factsIn(messages: readonly StoredMessage[], before: StoredMessage | undefined, context: Context): NewFact[] {
   let previous = before;
   return messages.flatMap((message) => {
-    const findings = builtInFindings({ message, previous }, context);
+    const findings = extractByRules({ message, previous }, context);
     if (message.role !== 'tool') previous = message;
     return findings.map((found, index) => factFrom(message, found, index, context));
   });

@@ -4,7 +4,7 @@ import type { NewFact } from '../../core/write/compose.ts';
 import type { StoredFact, StoredMessage } from '../../store/records.ts';
 import type { Reader } from '../../store/store.ts';
 import { factsNamedBy, type Ruling } from '../../timeline/log.ts';
-import { type Exchange, type Finding, factFrom, LOOK_BACK } from './found.ts';
+import { type Exchange, type Extraction, factFrom, LOOK_BACK } from './found.ts';
 import { withoutEchoes } from './told.ts';
 
 // Extraction from messages that are already stored: by a model's job, or by reprocessing.
@@ -24,20 +24,20 @@ export async function exchangesOf(store: Reader, messages: readonly StoredMessag
 export interface Reading {
   /** The message's key. */
   readonly source: string;
-  readonly findings: readonly Finding[];
+  readonly extractions: readonly Extraction[];
 }
 
 export interface LateFact {
   readonly fresh: NewFact;
-  readonly finding: Finding;
+  readonly finding: Extraction;
   /** The facts that its message had given before. */
   readonly siblings: readonly StoredFact[];
 }
 
-/** The findings that are not stored yet. A message that is gone, or that somebody has passed judgement on, gives none. */
+/** The extractions that are not stored yet. A message that is gone, or that somebody has passed judgement on, gives none. */
 export async function lateFacts(context: Context, readings: readonly Reading[]): Promise<LateFact[]> {
   const { store } = context;
-  const sources = [...new Set(readings.flatMap(({ source, findings }) => (findings.length > 0 ? source : [])))];
+  const sources = [...new Set(readings.flatMap(({ source, extractions }) => (extractions.length > 0 ? source : [])))];
   if (sources.length === 0) return [];
   const [messages, known] = [await store.messages(sources), await store.facts({ sources })];
   const isSettled = await settledTest(store, messages, known);
@@ -46,7 +46,7 @@ export async function lateFacts(context: Context, readings: readonly Reading[]):
     const siblings = known.filter(({ source }) => source === message.key);
     const seen = new Set(siblings.flatMap(namesOf));
     const found: LateFact[] = [];
-    for (const finding of readings.flatMap(({ source, findings }) => (source === message.key ? findings : []))) {
+    for (const finding of readings.flatMap(({ source, extractions }) => (source === message.key ? extractions : []))) {
       const fresh = factFrom(message, finding, siblings.length + found.length, context);
       // The same words are news only if they now come with a structure.
       if (seen.has(fresh.fact.triple ? fresh.fact.claim : wordingKey(fresh.fact.text))) continue;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { audited } from '../../core/call/audit.ts';
+import { auditEntry } from '../../core/call/audit.ts';
 import * as fields from '../../core/call/fields.ts';
 import { defineOperation } from '../../core/call/operation.ts';
 import * as shapes from '../../core/call/shapes.ts';
@@ -27,7 +27,9 @@ export const exportDataset = defineOperation({
   async execute(input, { read, write, caller }) {
     if (input.cursor === undefined) {
       // A dataset that does not exist is not made by asking for it.
-      await write(async (context) => context.store.clock > 0 && append(context, { postings: [audited(context, {})] }));
+      await write(
+        async (context) => context.store.clock > 0 && append(context, { ledgerWrites: [auditEntry(context, {})] }),
+      );
     }
     return read(async ({ store }) => {
       const pager = new Pager(input, store.clock);
@@ -80,7 +82,7 @@ function sources(store: Reader, clock: number): Source<Line>[] {
   return [
     log('messages', ({ terms: _, ...message }) => ({ message })),
     log('facts', ({ mentions: _, ...fact }) => ({ fact })),
-    log('verdicts', (verdict) => ({ verdict })),
+    log('findings', (finding) => ({ verdict: finding })),
     log('rulings', (ruling) => ({ ruling })),
     ...EXPORTED_LEDGERS.map(ledger),
   ];

@@ -9,7 +9,7 @@ import type { Scope } from '../../timeline/scope.ts';
 // and nothing that can be derived from them. Times are epoch milliseconds.
 
 export const FORMAT = 'hitherto-export';
-/** 2 added aliases, `compatible` verdicts and what curation keeps. 1 still reads as it is. */
+/** 2 added aliases, `compatible` findings and what curation keeps. 1 still reads as it is. */
 export const FORMAT_VERSION = 2;
 
 /** What a Date can show. Only an interval's end may be open. */

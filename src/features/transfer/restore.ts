@@ -1,15 +1,15 @@
 import { z } from 'zod';
 import { refuse } from '../../core/call/arguments.ts';
-import { audited } from '../../core/call/audit.ts';
+import { auditEntry } from '../../core/call/audit.ts';
 import * as fields from '../../core/call/fields.ts';
 import { defineWrite } from '../../core/call/operation.ts';
 import { iso } from '../../core/view/present.ts';
 import { append } from '../../core/write/append.ts';
-import { indexed } from '../../core/write/compose.ts';
+import { withIndexTerms } from '../../core/write/compose.ts';
 import { searchTerms } from '../../language/terms.ts';
 import { HithertoError } from '../../shared/errors.ts';
 import { CLOCK_SKEW_MS, LIMITS } from '../../shared/limits.ts';
-import type { Posting } from '../../store/records.ts';
+import type { LedgerWrite } from '../../store/records.ts';
 import type { Reader } from '../../store/store.ts';
 import { EXPORTED_LEDGERS, type ExportRecord, header, readRecord, versionProblem } from './format.ts';
 
@@ -60,12 +60,12 @@ export const restore = defineWrite({
     if (records.length > 0 || !progress) {
       await append(context, {
         messages: messages.map((message) => ({ ...message, terms: searchTerms(message.text) })),
-        facts: facts.map(indexed),
-        verdicts: each('verdict'),
+        facts: facts.map(withIndexTerms),
+        findings: each('verdict'),
         rulings,
-        postings: [
-          ...EXPORTED_LEDGERS.flatMap((ledger) => each(ledger).map((entry) => ({ ledger, entry }) as Posting)),
-          ...(progress ? [] : [audited(context, {})]),
+        ledgerWrites: [
+          ...EXPORTED_LEDGERS.flatMap((ledger) => each(ledger).map((entry) => ({ ledger, entry }) as LedgerWrite)),
+          ...(progress ? [] : [auditEntry(context, {})]),
           { ledger: 'restores', entry: { key: exportId, at: context.calendar.now, done } },
         ],
       });

@@ -1,4 +1,4 @@
-import type { Lens } from '../../core/view/view.ts';
+import type { ReadView } from '../../core/view/view.ts';
 import type { Signal, SignalsEntry } from '../../store/curation-records.ts';
 import type { IndexedRow, StoredFact } from '../../store/records.ts';
 import { FOREVER, overlaps } from '../../timeline/intervals.ts';
@@ -13,9 +13,9 @@ export interface Appraised extends Appraisal {
 }
 
 /** Loads the evidence on these rows at once. It sees only what was recorded by `knownAt`, so pages do not shift. */
-export async function appraiser(lens: Lens, rows: readonly IndexedRow[]): Promise<(row: IndexedRow) => Appraised> {
-  const { store, knownAt } = lens;
-  const viewer = widened(lens.viewer);
+export async function appraiser(view: ReadView, rows: readonly IndexedRow[]): Promise<(row: IndexedRow) => Appraised> {
+  const { store, knownAt } = view;
+  const viewer = widened(view.viewer);
   const entries = new Map<string, SignalsEntry>();
   const heads = new Map<string, StoredFact>();
   const load = async (some: readonly IndexedRow[]): Promise<void> => {

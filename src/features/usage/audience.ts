@@ -1,4 +1,4 @@
-import type { Edits } from '../../core/write/ledger-edits.ts';
+import type { LedgerEdits } from '../../core/write/ledger-edits.ts';
 import type { Hearing } from '../../store/curation-records.ts';
 import type { StoredFact } from '../../store/records.ts';
 import { DAY } from '../../timeline/intervals.ts';
@@ -10,7 +10,7 @@ const ECHO_WINDOW = DAY;
 
 /** Notes that people were given facts. By itself that is no evidence of use. */
 export async function addHearings(
-  edits: Edits,
+  edits: LedgerEdits,
   heard: readonly { readonly claim: string; readonly hearing: Hearing }[],
   now: number,
 ): Promise<void> {
@@ -41,7 +41,7 @@ export function echoes(fact: StoredFact, { user, at }: Hearing): boolean {
 }
 
 /** A hook or another replica reports a little late, so the echo may be in before its hearing. */
-async function markEchoes(edits: Edits, claim: string, hearing: Hearing, now: number): Promise<void> {
+async function markEchoes(edits: LedgerEdits, claim: string, hearing: Hearing, now: number): Promise<void> {
   const { signals = [] } = (await edits.get('signals', claim)) ?? {};
   const known = new Set(signals.flatMap(({ type, fact }) => (type === 'echoed' ? fact : [])));
   const ids = signals.flatMap(({ at, fact }) => (fact && at >= hearing.at && !known.has(fact) ? fact : []));

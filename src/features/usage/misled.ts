@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { inline, when } from '../../core/view/lines.ts';
 import { iso } from '../../core/view/present.ts';
-import type { Lens } from '../../core/view/view.ts';
+import type { ReadView } from '../../core/view/view.ts';
 import { CHANNELS, type Hearing } from '../../store/curation-records.ts';
 import type { IndexedRow } from '../../store/records.ts';
 import { contains } from '../../timeline/intervals.ts';
@@ -20,7 +20,7 @@ export const telling = z.object({
 type Telling = z.output<typeof telling>;
 
 /** Those who were given the fact while the team believed it, at a moment when it is now known not to have held. */
-export async function misled({ store, viewer, knownAt }: Lens, { claims }: IndexedRow): Promise<Telling[]> {
+export async function misled({ store, viewer, knownAt }: ReadView, { claims }: IndexedRow): Promise<Telling[]> {
   const hearings = (await store.entries('audiences', claims)).flatMap((entry) => entry.hearings);
   if (hearings.length === 0) return [];
   const holdsAt = (rows: readonly IndexedRow[], at: number): boolean => rows.some((row) => contains(row, at));

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { count } from '../../core/view/lines.ts';
 import { iso } from '../../core/view/present.ts';
-import type { Lens } from '../../core/view/view.ts';
+import type { ReadView } from '../../core/view/view.ts';
 import type { IndexedRow } from '../../store/records.ts';
 import { type Appraised, appraiser } from './appraiser.ts';
 import { weightOf } from './rank.ts';
@@ -21,9 +21,9 @@ export const ranking = z.object({
   reasons: z.array(z.string()).describe('The same in words.'),
 });
 
-export async function rankingOf(lens: Lens, row: IndexedRow): Promise<z.output<typeof ranking>> {
-  const one = (await appraiser(lens, [row]))(row);
-  const pinned = isPinned(row, await lens.store.entries('shelves', [shelfKey(row.scope)]));
+export async function rankingOf(view: ReadView, row: IndexedRow): Promise<z.output<typeof ranking>> {
+  const one = (await appraiser(view, [row]))(row);
+  const pinned = isPinned(row, await view.store.entries('shelves', [shelfKey(row.scope)]));
   return {
     weight: rounded(weightOf(one)),
     activation: rounded(one.activation),

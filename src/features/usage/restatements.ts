@@ -1,13 +1,13 @@
 import type { Appended, Context } from '../../core/call/operation.ts';
-import { Edits } from '../../core/write/ledger-edits.ts';
+import { LedgerEdits } from '../../core/write/ledger-edits.ts';
 import type { Hearing, Signal } from '../../store/curation-records.ts';
-import type { Posting, StoredFact } from '../../store/records.ts';
+import type { LedgerWrite, StoredFact } from '../../store/records.ts';
 import { echoes, mayEcho } from './audience.ts';
 import { shelve } from './shelves.ts';
 import { addSignal } from './signals.ts';
 
 /** What the restatements among these new facts add to their claims' signals, to be committed with them. */
-export async function restatementSignals(context: Context, { facts, origin }: Appended): Promise<Posting[]> {
+export async function restatementSignals(context: Context, { facts, origin }: Appended): Promise<LedgerWrite[]> {
   const { store, calendar } = context;
   const repeats = facts.filter(({ restates }) => restates !== undefined);
   if (repeats.length === 0 || origin !== 'said') return [];
@@ -18,7 +18,7 @@ export async function restatementSignals(context: Context, { facts, origin }: Ap
     ...new Set([claim, claimOf.get(restates) ?? claim]),
   ];
 
-  const edits = new Edits(store);
+  const edits = new LedgerEdits(store);
   await edits.load('signals', repeats.flatMap(claimsOf));
   const hearingsOf = await hearingFinder(context, repeats.filter(mayEcho).flatMap(claimsOf));
   for (const fact of repeats) {
@@ -26,7 +26,7 @@ export async function restatementSignals(context: Context, { facts, origin }: Ap
     for (const claim of claimsOf(fact)) await addSignal(edits, claim, signal, calendar.now);
     if (signal.type === 'said') await shelve(edits, fact, 1, calendar.now);
   }
-  return edits.changes.postings;
+  return edits.changes.ledgerWrites;
 }
 
 function signalFor(fact: StoredFact, hearings: readonly Hearing[]): Signal {

@@ -1,6 +1,6 @@
 import { scanLedger } from '../../core/view/scan.ts';
-import type { Lens } from '../../core/view/view.ts';
-import type { Edits } from '../../core/write/ledger-edits.ts';
+import type { ReadView } from '../../core/view/view.ts';
+import type { LedgerEdits } from '../../core/write/ledger-edits.ts';
 import { keyOf } from '../../shared/ids.ts';
 import type { ShelfEntry } from '../../store/curation-records.ts';
 import type { IndexedRow, StoredFact } from '../../store/records.ts';
@@ -18,12 +18,17 @@ export function shelfKey(scope: Scope): string {
   return keyOf([scope]);
 }
 
-export async function shelfOf(edits: Edits, scope: Scope, now: number): Promise<ShelfEntry> {
+export async function shelfOf(edits: LedgerEdits, scope: Scope, now: number): Promise<ShelfEntry> {
   const key = shelfKey(scope);
   return (await edits.get('shelves', key)) ?? { key, at: now, scope, pins: [], wanted: [] };
 }
 
-export async function shelve(edits: Edits, { scope, claim }: StoredFact, worth: number, now: number): Promise<void> {
+export async function shelve(
+  edits: LedgerEdits,
+  { scope, claim }: StoredFact,
+  worth: number,
+  now: number,
+): Promise<void> {
   const shelf = await shelfOf(edits, scope, now);
   const before = shelf.wanted.find((other) => other.claim === claim);
   const heat = Math.round((worth + (before ? heatOf(before, now) : 0)) * 1000) / 1000;
@@ -31,7 +36,7 @@ export async function shelve(edits: Edits, { scope, claim }: StoredFact, worth: 
   edits.put('shelves', { ...shelf, wanted: hottest([{ claim, heat, at: now }, ...others], MAX_WANTED, now) });
 }
 
-export async function shelvesInView({ store, viewer }: Lens): Promise<ShelfEntry[]> {
+export async function shelvesInView({ store, viewer }: ReadView): Promise<ShelfEntry[]> {
   const projects = projectsInView(viewer);
   if (projects && !viewer.seesEveryPerson)
     return store.entries('shelves', ['dataset' as const, ...projects, viewer.person].map(shelfKey));

@@ -1,15 +1,15 @@
-import type { Edits } from '../../core/write/ledger-edits.ts';
+import type { LedgerEdits } from '../../core/write/ledger-edits.ts';
 import type { Link, Signal, SignalsEntry } from '../../store/curation-records.ts';
 import { USES_COUNTED } from './activation.ts';
 
 /** An entry stays small however busy its claim is. */
 const KEPT = { uses: USES_COUNTED + 8, eachPerson: 4, all: 120, links: 20 } as const;
 
-export async function signalsOn(edits: Edits, claim: string, now: number): Promise<SignalsEntry> {
+export async function signalsOn(edits: LedgerEdits, claim: string, now: number): Promise<SignalsEntry> {
   return (await edits.get('signals', claim)) ?? { key: claim, at: now, signals: [], links: [] };
 }
 
-export async function addSignal(edits: Edits, claim: string, signal: Signal, now: number): Promise<void> {
+export async function addSignal(edits: LedgerEdits, claim: string, signal: Signal, now: number): Promise<void> {
   const entry = await signalsOn(edits, claim, now);
   // A restatement has one signal, so finding it to be an echo takes back what it had counted for.
   const others = entry.signals.filter(({ fact }) => fact === undefined || fact !== signal.fact);
@@ -21,7 +21,7 @@ export async function addSignal(edits: Edits, claim: string, signal: Signal, now
 }
 
 /** False, and nothing is done, if the two were ever linked or either has no room. */
-export async function link(edits: Edits, a: string, b: string, now: number): Promise<boolean> {
+export async function link(edits: LedgerEdits, a: string, b: string, now: number): Promise<boolean> {
   const [first, second] = [await signalsOn(edits, a, now), await signalsOn(edits, b, now)];
   if (first.links.some(({ claim }) => claim === b)) return false;
   if (Math.max(first.links.length, second.links.length) >= KEPT.links) return false;
@@ -30,7 +30,7 @@ export async function link(edits: Edits, a: string, b: string, now: number): Pro
   return true;
 }
 
-export async function unlink(edits: Edits, a: string, b: string, now: number): Promise<void> {
+export async function unlink(edits: LedgerEdits, a: string, b: string, now: number): Promise<void> {
   for (const [own, other] of [
     [a, b],
     [b, a],

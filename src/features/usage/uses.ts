@@ -1,6 +1,6 @@
 import type { Context } from '../../core/call/operation.ts';
 import { append } from '../../core/write/append.ts';
-import { Edits } from '../../core/write/ledger-edits.ts';
+import { LedgerEdits } from '../../core/write/ledger-edits.ts';
 import type { Reader, Writer } from '../../store/store.ts';
 import { DAY } from '../../timeline/intervals.ts';
 import { WORTH } from './activation.ts';
@@ -38,7 +38,7 @@ export async function recordUses(context: Context<Writer>, uses: readonly Use[])
   });
   if (heard.length === 0) return;
 
-  const edits = new Edits(store);
+  const edits = new LedgerEdits(store);
   await addHearings(edits, heard, now);
   for (const { fact, hearing, place } of heard) {
     if (hearing.by !== 'answer' || place > PLACES_THAT_COUNT) continue;

@@ -1,4 +1,4 @@
-import { type Finding, matchAt, matchesOf } from './finding.ts';
+import { matchAt, matchesOf, type Secret } from './finding.ts';
 import { readName, type SecretName } from './names.ts';
 import { endOfValue, readValue, type Value } from './read-value.ts';
 import { isCode, isPlaceholder, looksSecret } from './values.ts';
@@ -28,9 +28,9 @@ const OPTION_PROSE =
 const LINE_END = /[ \t]{0,40}(?:[\r\n#]|\\n|$)/y;
 
 /** Values given to a name like `DB_PASSWORD`, in environment files, shell, YAML, JSON, TOML, XML and code. */
-export function findAssignments(text: string): Finding[] {
+export function findAssignments(text: string): Secret[] {
   if (!MENTIONS_A_SECRET.test(text)) return [];
-  const findings: Finding[] = [];
+  const findings: Secret[] = [];
   let maskedUpTo = 0;
   for (const { 0: name, index } of matchesOf(NAME, text)) {
     if (index < maskedUpTo || !MENTIONS_A_SECRET.test(name)) continue;

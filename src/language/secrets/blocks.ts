@@ -1,12 +1,12 @@
-import { type Finding, matchAt, matchesOf } from './finding.ts';
+import { matchAt, matchesOf, type Secret } from './finding.ts';
 
 const PRIVATE_TAG = /<(\/?)private(\s[^<>]*)?>/gi;
 
 /** `<private>` spans with their tags. One that is never closed runs to the end of the text. */
-export function findPrivateSpans(text: string): Finding[] {
+export function findPrivateSpans(text: string): Secret[] {
   const tags = matchesOf(PRIVATE_TAG, text);
   const lastClosing = tags.findLast((tag) => tag[1])?.index ?? -1;
-  const findings: Finding[] = [];
+  const findings: Secret[] = [];
   let depth = 0;
   let start = 0;
   for (const { 0: tag, 1: closing, 2: attributes = '', index } of tags) {
@@ -30,9 +30,9 @@ const LINE_END = /[\r\n\\"'.…]|$/y;
 const KEY_MATERIAL = /[A-Za-z\d+/]{16}/;
 
 /** PEM, OpenSSH and PGP private keys, also when either end is cut off. A header that is only mentioned is kept. */
-export function findPrivateKeys(text: string): Finding[] {
+export function findPrivateKeys(text: string): Secret[] {
   const boundaries = matchesOf(KEY_BOUNDARY, text);
-  const findings: Finding[] = [];
+  const findings: Secret[] = [];
   for (const [place, { 0: line, 1: side, index }] of boundaries.entries()) {
     const after = index + line.length;
     const next = boundaries[place + 1];

@@ -1,4 +1,4 @@
-import { type Finder, type Finding, matchesOf } from './finding.ts';
+import { type Finder, matchesOf, type Secret } from './finding.ts';
 import { endOfValue, readValue } from './read-value.ts';
 import { isPlaceholder } from './values.ts';
 
@@ -11,8 +11,8 @@ function afterOption(program: RegExp, option: RegExp): RegExp {
 }
 
 function passwordAfter(lead: RegExp): Finder {
-  return (text: string): Finding[] => {
-    const findings: Finding[] = [];
+  return (text: string): Secret[] => {
+    const findings: Secret[] = [];
     let maskedUpTo = 0;
     for (const { 0: matched, index } of matchesOf(lead, text)) {
       if (index < maskedUpTo) continue;

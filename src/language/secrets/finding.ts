@@ -12,19 +12,19 @@ export const SECRET_KINDS = [
 export type SecretKind = (typeof SECRET_KINDS)[number];
 
 /** A stretch of text to mask, from `start` up to but not including `end`. */
-export interface Finding {
+export interface Secret {
   start: number;
   end: number;
   kind: SecretKind;
 }
 
 /** Finds secrets of one shape, in time linear in the length of the text. */
-export type Finder = (text: string) => Finding[];
+export type Finder = (text: string) => Secret[];
 
 /** A finder for a global pattern that ends with the secret: its last group, or the whole match if it has none. */
 export function byPattern(kind: SecretKind, pattern: RegExp, accepts?: (secret: string) => boolean): Finder {
-  return (text: string): Finding[] => {
-    const findings: Finding[] = [];
+  return (text: string): Secret[] => {
+    const findings: Secret[] = [];
     for (const match of matchesOf(pattern, text)) {
       const secret = match.at(-1) ?? '';
       const end = match.index + match[0].length;

@@ -1,4 +1,4 @@
-import { byPattern, type Finder, type Finding, matchesOf } from './finding.ts';
+import { byPattern, type Finder, matchesOf, type Secret } from './finding.ts';
 import { isCode, isPlaceholder, isRealValue, looksSecret } from './values.ts';
 
 /** The password runs to the last `@` before the path, as it may hold `@` itself. */
@@ -23,8 +23,8 @@ function isHeaderCredential(value: string): boolean {
 }
 
 /** All the cookies of a request; of a response only the first pair, as the rest are its attributes. */
-function findCookies(text: string): Finding[] {
-  const findings: Finding[] = [];
+function findCookies(text: string): Secret[] {
+  const findings: Secret[] = [];
   for (const { 0: header, 1: isResponse, 2: list = '', index } of matchesOf(COOKIE_HEADER, text)) {
     const pairs = list.split(';', isResponse ? 1 : undefined).filter((pair) => pair.includes('='));
     if (pairs.every((pair) => isPlaceholder(pair.slice(pair.indexOf('=') + 1)))) continue;

@@ -1,7 +1,7 @@
 import { findAssignments } from './assignments.ts';
 import { findPrivateKeys, findPrivateSpans } from './blocks.ts';
 import { COMMAND_FINDERS } from './commands.ts';
-import type { Finder, Finding, SecretKind } from './finding.ts';
+import type { Finder, Secret, SecretKind } from './finding.ts';
 import { HTTP_FINDERS } from './http.ts';
 import { findInProse } from './prose.ts';
 import { PROVIDER_FINDERS } from './providers.ts';
@@ -40,10 +40,10 @@ export function maskSecrets(text: string): { text: string; kinds: string[] } {
 }
 
 /** Every secret in order, with overlapping ones joined. */
-function findSecrets(text: string): Finding[] {
+function findSecrets(text: string): Secret[] {
   const view = viewOf(text);
   const findings = FINDERS.flatMap((find) => find(view.text)).sort((a, b) => a.start - b.start);
-  const joined: Finding[] = [];
+  const joined: Secret[] = [];
   for (const { start, end, kind } of findings) {
     const place = view.locate(start, end);
     const previous = joined.at(-1);
@@ -53,7 +53,7 @@ function findSecrets(text: string): Finding[] {
   return joined;
 }
 
-function replaceFindings(text: string, findings: Finding[]): string {
+function replaceFindings(text: string, findings: Secret[]): string {
   let replaced = '';
   let position = 0;
   for (const { start, end, kind } of findings) {

@@ -1,4 +1,4 @@
-import { type Finding, matchesOf, type SecretKind } from './finding.ts';
+import { matchesOf, type Secret, type SecretKind } from './finding.ts';
 import { endOfValue, readValue } from './read-value.ts';
 import { isCode, isPlaceholder, looksSecret } from './values.ts';
 
@@ -19,8 +19,8 @@ function kindOf(noun: string): SecretKind {
 }
 
 /** Secrets told in a sentence. The value must look like one: "the password is too short" is kept. */
-export function findInProse(text: string): Finding[] {
-  const findings: Finding[] = [];
+export function findInProse(text: string): Secret[] {
+  const findings: Secret[] = [];
   let maskedUpTo = 0;
   for (const { 0: lead, 1: noun = '', 2: link, index } of matchesOf(LEAD, text)) {
     if (index < maskedUpTo) continue;

@@ -11,7 +11,7 @@ import { wordsOf } from '../launch.ts';
 import { type McpEntry, readMcpEntry } from '../mcp-entry.ts';
 import { enabledPlugin, overlapsOf } from '../overlaps.ts';
 import { probe } from '../probe.ts';
-import { type Finding, finding } from './finding.ts';
+import { type Diagnosis, finding } from './finding.ts';
 
 export interface Surroundings {
   readonly url: string;
@@ -23,12 +23,12 @@ export interface Surroundings {
 
 export interface ClientReport {
   readonly connected: boolean;
-  readonly findings: readonly Finding[];
+  readonly findings: readonly Diagnosis[];
 }
 
 /** Checks a client's own settings and those of the repository that we are in. */
 export async function checkClient(client: AgentClient, around: Surroundings): Promise<ClientReport> {
-  const findings: Finding[] = [];
+  const findings: Diagnosis[] = [];
   for (const root of new Set([undefined, around.root])) {
     const subject = root ? `${client.title}, this repository` : client.title;
     try {
@@ -52,7 +52,7 @@ async function checkInstallation(
   installation: Installation,
   subject: string,
   around: Surroundings,
-): Promise<Finding[]> {
+): Promise<Diagnosis[]> {
   const [entry, hooks] = [readMcpEntry(installation), installedHooks(installation.hooks)];
   if (!entry && hooks.length === 0) return [];
   const repair = `Run \`${connectCommand(installation)}\`.`;

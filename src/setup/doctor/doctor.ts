@@ -11,7 +11,7 @@ import { checkToken, endpointOf, healthUrlOf } from '../endpoint.ts';
 import { enabledPlugin, pluginUrl } from '../overlaps.ts';
 import { PROBE_TIMEOUT_MS, probe } from '../probe.ts';
 import { checkClient } from './client-checks.ts';
-import { type Finding, finding } from './finding.ts';
+import { type Diagnosis, finding } from './finding.ts';
 
 /** A capture that has waited longer than this is not merely on its way. */
 const STUCK_MS = 5 * 60_000;
@@ -41,7 +41,7 @@ export async function doctor(options: SavedSettings & { readonly json?: boolean 
   return healthy;
 }
 
-function checkSettings(): Finding[] {
+function checkSettings(): Diagnosis[] {
   const file = shown(settingsFile());
   try {
     // Hooks read it as strict JSON.
@@ -54,7 +54,7 @@ function checkSettings(): Finding[] {
   return [finding('problem', 'Settings', `Others can read the token in ${file}. Run \`chmod 600\` on it.`)];
 }
 
-async function checkServer(url: string, token: string | undefined, byPlugin: boolean): Promise<Finding[]> {
+async function checkServer(url: string, token: string | undefined, byPlugin: boolean): Promise<Diagnosis[]> {
   const answer = await probe(url, token);
   if (answer.state === 'down' || answer.state === 'foreign') return [finding('problem', 'Server', answer.message)];
   const version = await versionAt(url);
@@ -80,7 +80,7 @@ async function versionAt(url: string): Promise<unknown> {
   }
 }
 
-function checkSpool(home: string, reachable: boolean): Finding {
+function checkSpool(home: string, reachable: boolean): Diagnosis {
   const { entries, bytes, oldestAt, lastError } = spoolStatus(home);
   if (entries === 0 && lastError) return finding('note', 'Spool', `Nothing is waiting. Last error: ${lastError}`);
   if (entries === 0) return finding('ok', 'Spool', 'nothing is waiting');

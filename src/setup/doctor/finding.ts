@@ -1,4 +1,4 @@
-export interface Finding {
+export interface Diagnosis {
   /** A `problem` stops memory from working; a `note` is worth knowing. */
   readonly level: 'ok' | 'note' | 'problem';
   readonly subject: string;
@@ -6,6 +6,6 @@ export interface Finding {
   readonly message: string;
 }
 
-export function finding(level: Finding['level'], subject: string, message: string): Finding {
+export function finding(level: Diagnosis['level'], subject: string, message: string): Diagnosis {
   return { level, subject, message };
 }

@@ -65,14 +65,14 @@ export const APPLY_BATCH = [
     'restatements',
     `${find('n:Fact', { id: '= item.id' })} ${link('[item.restates]', 'Fact', '(n)-[:RESTATES]->(other)')}`,
   ),
-  step('verdicts', `${create('Verdict')} ${link('[item.first, item.second]', 'Fact', '(n)-[:COMPARES]->(other)')}`),
+  step('findings', `${create('Verdict')} ${link('[item.first, item.second]', 'Fact', '(n)-[:COMPARES]->(other)')}`),
   step(
     'rulings',
     `${create('Ruling')} ${link('[item.fact, item.first, item.second]', 'Fact', '(n)-[:RULES_ON]->(other)')}`,
   ),
 
   step('removals', `${find('n:Entry', { ledger: '= item.ledger', key: '= item.key' })} DELETE n`),
-  step('postings', 'MERGE (n:Entry {dataset: $batch.dataset, ledger: item.ledger, key: item.key}) SET n += item'),
+  step('ledgerWrites', 'MERGE (n:Entry {dataset: $batch.dataset, ledger: item.ledger, key: item.key}) SET n += item'),
 
   step('rows.drop', `${version('n:Row')} DETACH DELETE n`),
   step('rows.retime', `${version('n:Row')} SET n.knownTo = item.knownTo`),

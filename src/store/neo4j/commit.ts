@@ -23,12 +23,12 @@ export async function commit({ run, dataset }: Session, batch: Batch, head: Head
     messages: batch.messages.map((message) => arriving(fromMessage(message, prefix))),
     facts: batch.facts.map(({ topic, record }) => filed({ topic, record: fromFact(record) })),
     restatements: batch.facts.flatMap(({ record: { id, restates } }) => (restates ? [{ id, restates }] : [])),
-    verdicts: batch.verdicts.map(filed),
+    findings: batch.findings.map(filed),
     rulings: batch.rulings.map(filed),
     // A claim that exists keeps its number, so the numbers have gaps.
     claims: batch.claims.map((claim) => arriving(fromClaim(claim, prefix))),
     removals: batch.removals ?? [],
-    postings: (batch.postings ?? []).map(({ ledger, entry }) => ({
+    ledgerWrites: (batch.ledgerWrites ?? []).map(({ ledger, entry }) => ({
       ledger,
       key: entry.key,
       at: entry.at,

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { Filings, Flaw, Inspector, Integrity, Mender, Repairs } from '../integrity.ts';
+import type { Filings, Flaw, Inspector, Integrity, Repairer, Repairs } from '../integrity.ts';
 import type { Address } from './address.ts';
 import { ANY, type Bounds, forEach, type Run, type Session, seek, sessionOn } from './cypher.ts';
 import { explained, retrying } from './failures.ts';
@@ -78,7 +78,7 @@ export class Neo4jIntegrity implements Integrity {
     return this.call(() => this.reads.read(this.link, dataset, (reader) => work({ ...reader, ...filings(session) })));
   }
 
-  write<T>(dataset: string, work: (mender: Mender) => Promise<T>): Promise<T> {
+  write<T>(dataset: string, work: (repairer: Repairer) => Promise<T>): Promise<T> {
     let current: Run;
     const session = sessionOn((cypher, parameters) => current(cypher, parameters), dataset);
     const write = new Write(dataset, (writer) => work({ ...writer, ...filings(session), ...repairs(session) }));

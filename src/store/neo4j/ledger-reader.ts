@@ -8,7 +8,7 @@ import { toFact, toMessage, toRecord } from './properties.ts';
 const KINDS: { [Kind in keyof LogRecords]: readonly [label: string, read: (node: never) => LogRecords[Kind]] } = {
   messages: ['Message', toMessage],
   facts: ['Fact', toFact],
-  verdicts: ['Verdict', toRecord],
+  findings: ['Verdict', toRecord],
   rulings: ['Ruling', toRecord],
 };
 

@@ -1,5 +1,5 @@
 import { ALWAYS, DAWN, intersect } from '../../timeline/intervals.ts';
-import type { Ruling, TopicLog, Triple, Verdict } from '../../timeline/log.ts';
+import type { Finding, Ruling, TopicLog, Triple } from '../../timeline/log.ts';
 import type { Viewer } from '../../timeline/scope.ts';
 import type { FactSelector, MessageFilter, Page, TurnSpan } from '../queries.ts';
 import type { Entity, Kind, StoredFact, StoredMessage } from '../records.ts';
@@ -18,7 +18,7 @@ import {
   toRecord,
 } from './properties.ts';
 
-type Logged = readonly ['Fact', FactNode] | readonly ['Verdict', Stored<Verdict>] | readonly ['Ruling', Stored<Ruling>];
+type Logged = readonly ['Fact', FactNode] | readonly ['Verdict', Stored<Finding>] | readonly ['Ruling', Stored<Ruling>];
 
 export function logReader(session: Session): LogReader {
   const lookUp = <Node>(label: string, property: string, values: readonly string[]): Promise<Node[]> =>
@@ -112,12 +112,12 @@ export function logReader(session: Session): LogReader {
     );
     const cypher = `CALL (value) { ${filed.join(' UNION ALL ')} } RETURN [label, properties(n)] ORDER BY n.seq`;
     const found = new Map(
-      topics.map((topic) => [topic, { facts: [] as StoredFact[], verdicts: [] as Verdict[], rulings: [] as Ruling[] }]),
+      topics.map((topic) => [topic, { facts: [] as StoredFact[], findings: [] as Finding[], rulings: [] as Ruling[] }]),
     );
     for (const [label, node] of await forEach<Logged>(session, topics, cypher)) {
       const log = found.get(node.topic as string);
       if (label === 'Fact') log?.facts.push(toFact(node));
-      else if (label === 'Verdict') log?.verdicts.push(toRecord(node));
+      else if (label === 'Verdict') log?.findings.push(toRecord(node));
       else log?.rulings.push(toRecord<Ruling>(node));
     }
     return found;

@@ -19,12 +19,12 @@ export function commit(session: Session, batch: Batch): void {
   const bounds = new BlockBounds();
   const messages = batch.messages.map((message) => addMessage(session, message, bounds));
   for (const fact of batch.facts) addFact(session, fact);
-  for (const { topic, record } of batch.verdicts) insert(session, 'verdicts', { topic, body: JSON.stringify(record) });
+  for (const { topic, record } of batch.findings) insert(session, 'verdicts', { topic, body: JSON.stringify(record) });
   for (const { topic, record } of batch.rulings) {
     insert(session, 'rulings', { id: record.id, topic, body: JSON.stringify(record) });
   }
   removeEntries(session, batch.removals);
-  for (const { ledger, entry } of batch.postings ?? []) {
+  for (const { ledger, entry } of batch.ledgerWrites ?? []) {
     insert(session, 'ledgers', { ledger, key: entry.key, at: entry.at, body: JSON.stringify(entry) }, 'OR REPLACE');
   }
   const claims = putClaims(session, batch.claims);

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Filings, Flaw, Inspector, Integrity, Mender, Repairs } from '../integrity.ts';
+import type { Filings, Flaw, Inspector, Integrity, Repairer, Repairs } from '../integrity.ts';
 import { commit, FILED_BY_TOPIC } from './commit.ts';
 import { Connection, explained, FILE_NAME } from './connection.ts';
 import { indexReader } from './index-reader.ts';
@@ -80,7 +80,7 @@ export class SqliteIntegrity implements Integrity {
     return this.transaction('BEGIN', () => work(this.open(dataset).inspector));
   }
 
-  write<T>(dataset: string, work: (mender: Mender) => Promise<T>): Promise<T> {
+  write<T>(dataset: string, work: (repairer: Repairer) => Promise<T>): Promise<T> {
     return this.transaction('BEGIN IMMEDIATE', () => {
       const { session, inspector } = this.open(dataset);
       return work({ ...inspector, ...repairs(session), commit: async (batch) => commit(session, batch) });
@@ -95,7 +95,7 @@ export class SqliteIntegrity implements Integrity {
     const sql = 'SELECT id, clock FROM datasets WHERE name = :name';
     const [{ id, clock } = { id: 0, clock: 0 }] = this.db.all<{ id: number; clock: number }>(sql, { name });
     const session = { db: this.db, dataset: id };
-    // Posting lists are read afresh, since it is the stored ones that are in question.
+    // LedgerWrite lists are read afresh, since it is the stored ones that are in question.
     const postings = (): Postings => {
       const lists = new Postings(this.db);
       lists.refresh();

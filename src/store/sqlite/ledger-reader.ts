@@ -21,8 +21,10 @@ export function ledgerReader({ db, dataset }: Session): LedgerReader {
     },
 
     async scan<Kind extends keyof LogRecords>(kind: Kind, after: number, limit: number) {
+      // The table of findings has a name of its own.
+      const table = kind === 'findings' ? 'verdicts' : kind;
       const found = db.all<{ seq: number; body: string; terms: string }>(
-        `SELECT seq, ${kind === 'messages' ? MESSAGE_COLUMNS : 'body'} FROM ${kind} m INDEXED BY ${kind}_by_arrival
+        `SELECT seq, ${kind === 'messages' ? MESSAGE_COLUMNS : 'body'} FROM ${table} m INDEXED BY ${table}_by_arrival
          WHERE dataset = :dataset AND seq > :after ORDER BY seq LIMIT +:limit`,
         { dataset, after, limit },
       );

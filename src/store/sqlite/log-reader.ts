@@ -1,4 +1,4 @@
-import type { Ruling, TopicLog, Triple, Verdict } from '../../timeline/log.ts';
+import type { Finding, Ruling, TopicLog, Triple } from '../../timeline/log.ts';
 import type { Viewer } from '../../timeline/scope.ts';
 import type { FactSelector, MessageFilter, Page } from '../queries.ts';
 import type { Entity, StoredFact, StoredMessage } from '../records.ts';
@@ -93,7 +93,7 @@ export function logReader({ db, dataset }: Session): LogReader {
       bodies(`SELECT body FROM ${table} WHERE dataset = :dataset AND topic = :topic`, { topic });
     return {
       facts: filed<StoredFact>('facts'),
-      verdicts: filed<Verdict>('verdicts'),
+      findings: filed<Finding>('verdicts'),
       rulings: filed<Ruling>('rulings'),
     };
   }

@@ -77,11 +77,11 @@ describe.each(STORES)('consolidation, on $name', (store) => {
     const messages = Array.from({ length: 600 }, (_, n) => ({ role: 'tool', text: `Ran: step ${n}` }));
     await team.call('ingest_session', { sessionId: 's', messages });
     const entries = messages.slice(0, 300).map((_, at) => ({ key: `claim${at}`, at, signals: [], links: [] }));
-    const postings = entries.map((entry) => ({ ledger: 'signals', entry }));
+    const ledgerWrites = entries.map((entry) => ({ ledger: 'signals', entry }));
     await team
       .store()
       .write(team.dataset, (writer) =>
-        append({ store: writer, models: {}, subscribers: [], calendar: { now: writer.clock + 1 } }, { postings }),
+        append({ store: writer, models: {}, subscribers: [], calendar: { now: writer.clock + 1 } }, { ledgerWrites }),
       );
     const more = async () => (await team.call('consolidate', { batches: 1 })).more;
     expect(await more()).toBe(true);

@@ -151,7 +151,7 @@ describe.skipIf(!NEO4J)('with 10,000 facts, Neo4j scans nothing and reads little
     const added = block(SIZE, 2);
     const changes = {
       merges: [{ from: 't10', into: 't11' }],
-      verdicts: filed([{ first: 'f1', second: 'f2' }]),
+      findings: filed([{ first: 'f1', second: 'f2' }]),
       rulings: filed([{ id: 'r1', fact: 'f1' }]),
       rows: { ...added.rows, drop: rows.add.slice(0, 1), retime: rows.add.slice(1) },
       edges: { ...added.edges, drop: edges.add.slice(0, 1), retime: edges.add.slice(1) },

@@ -2,7 +2,7 @@ import { Session } from 'neo4j-driver';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { LOCAL_USER } from '../../../src/core/call/caller.ts';
 import { Service } from '../../../src/service/service.ts';
-import { rehearseBriefing } from '../../../src/service/warm-up.ts';
+import { warmUpBriefing } from '../../../src/service/warm-up.ts';
 import { NEO4J } from '../../support/neo4j.ts';
 import { newDataset, openStore } from '../../support/stores.ts';
 
@@ -23,5 +23,5 @@ test.skipIf(!NEO4J)('a rehearsal sends the listings that a real brief does', asy
 
   const real = await listingsOf(() => service.run('brief', { project: 'shop' }, caller));
   expect(real.size).toBeGreaterThan(0);
-  expect(await listingsOf(() => rehearseBriefing(service))).toEqual(real);
+  expect(await listingsOf(() => warmUpBriefing(service))).toEqual(real);
 });

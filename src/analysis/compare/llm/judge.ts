@@ -17,14 +17,14 @@ export interface Pair {
 
 const RELATIONS = ['clash', 'same', 'compatible'] as const;
 
-export interface Finding {
+export interface Opinion {
   readonly relation: (typeof RELATIONS)[number];
   readonly reason: string;
 }
 
 export interface Judgement {
   /** One for each pair, undefined where the model gave no valid answer. */
-  readonly findings: (Finding | undefined)[];
+  readonly opinions: (Opinion | undefined)[];
   readonly tokens: number;
 }
 
@@ -36,7 +36,7 @@ const SYSTEM = `You check a software team's memory for contradictions. You get p
 
 Two statements clash if they answer the same question differently, so that both cannot hold at one time. A later one that changes or reverses the earlier is a clash too. They are compatible if they concern different things, places or conditions, or if one only adds detail. They are the same if each says all that the other does. In doubt, they are compatible.
 
-Reply with JSON only: {"findings": [...]}, with one finding for each pair. Each has, in this order:
+Reply with JSON only: {"opinions": [...]}, with one finding for each pair. Each has, in this order:
 "pair": the pair's number.
 "earlier": the deciding words of the earlier statement, copied exactly, in one piece.
 "later": the same for the later statement.
@@ -51,7 +51,7 @@ const FINDING_SCHEMA = objectSchema({
   reason: { type: 'string' },
   relation: { type: 'string', enum: RELATIONS },
 });
-const SCHEMA = objectSchema({ findings: { type: 'array', items: FINDING_SCHEMA } });
+const SCHEMA = objectSchema({ opinions: { type: 'array', items: FINDING_SCHEMA } });
 
 const item = z.object({
   pair: z.coerce.number(),
@@ -69,15 +69,15 @@ export async function judgeWithLanguageModel(
 ): Promise<Judgement> {
   if (pairs.length > MAX_PAIRS)
     throw new RangeError(`One call judges at most ${MAX_PAIRS} pairs, not ${pairs.length}.`);
-  if (pairs.length === 0) return { findings: [], tokens: 0 };
+  if (pairs.length === 0) return { opinions: [], tokens: 0 };
   const shown = ({ text, validFrom, author }: Statement): object => ({ from: validFrom, author, text });
   const user = pairs
     .map(({ earlier, later }, index) => asData({ pair: index + 1, earlier: shown(earlier), later: shown(later) }))
     .join('\n');
   const completion = await model.complete({ system: SYSTEM, user, schema: SCHEMA, maxTokens: MAX_TOKENS, signal });
 
-  const answers = itemsOf(completion, 'findings').flatMap((candidate) => item.safeParse(candidate).data ?? []);
-  const findings = pairs.map(({ earlier, later }, index): Finding | undefined => {
+  const answers = itemsOf(completion, 'opinions').flatMap((candidate) => item.safeParse(candidate).data ?? []);
+  const opinions = pairs.map(({ earlier, later }, index): Opinion | undefined => {
     const [first, ...others] = answers.filter(
       (answer) =>
         answer.pair === index + 1 && isQuoted(answer.earlier, earlier.text) && isQuoted(answer.later, later.text),
@@ -87,5 +87,5 @@ export async function judgeWithLanguageModel(
       first.reason.length > MAX_REASON ? `${first.reason.slice(0, MAX_REASON - 1).toWellFormed()}…` : first.reason;
     return { relation: first.relation, reason };
   });
-  return { findings, tokens: completion.tokens };
+  return { opinions, tokens: completion.tokens };
 }

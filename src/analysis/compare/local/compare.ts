@@ -1,6 +1,6 @@
 import type { LocalModels } from '../../../models/ports.ts';
 import { probability } from '../../logistic.ts';
-import { type Clash, isSure, verdictOf } from '../rules/clash.ts';
+import { type Clash, clashOf, isSure } from '../rules/clash.ts';
 import { type Comparison, examine, weigh } from '../rules/compare.ts';
 import { type Evidence, wholeReason } from '../rules/evidence.ts';
 import { statementOf } from '../rules/statement.ts';
@@ -18,7 +18,7 @@ export function reconsider(reading: Reading, evidence: Evidence | undefined, wei
   if (asked === undefined || earlier.isQuestion || later.isQuestion) return undefined;
   const chance = probability(weights[asked.question], asked.features);
   const reason = asked.question === 'otherWords' ? wholeReason(earlier, later) : evidence?.reason;
-  return verdictOf(chance, { reason, isPlain: false });
+  return clashOf(chance, { reason, isPlain: false });
 }
 
 /** Like `compareTexts` for each pair, with a second opinion wherever the words leave room for doubt. */

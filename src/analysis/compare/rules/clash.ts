@@ -21,10 +21,7 @@ export function isSure(found: Clash | { relation: 'same' } | undefined): boolean
 }
 
 /** A clash must name what differs, and only one of a plain kind may be sure enough to retire a fact. */
-export function verdictOf(
-  chance: number,
-  { reason, isPlain }: { reason?: string; isPlain: boolean },
-): Clash | undefined {
+export function clashOf(chance: number, { reason, isPlain }: { reason?: string; isPlain: boolean }): Clash | undefined {
   if (reason === undefined || chance < FLAGGED_FROM) return undefined;
   return clash(Math.min(Math.floor(chance * 100), isPlain ? 99 : RETIRES_FROM * 100 - 1) / 100, reason);
 }

@@ -1,6 +1,6 @@
 import { probability } from '../../logistic.ts';
 import { arePlainlyApart } from './apart.ts';
-import { type Clash, verdictOf } from './clash.ts';
+import { type Clash, clashOf } from './clash.ts';
 import { type Evidence, evidenceOf } from './evidence.ts';
 import { saysTheSame } from './sameness.ts';
 import { type Statement, statementOf } from './statement.ts';
@@ -31,7 +31,7 @@ export function examine(earlier: string, later: string): 'same' | Evidence | und
 
 export function weigh(found: 'same' | Evidence | undefined): Comparison | undefined {
   if (found === 'same') return { relation: 'same' };
-  return found && verdictOf(probability(WEIGHTS, found.features), found);
+  return found && clashOf(probability(WEIGHTS, found.features), found);
 }
 
 /**

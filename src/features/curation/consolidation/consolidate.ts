@@ -3,9 +3,9 @@ import { z } from 'zod';
 import { type Context, defineOperation, type Runtime } from '../../../core/call/operation.ts';
 import { leftOut, withinBudget } from '../../../core/view/budget.ts';
 import { count } from '../../../core/view/lines.ts';
-import { lensOf } from '../../../core/view/view.ts';
+import { readViewOf } from '../../../core/view/view.ts';
 import { append } from '../../../core/write/append.ts';
-import { Edits } from '../../../core/write/ledger-edits.ts';
+import { LedgerEdits } from '../../../core/write/ledger-edits.ts';
 import type { StepEntry } from '../../../store/curation-records.ts';
 import { loggedLines, presentSteps, step, stepLines } from '../steps.ts';
 import { expireMessages } from './expiry.ts';
@@ -72,7 +72,7 @@ export const consolidate = defineOperation({
       flagged: total('flag'),
       expired: total('expire'),
     };
-    const steps = await runtime.read((context) => presentSteps(lensOf(context), done.slice(0, STEPS_SHOWN)));
+    const steps = await runtime.read((context) => presentSteps(readViewOf(context), done.slice(0, STEPS_SHOWN)));
     const scrubbed = scrub && !dryRun ? await runtime.store.scrub().catch(() => false) : undefined;
     const summary = [
       count(counts.linked, 'link'),
@@ -92,24 +92,24 @@ export const consolidate = defineOperation({
 
 /** Takes a pass one transaction further. The bookmark moves in the same commit, so replicas can share the work. */
 function strider({ read, write }: Runtime, key: string, pass: Pass, dryRun: boolean): () => Promise<Stride> {
-  const advance = async (context: Context, edits: Edits): Promise<Stride> => {
+  const advance = async (context: Context, edits: LedgerEdits): Promise<Stride> => {
     const from = (await edits.get('bookmarks', key))?.position;
     const stride = await pass(context, edits, from);
     const { position } = stride;
     if (position?.at !== from?.at || position?.key !== from?.key) edits.put('bookmarks', { key, at: 0, position });
     return stride;
   };
-  let pretended: Edits | undefined;
+  let pretended: LedgerEdits | undefined;
   if (dryRun) {
     return () =>
       read((context) => {
-        pretended = new Edits(context.store, pretended);
+        pretended = new LedgerEdits(context.store, pretended);
         return advance(context, pretended);
       });
   }
   return () =>
     write(async (context) => {
-      const edits = new Edits(context.store);
+      const edits = new LedgerEdits(context.store);
       const stride = await advance(context, edits);
       if (stride.purge) await context.store.purge(stride.purge);
       if (!edits.isEmpty) await append(context, edits.changes);

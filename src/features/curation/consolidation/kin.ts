@@ -1,6 +1,6 @@
 import type { Context } from '../../../core/call/operation.ts';
 import { distinctRows } from '../../../core/view/view.ts';
-import type { Edits } from '../../../core/write/ledger-edits.ts';
+import type { LedgerEdits } from '../../../core/write/ledger-edits.ts';
 import { queryTerms } from '../../../language/terms.ts';
 import { keyOf } from '../../../shared/ids.ts';
 import type { StepEntry } from '../../../store/curation-records.ts';
@@ -87,7 +87,7 @@ async function membersFor({ store, calendar }: Context, facts: readonly StoredFa
   );
 }
 
-async function propose(context: Context, edits: Edits, members: readonly Member[]): Promise<StepEntry[]> {
+async function propose(context: Context, edits: LedgerEdits, members: readonly Member[]): Promise<StepEntry[]> {
   if (members.some(({ row }) => row.scope === 'dataset')) return [];
   const backers = members.filter(({ row }) => !isPersonal(row.scope) && row.basis === 'stated');
   if (new Set(backers.map(({ row }) => row.scope)).size < PROJECTS_FOR_PROMOTION) return [];

@@ -1,5 +1,5 @@
 import type { Context } from '../../../core/call/operation.ts';
-import type { Edits } from '../../../core/write/ledger-edits.ts';
+import type { LedgerEdits } from '../../../core/write/ledger-edits.ts';
 import type { StepEntry } from '../../../store/curation-records.ts';
 import type { Position } from '../../../store/queries.ts';
 import type { Purge } from '../../../store/store.ts';
@@ -14,7 +14,7 @@ export interface Stride {
 }
 
 /** One job of consolidation. It only reads the store, so that a dry run is the same code without the commit. */
-export type Pass = (context: Context, edits: Edits, from: Position | undefined) => Promise<Stride>;
+export type Pass = (context: Context, edits: LedgerEdits, from: Position | undefined) => Promise<Stride>;
 
 /** Facts are few to a transaction because each costs a search. */
 export const STRIDE = { facts: 50, signals: 200, messages: 500 } as const;

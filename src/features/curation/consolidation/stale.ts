@@ -1,4 +1,4 @@
-import { distinctRows, lensOf } from '../../../core/view/view.ts';
+import { distinctRows, readViewOf } from '../../../core/view/view.ts';
 import { keyOf } from '../../../shared/ids.ts';
 import type { Signal, StepEntry } from '../../../store/curation-records.ts';
 import { contains, DAY } from '../../../timeline/intervals.ts';
@@ -26,7 +26,7 @@ export const flagStale: Pass = async (context, edits, start) => {
   );
 
   const steps: StepEntry[] = [];
-  for (const { row, confirmedAt } of rows.map(await appraiser(lensOf(context), rows))) {
+  for (const { row, confirmedAt } of rows.map(await appraiser(readViewOf(context), rows))) {
     if (now - confirmedAt < UNCONFIRMED_FOR) continue;
     const key = `p_${keyOf(['still-true', row.id], 12)}`;
     const asked = await edits.get('proposals', key);
