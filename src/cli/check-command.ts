@@ -27,7 +27,7 @@ export function addCheckCommand(program: Command): void {
 
 async function run({ salvage, ...given }: CheckOptions): Promise<void> {
   const [{ openIntegrity, salvageLog }, { check, flawsIn, rebuild }, { advice, findingLines }] = await Promise.all([
-    import('../store/integrity.ts'),
+    import('../store/open-integrity.ts'),
     import('../features/check/check.ts'),
     import('../features/check/account.ts'),
   ]);

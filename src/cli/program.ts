@@ -1,5 +1,5 @@
 import { Command, CommanderError } from 'commander';
-import { curationOperations } from '../features/curation/operations.ts';
+import { feature as curation } from '../features/curation/feature.ts';
 import { TOOLS } from '../service/registry.ts';
 import { HithertoError } from '../shared/errors.ts';
 import { VERSION } from '../shared/version.ts';
@@ -47,7 +47,7 @@ program.commandsGroup('Tools:');
 addOperationCommands(program, TOOLS.keys());
 
 program.commandsGroup('Curate:');
-addOperationCommands(program, Object.keys(curationOperations));
+addOperationCommands(program, Object.keys(curation.operations));
 addAliasCommands(program);
 
 program.commandsGroup('Operate:');

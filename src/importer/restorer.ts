@@ -1,11 +1,21 @@
 import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import type { Client } from '../client/client.ts';
-import { type ExportHeader, ending, FORMAT, header, readRecord, versionProblem } from '../features/transfer/format.ts';
+import {
+  type ExportHeader,
+  ending,
+  FORMAT,
+  header,
+  recordReader,
+  versionProblem,
+} from '../features/transfer/format.ts';
 import type { ResultOf } from '../service/registry.ts';
+import { LEDGERS } from '../service/registry.ts';
 import { HithertoError } from '../shared/errors.ts';
 import { readLines } from '../sources/lines.ts';
 import { factsNamedBy } from '../timeline/log.ts';
+
+const readRecord = recordReader(LEDGERS);
 
 const BATCH_RECORDS = 500;
 const BATCH_CHARACTERS = 1_000_000;

@@ -9,7 +9,7 @@ import { checkZone } from '../language/time/calendar.ts';
 import type { Models } from '../models/ports.ts';
 import { HithertoError } from '../shared/errors.ts';
 import type { Reader, Store } from '../store/store.ts';
-import { OPERATIONS, SUBSCRIBERS } from './registry.ts';
+import { LEDGERS, OPERATIONS, SUBSCRIBERS } from './registry.ts';
 import { type Use, UseBuffer, usesIn } from './use-buffer.ts';
 
 const MIN_ADMIN_TOKEN_LENGTH = 16;
@@ -148,6 +148,7 @@ export class Service {
       action,
       models: this.models,
       subscribers: SUBSCRIBERS,
+      ledgers: LEDGERS,
       calendar: { now: Math.max(this.now(), earliest), zone: this.zone },
     });
     return {

@@ -33,27 +33,9 @@ export function vectorKey(corpus: Corpus, key: string): string {
   return `${corpus}:${key}`;
 }
 
-/** What the language model used on one day (UTC), which is the key. */
-export interface Spending extends LedgerEntry {
-  readonly tokens: number;
-  readonly calls: number;
-  /** After a failure that any call would meet, no replica calls before this. */
-  readonly pausedUntil?: number;
-  readonly problem?: string;
-}
-
-/** How far along the log every record is known to have a vector or a job for one. */
-export interface Coverage extends LedgerEntry {
-  readonly model: string;
-  readonly messages: number;
-  readonly facts: number;
-}
-
 export interface ModelLedgers {
-  readonly coverage: Coverage;
   readonly jobs: Job;
   /** Jobs that were given up, until somebody retries them. */
   readonly failures: Job;
   readonly vectors: StoredVector;
-  readonly spending: Spending;
 }

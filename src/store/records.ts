@@ -2,7 +2,6 @@ import type { Interval } from '../timeline/intervals.ts';
 import type { Finding, Ruling, Statement } from '../timeline/log.ts';
 import type { EdgeVersion, Known, RowVersion } from '../timeline/resolved.ts';
 import type { Scope } from '../timeline/scope.ts';
-import type { CurationLedgers } from './curation-records.ts';
 import type { ModelLedgers } from './model-records.ts';
 
 // What stores keep. These shapes are the stored format: changing one takes a migration.
@@ -31,6 +30,10 @@ export interface StoredMessage extends Recorded {
   readonly periods: readonly Interval[];
   /** TOUCHES: the keys of the files that an action was on. Storing it makes their entities. */
   readonly files?: readonly string[];
+  /** The git branch that its session was on. */
+  readonly branch?: string;
+  /** Where it can be read in the service that it was imported from. */
+  readonly url?: string;
   readonly terms: readonly string[];
 }
 
@@ -49,6 +52,17 @@ export interface StoredFact extends Statement, Recorded {
   readonly mentions: readonly string[];
   /** RESTATES: a fact that said the same before this one arrived. */
   readonly restates?: string;
+  /** What found it in its source: `rules` or `reader`. Unset if it was given whole, or stored before this field. */
+  readonly extractor?: string;
+  /** The words that a reader rests it on, and for each the key of the message that holds them. */
+  readonly quotes?: readonly string[];
+  readonly cites?: readonly string[];
+  /** The git branch that it was said on. */
+  readonly branch?: string;
+  /** A reader found that it holds anywhere (true), or is about its branch's code (false). */
+  readonly portable?: boolean;
+  /** Things, files and symbols that a reader says it is about, beside those that its text names. */
+  readonly things?: readonly string[];
 }
 
 export interface Entity {
@@ -119,24 +133,6 @@ export interface AuditEntry extends LedgerEntry {
   readonly sessionId?: string;
 }
 
-/** Which facts the hooks gave one person's session. `at` is when the entry was made, and never changes. */
-export interface ToldEntry extends LedgerEntry {
-  readonly sessionId: string;
-  readonly user: string;
-  readonly project: string;
-  /** Oldest first. */
-  readonly tellings: readonly Telling[];
-}
-
-/** With `start` the session's context is empty again, as after compaction. */
-export const OCCASIONS = ['start', 'resume', 'prompt'] as const;
-
-export interface Telling {
-  readonly at: number;
-  readonly occasion: (typeof OCCASIONS)[number];
-  readonly ids: readonly string[];
-}
-
 /** A team's own other name for something. `key` is the alias, folded. */
 export interface AliasEntry extends LedgerEntry {
   readonly alias: string;
@@ -148,16 +144,13 @@ export interface LedgerEntry {
   readonly at: number;
 }
 
-/** Small records beside the graph, found by key or listed by time. */
-export interface Ledgers extends CurationLedgers, ModelLedgers {
+/** Small records beside the graph, found by key or listed by time. Each feature adds its own, in `ledgers.ts`. */
+export interface Ledgers extends ModelLedgers {
   readonly tokens: StoredToken;
   readonly audit: AuditEntry;
-  readonly told: ToldEntry;
   readonly aliases: AliasEntry;
   /** The keys of erased messages and the ids of erased facts. */
   readonly erased: LedgerEntry;
-  /** How many records of an export have been restored. */
-  readonly restores: LedgerEntry & { readonly done: number };
 }
 
 export type LedgerWrite = {

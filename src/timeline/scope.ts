@@ -1,6 +1,10 @@
 /** Where a fact applies: the whole dataset, one project, or its author alone. */
 export type Scope = 'dataset' | `project:${string}` | `person:${string}`;
 
+export function isScope(value: unknown): value is Scope {
+  return typeof value === 'string' && /^(dataset$|(project|person):.{1,1000}$)/s.test(value);
+}
+
 export function projectScope(project: string): Scope {
   return `project:${project.toLowerCase()}`;
 }

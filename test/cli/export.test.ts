@@ -124,7 +124,7 @@ describe('restoring', () => {
     ['altered', (lines) => lines.with(600, lines[600].replace('"user"', '"boss"')), /Line 601: message\.role/],
     [
       'from a newer version',
-      (lines) => lines.with(0, lines[0].replace('"version":2', '"version":9')),
+      (lines) => lines.with(0, lines[0].replace('"version":3', '"version":9')),
       /format 9.*Upgrade/,
     ],
   ])('an export that is %s stores nothing', async (_, damage, message) => {

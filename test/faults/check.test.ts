@@ -4,7 +4,7 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vit
 import { advice, findingLines } from '../../src/features/check/account.ts';
 import { check, flawsIn, rebuild } from '../../src/features/check/check.ts';
 import { amend, PAGE } from '../../src/features/check/pass.ts';
-import { openIntegrity } from '../../src/store/integrity.ts';
+import { openIntegrity } from '../../src/store/open-integrity.ts';
 import { settingsFor } from '../support/neo4j.ts';
 import { cli } from '../support/processes.ts';
 import { scratch } from '../support/scratch.ts';

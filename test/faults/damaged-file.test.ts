@@ -4,7 +4,7 @@ import Database from 'better-sqlite3';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { advice } from '../../src/features/check/account.ts';
 import { check, flawsIn, rebuild } from '../../src/features/check/check.ts';
-import { salvageLog } from '../../src/store/integrity.ts';
+import { salvageLog } from '../../src/store/open-integrity.ts';
 import { cli, serve } from '../support/processes.ts';
 import { scratch } from '../support/scratch.ts';
 import { dice } from './seeded.ts';

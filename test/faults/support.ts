@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { scanLog } from '../../src/core/view/scan.ts';
 import { check, flawsIn } from '../../src/features/check/check.ts';
-import { openIntegrity } from '../../src/store/integrity.ts';
+import { openIntegrity } from '../../src/store/open-integrity.ts';
 import { settingsFor } from '../support/neo4j.ts';
 import { serve } from '../support/processes.ts';
 import { scratch } from '../support/scratch.ts';

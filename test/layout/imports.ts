@@ -12,12 +12,10 @@ export function scriptsIn(folder) {
   return names.filter((name) => /\.(tsx?|mjs)$/.test(name)).map((name) => fromRoot(join(ROOT, folder, name)));
 }
 
-/** The project's own files that a script imports, statically or not, with the names that it takes from each. */
+/** The project's own files that a script imports, statically or not, for values or for types. */
 export function importsOf(script) {
-  const text = readFileSync(join(ROOT, script), 'utf8');
-  const imports = text.matchAll(/(?:\{([^{}]*)\}\s*)?\b(?:from|import|module)\s*\(?\s*'(\.\.?\/[^']+)'/g);
-  return [...imports].map(([, names = '', path]) => ({
-    file: fromRoot(resolve(ROOT, dirname(script), path)),
-    names: names.split(',').flatMap((name) => name.trim().split(' ')[0] || []),
-  }));
+  const imports = readFileSync(join(ROOT, script), 'utf8').matchAll(
+    /\b(?:from|import|module)\s*\(?\s*'(\.\.?\/[^']+)'/g,
+  );
+  return [...imports].map(([, path]) => fromRoot(resolve(ROOT, dirname(script), path)));
 }

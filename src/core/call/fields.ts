@@ -8,6 +8,8 @@ export const prose = z.string().trim().min(1).max(LIMITS.factText);
 export const time = z.string().trim().min(1).max(100);
 export const query = z.string().max(LIMITS.query);
 
+export const branch = name.optional().describe('The git branch that you are on');
+
 export const range = {
   before: time.optional(),
   after: time.optional(),

@@ -12,6 +12,7 @@ import type {
 import type { Reader, Store, Writer } from '../../store/store.ts';
 import type { Finding, Ruling } from '../../timeline/log.ts';
 import type { Caller } from './caller.ts';
+import type { LedgerRules } from './ledger.ts';
 
 export interface Context<Access extends Reader = Reader> {
   readonly store: Access;
@@ -23,6 +24,7 @@ export interface Context<Access extends Reader = Reader> {
   /** Never wait for one here: it would hold the transaction open. */
   readonly models: Models;
   readonly subscribers: readonly Subscriber[];
+  readonly ledgers: LedgerRules;
 }
 
 /** The rows and edges that a write made or changed, as they now stand. */

@@ -38,6 +38,8 @@ export const message = z.object({
   at: time,
   author: z.string().optional(),
   project: z.string().optional(),
+  branch: z.string().optional(),
+  url: z.string().optional(),
 });
 
 export const ruling = z.object({

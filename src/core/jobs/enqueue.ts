@@ -2,7 +2,7 @@ import { keyOf, newId } from '../../shared/ids.ts';
 import type { Job, JobType } from '../../store/model-records.ts';
 import type { LedgerWrite, StoredMessage } from '../../store/records.ts';
 import { type Finding, SURE } from '../../timeline/log.ts';
-import type { Appended, Context } from '../call/operation.ts';
+import type { Context } from '../call/operation.ts';
 
 // Jobs are committed with the write that calls for them, so none can be lost in between.
 
@@ -40,18 +40,6 @@ export function localJobs({ models, calendar }: Context, type: JobType, work: Wo
   );
 }
 
-/** What any write leaves for the models. */
-export async function jobsAfter(
-  context: Context,
-  { messages, facts, findings, origin }: Appended,
-): Promise<JobWrite[]> {
-  if (!context.models.local && !context.models.llm) return [];
-  const ids = facts.flatMap(({ erased, id }) => (erased ? [] : id));
-  const embedding = localJobs(context, 'embed', { messages: spoken(messages).map(({ key }) => key), facts: ids });
-  if (origin === 'loaded') return embedding;
-  return [...embedding, ...localJobs(context, 'compare', { facts: ids }), ...(await judgingJobs(context, findings))];
-}
-
 export function judgingJobs(context: Context, findings: readonly Finding[]): Promise<JobWrite[]> {
   const unsure = findings.filter(({ relation, confidence }) => relation === 'clash' && confidence < SURE);
   const items = unsure.map(({ first, second, learnedAt }) => ({ facts: [first, second], size: 1, at: learnedAt }));
@@ -72,7 +60,7 @@ export async function extractionJobs(context: Context, messages: readonly Stored
   ];
 }
 
-function spoken(messages: readonly StoredMessage[]): StoredMessage[] {
+export function spoken(messages: readonly StoredMessage[]): StoredMessage[] {
   return messages.filter(({ role }) => role !== 'tool');
 }
 

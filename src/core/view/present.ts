@@ -65,8 +65,18 @@ export async function presentRows(view: ReadView, rows: readonly IndexedRow[], w
   return rows.map((row) => present(row));
 }
 
-export function presentMessage({ id, sessionId, role, text, at, author, project }: StoredMessage): Message {
-  return { id, sessionId, role, text, at: iso(at), author, project };
+export function presentMessage({
+  id,
+  sessionId,
+  role,
+  text,
+  at,
+  author,
+  project,
+  branch,
+  url,
+}: StoredMessage): Message {
+  return { id, sessionId, role, text, at: iso(at), author, project, branch, url };
 }
 
 export function presentRuling(ruling: LoggedRuling): Ruling {

@@ -15,7 +15,7 @@ import type { Context } from '../call/operation.ts';
 /** A longer object is a value, not the name of something. */
 const MAX_ENTITY_LENGTH = 80;
 
-export interface Draft {
+export interface Draft extends Pick<StoredFact, 'extractor' | 'quotes' | 'cites' | 'branch' | 'portable' | 'things'> {
   readonly text: string;
   readonly subject?: string;
   readonly predicate?: string;
@@ -80,6 +80,12 @@ export function compose(draft: Draft, { caller, calendar }: Context): NewFact {
     source: draft.source?.key,
     sessionId: draft.source?.sessionId,
     place: draft.source?.place ?? 0,
+    extractor: draft.extractor,
+    quotes: draft.quotes,
+    cites: draft.cites,
+    branch: draft.branch,
+    portable: draft.portable,
+    things: draft.things,
   });
 }
 
@@ -99,10 +105,15 @@ export function tripleOf({ subject, predicate, object, negated = false, exclusiv
   return { question, answer: keyOf([foldName(object)]), negated, exclusive };
 }
 
-export function entitiesOf({ text, subject, object }: Pick<Draft, 'text' | 'subject' | 'object'>): Entity[] {
+export function entitiesOf({
+  text,
+  subject,
+  object,
+  things = [],
+}: Pick<Draft, 'text' | 'subject' | 'object' | 'things'>): Entity[] {
   const named = object !== undefined && object.length <= MAX_ENTITY_LENGTH && /\p{L}/u.test(object) ? [object] : [];
   const entities = new Map<string, Entity>();
-  for (const name of [...(subject === undefined ? [] : [subject]), ...named, ...findEntities(text)]) {
+  for (const name of [...(subject === undefined ? [] : [subject]), ...named, ...findEntities(text), ...things]) {
     const key = foldName(name);
     if (!entities.has(key)) entities.set(key, { key, name });
   }

@@ -14,7 +14,7 @@ const shape = z.object({ alias: z.string(), name: z.string() });
 
 type Alias = z.output<typeof shape>;
 
-const aliasAdd = defineWrite({
+export const aliasAdd = defineWrite({
   title: 'Add an alias',
   description:
     'Make a second name mean the same as the usual one, in search and when new facts are compared. reprocess ' +
@@ -43,7 +43,7 @@ const aliasAdd = defineWrite({
   },
 });
 
-const aliasList = defineRead({
+export const aliasList = defineRead({
   title: 'List aliases',
   description: "List the team's own aliases.",
   role: 'reader',
@@ -56,7 +56,7 @@ const aliasList = defineRead({
   },
 });
 
-const aliasRemove = defineWrite({
+export const aliasRemove = defineWrite({
   title: 'Remove an alias',
   description: 'Stop using an alias. The repeats and contradictions that were found through it stay.',
   role: 'reviewer',
@@ -80,5 +80,3 @@ const aliasRemove = defineWrite({
 function line({ alias, name }: Alias): string {
   return `${inline(alias)} means ${inline(name)}`;
 }
-
-export const aliasOperations = { alias_add: aliasAdd, alias_list: aliasList, alias_remove: aliasRemove };

@@ -17,6 +17,7 @@ export const brief = defineRead({
   positional: 'project',
   input: z.strictObject({
     project: fields.name.optional(),
+    branch: fields.branch,
     maxTokens: z.int().min(50).optional().describe('Default 1500'),
   }),
   output: z.object({

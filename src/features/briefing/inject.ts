@@ -23,6 +23,7 @@ export const inject = defineRead({
   input: z.strictObject({
     sessionId: fields.name,
     project: fields.name,
+    branch: fields.branch,
     prompt: fields.query.optional(),
     told: z.array(fields.name).max(2000).optional().describe('Facts that the session already has'),
     recorded: z.boolean().optional().describe('Take those from record_told instead'),

@@ -10,7 +10,7 @@ import { readViewOf, rowOfEach, visibleFacts } from '../../core/view/view.ts';
 import { append } from '../../core/write/append.ts';
 import { LedgerEdits } from '../../core/write/ledger-edits.ts';
 import { LIMITS } from '../../shared/limits.ts';
-import { OCCASIONS, type ToldEntry } from '../../store/records.ts';
+import { OCCASIONS, type ToldEntry } from '../sessions/ledgers.ts';
 import { idsIn, toldEntry, toldKey } from '../sessions/told.ts';
 import { addHearings } from '../usage/audience.ts';
 

@@ -6,7 +6,7 @@ import { moreAt, withinBudget } from '../../core/view/budget.ts';
 import { Pager, type Source } from '../../core/view/paging.ts';
 import { walkLedger } from '../../core/view/scan.ts';
 import { readViewOf, visibleFacts } from '../../core/view/view.ts';
-import type { StepEntry } from '../../store/curation-records.ts';
+import type { StepEntry } from './ledgers.ts';
 import { loggedLines, presentSteps, step } from './steps.ts';
 
 export const curationLog = defineRead({

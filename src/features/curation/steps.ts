@@ -8,8 +8,8 @@ import type { ReadView } from '../../core/view/view.ts';
 import { type Additions, append } from '../../core/write/append.ts';
 import type { LedgerEdits } from '../../core/write/ledger-edits.ts';
 import { newId } from '../../shared/ids.ts';
-import { STEPS, type StepEntry } from '../../store/curation-records.ts';
 import type { Writer } from '../../store/store.ts';
+import { STEPS, type StepEntry } from './ledgers.ts';
 import { factsById } from './subject.ts';
 
 // The curation log.

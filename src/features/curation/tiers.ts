@@ -13,12 +13,12 @@ import { LedgerEdits } from '../../core/write/ledger-edits.ts';
 import { receiptFor } from '../../core/write/receipt.ts';
 import { HithertoError } from '../../shared/errors.ts';
 import { newId } from '../../shared/ids.ts';
-import type { StepEntry } from '../../store/curation-records.ts';
 import type { Writer } from '../../store/store.ts';
 import { contains } from '../../timeline/intervals.ts';
 import { type RetireRuling, SURE } from '../../timeline/log.ts';
 import { isNarrower, isPersonal } from '../../timeline/scope.ts';
 import { link } from '../usage/signals.ts';
+import type { StepEntry } from './ledgers.ts';
 import { commitStep, howToUndo, logStep } from './steps.ts';
 import { type Subject, subjectOf } from './subject.ts';
 

@@ -23,7 +23,7 @@ const output = z.object({
   outdated: z.boolean().describe('A later version is stored, so this one changed nothing.'),
 });
 
-const ingestDocument = defineWrite({
+export const ingestDocument = defineWrite({
   title: 'Ingest a document',
   description:
     'Store one version of a document: its sections as messages, and the facts that it states. Facts that an earlier ' +
@@ -80,5 +80,3 @@ function reply(data: z.output<typeof output>): Reply<z.output<typeof output>> {
     : `${count(messages, 'new section')}, ${count(facts.length, 'new fact')}, ${ended.length} ended`;
   return { data, text: () => `${inline(sessionId)}: ${outcome}.` };
 }
-
-export const documentOperations = { ingest_document: ingestDocument };

@@ -1,10 +1,10 @@
+import { ERASED_NAME } from '../../core/call/ledger.ts';
 import { newId } from '../../shared/ids.ts';
 import type { StoredFact } from '../../store/records.ts';
 import { factsNamedBy, type TopicLog } from '../../timeline/log.ts';
 import { isPersonal, personScope, projectScope, type Scope } from '../../timeline/scope.ts';
 import type { Matcher } from './target.ts';
 
-export const ERASED_NAME = '(erased)';
 const PLAIN_REASON = 'the texts cannot both be true';
 
 /**

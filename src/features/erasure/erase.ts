@@ -1,14 +1,14 @@
+import { ERASED_NAME, type Erased, type LedgerRule, type LedgerRules } from '../../core/call/ledger.ts';
 import type { Context } from '../../core/call/operation.ts';
+import { scanLedger } from '../../core/view/scan.ts';
 import { append } from '../../core/write/append.ts';
 import { withIndexTerms } from '../../core/write/compose.ts';
-import type { EntryRef, LedgerWrite, StoredFact } from '../../store/records.ts';
+import type { EntryRef, LedgerEntry, Ledgers, LedgerWrite, StoredFact } from '../../store/records.ts';
 import type { Purge, Reader, Writer } from '../../store/store.ts';
 import type { TopicLog } from '../../timeline/log.ts';
-import { withoutTraces } from './curated.ts';
-import { ERASED_NAME, withCuts } from './cut.ts';
-import { wordsDerivedFrom } from './derived.ts';
+import { withCuts } from './cut.ts';
 import { movedKin } from './moves.ts';
-import { find, type Matcher, type Matches, matcherFor, type Target } from './target.ts';
+import { find, type Matches, matcherFor, type Target } from './target.ts';
 
 export interface Counts {
   readonly facts: number;
@@ -27,12 +27,11 @@ export interface Erasure {
   readonly repeats: readonly StoredFact[];
   readonly purge: Purge;
   readonly logs: readonly TopicLog<StoredFact>[];
-  readonly matcher: Matcher;
-  /** Entries of curation that stay, without their traces of what goes. */
+  /** Ledger entries that stay, without their traces of what goes. */
   readonly rewritten: readonly LedgerWrite[];
 }
 
-export async function planErasure({ store, calendar }: Context, target: Target): Promise<Erasure> {
+export async function planErasure({ store, calendar, ledgers }: Context, target: Target): Promise<Erasure> {
   const [found, matcher] = [await find(store, target), matcherFor(target)];
   const doomed = new Set(found.facts.map(({ id }) => id));
   const touched = [...found.facts, ...(await store.facts({ ids: [...found.recordedFacts, ...found.ruledFacts] }))];
@@ -48,17 +47,17 @@ export async function planErasure({ store, calendar }: Context, target: Target):
   const messages = [...found.messages, ...found.recordedMessages].map(({ key }) => key);
   const kept = new Set(logs.flatMap(({ facts }) => facts.flatMap(({ erased, claim }) => (erased ? [] : claim))));
   const goneClaims = new Set([...spokenClaims].filter((claim) => !kept.has(claim)));
-  const curation = await withoutTraces(store, { facts: doomed, claims: goneClaims, sessions: found.sessions }, matcher);
-  const entries = [
-    ...curation.removals,
-    ...found.told.map((key): EntryRef => ({ ledger: 'told', key })),
-    ...(await wordsDerivedFrom(store, found, matcher)),
-  ];
+  const { rewritten, entries } = await eraseFromLedgers(store, ledgers, {
+    ...matcher,
+    facts: new Map(found.facts.map((fact) => [fact.id, fact])),
+    messages: new Set(found.messages.map(({ key }) => key)),
+    claims: goneClaims,
+    sessions: found.sessions,
+  });
   return {
     found,
     logs,
-    matcher,
-    rewritten: curation.ledgerWrites,
+    rewritten,
     purge: { topics, messages: [...new Set(messages)], entities, entries },
     repeats: [
       ...logs.flatMap(({ facts }) => facts.filter(({ erased, claim }) => !erased && spokenClaims.has(claim))),
@@ -72,9 +71,30 @@ export async function planErasure({ store, calendar }: Context, target: Target):
       rulings: before
         .flatMap(({ rulings }) => rulings)
         .filter(({ id, by, note }) => rulingsAfter.get(id)?.by !== by || rulingsAfter.get(id)?.note !== note).length,
-      auditEntries: found.audit.length,
+      auditEntries: rewritten.filter(({ ledger }) => ledger === 'audit').length,
     },
   };
+}
+
+async function eraseFromLedgers(
+  store: Reader,
+  rules: LedgerRules,
+  erased: Erased,
+): Promise<{ rewritten: LedgerWrite[]; entries: EntryRef[] }> {
+  const [rewritten, entries]: [LedgerWrite[], EntryRef[]] = [[], []];
+  for (const [ledger, { erase }] of Object.entries(rules) as [keyof Ledgers, LedgerRule<LedgerEntry>][]) {
+    if (!erase) continue;
+    if ('keys' in erase) {
+      for (const key of new Set(erase.keys(erased))) entries.push({ ledger, key });
+      continue;
+    }
+    for await (const before of scanLedger(store, ledger)) {
+      const entry = erase.rewrite(before, erased);
+      if (!entry) entries.push({ ledger, key: before.key });
+      else if (entry !== before) rewritten.push({ ledger, entry } as LedgerWrite);
+    }
+  }
+  return { rewritten, entries };
 }
 
 /** The entities that only doomed facts and messages refer to. */
@@ -103,17 +123,11 @@ export async function orphanedEntities(
 
 /** Takes the touched topics out whole and files what is left of them again, so that no derived copy can remain. */
 export async function erase(context: Context<Writer>, erasure: Erasure, receipt: LedgerWrite): Promise<void> {
-  const { found, logs, matcher } = erasure;
+  const { found, logs } = erasure;
   const at = context.calendar.now;
   const gone = new Set([...found.messages.map(({ key }) => key), ...found.facts.map(({ id }) => id)]);
   const ledgerWrites: LedgerWrite[] = [
     ...[...gone, receipt.entry.key].map((key): LedgerWrite => ({ ledger: 'erased', entry: { key, at } })),
-    ...found.audit.map(
-      ({ sessionId: _, ...entry }): LedgerWrite => ({
-        ledger: 'audit',
-        entry: { ...entry, by: matcher.isName(entry.by) ? ERASED_NAME : entry.by },
-      }),
-    ),
     ...erasure.rewritten,
     receipt,
   ];

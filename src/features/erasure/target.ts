@@ -1,7 +1,7 @@
 import { quote } from '../../core/call/arguments.ts';
-import { scanLedger, scanLog } from '../../core/view/scan.ts';
+import { scanLog } from '../../core/view/scan.ts';
 import { HithertoError } from '../../shared/errors.ts';
-import type { AuditEntry, StoredFact, StoredMessage } from '../../store/records.ts';
+import type { StoredFact, StoredMessage } from '../../store/records.ts';
 import type { Reader } from '../../store/store.ts';
 import { factsNamedBy } from '../../timeline/log.ts';
 import { movedCopies } from './moves.ts';
@@ -28,9 +28,6 @@ export interface Matches {
   readonly recordedMessages: StoredMessage[];
   readonly recordedFacts: Set<string>;
   readonly ruledFacts: Set<string>;
-  readonly audit: AuditEntry[];
-  /** The keys of the records of what sessions were told. */
-  readonly told: string[];
   readonly sessions: Set<string>;
 }
 
@@ -52,8 +49,6 @@ export async function find(store: Reader, target: Target): Promise<Matches> {
     recordedMessages: [],
     recordedFacts: new Set(),
     ruledFacts: new Set(),
-    audit: [],
-    told: [],
     sessions: new Set(),
   };
   const matcher = matcherFor(target);
@@ -67,18 +62,6 @@ export async function find(store: Reader, target: Target): Promise<Matches> {
   const doomed = new Set(found.messages.map(({ key }) => key));
   const sources = new Set(found.facts.flatMap(({ source }) => (source && !doomed.has(source) ? source : [])));
   for (const message of await store.messages([...sources])) found.messages.push(message);
-
-  if (target.id === undefined) {
-    for await (const entry of scanLedger(store, 'audit')) {
-      const { by, sessionId } = entry;
-      if (matcher.isName(by) || matcher.isIn([sessionId]) || found.sessions.has(sessionId ?? ''))
-        found.audit.push(entry);
-    }
-    for await (const { key, user, sessionId, project } of scanLedger(store, 'told')) {
-      if (matcher.isName(user) || matcher.isIn([sessionId, project]) || found.sessions.has(sessionId))
-        found.told.push(key);
-    }
-  }
   return found;
 }
 

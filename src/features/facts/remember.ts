@@ -30,6 +30,7 @@ const input = z.strictObject({
   kind: shapes.kind.optional(),
   reason: fields.prose.optional().describe('Why'),
   project: fields.name.optional().describe('Repository; omit if team-wide'),
+  branch: fields.branch,
   personal: z.boolean().optional().describe('For its author only'),
   validFrom: fields.time.optional().describe('When it became true, if known. Announces a change'),
   validTo: fields.time.optional().describe('First moment it no longer holds'),

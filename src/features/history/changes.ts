@@ -43,6 +43,7 @@ export const changes = defineRead({
     ...fields.range,
     query: fields.query.optional(),
     subject: fields.name.optional(),
+    branch: fields.branch,
     project: fields.name.optional(),
     clock: z.enum(['valid', 'learned']).optional().describe('By when it happened (default), or when we learned it'),
     ...fields.paging,

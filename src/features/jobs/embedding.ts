@@ -4,8 +4,9 @@ import type { Outcome } from '../../core/jobs/queue.ts';
 import { passagesOf, vectorWrites } from '../../core/search/passages.ts';
 import { append } from '../../core/write/append.ts';
 import type { LocalModels } from '../../models/ports.ts';
-import type { Coverage, Job } from '../../store/model-records.ts';
+import type { Job } from '../../store/model-records.ts';
 import type { Reader } from '../../store/store.ts';
+import type { Coverage } from './ledgers.ts';
 
 const PAGE = 256;
 const COVERAGE = 'vectors';

@@ -8,7 +8,6 @@ import { iso } from '../../core/view/present.ts';
 import { append } from '../../core/write/append.ts';
 import { JOB_TYPES, type Job } from '../../store/model-records.ts';
 import type { Reader } from '../../store/store.ts';
-import { reprocess } from './reprocess.ts';
 import { pauseOf, spendingToday, updateSpending } from './spending.ts';
 
 /** How many jobs are counted, or brought forward, in one call. */
@@ -52,7 +51,7 @@ function list(store: Reader, ledger: 'jobs' | 'failures', order: 'oldest' | 'new
   return store.listEntries(ledger, { order, limit: MAX_JOBS });
 }
 
-const jobs = defineOperation({
+export const jobs = defineOperation({
   title: 'Show background jobs',
   description: "Which models are in use, what waits for them, what failed, and what is left of today's budget.",
   role: 'admin',
@@ -111,7 +110,7 @@ function statusLines({ local, llm, waiting, failed, failures, atLeast }: Status)
   ];
 }
 
-const jobsRetry = defineOperation({
+export const jobsRetry = defineOperation({
   title: 'Run jobs now',
   description:
     "Make failed and waiting jobs due now, and end the language model's pause. The daily budget still holds.",
@@ -140,5 +139,3 @@ const jobsRetry = defineOperation({
     return { data: { jobs: moved }, text: () => text };
   },
 });
-
-export const jobOperations = { jobs, jobs_retry: jobsRetry, reprocess };

@@ -4,8 +4,8 @@ import { iso } from '../../core/view/present.ts';
 import { append } from '../../core/write/append.ts';
 import { type LanguageModel, ModelFailure } from '../../models/llm/client.ts';
 import type { LanguageModelUse } from '../../models/ports.ts';
-import type { Spending } from '../../store/model-records.ts';
 import { DAY } from '../../timeline/intervals.ts';
+import type { Spending } from './ledgers.ts';
 
 // What the language model may cost, and when it is left alone. It is kept in the store, so that replicas share it.
 

@@ -21,6 +21,7 @@ const question = z.strictObject({
   query: fields.query.optional(),
   subject: fields.name.optional(),
   project: fields.name.optional().describe('This repository plus team-wide facts; omit for all'),
+  branch: fields.branch,
   at: fields.time.optional().describe('What was true then'),
   ...fields.range,
   match: z.enum(['held', 'started', 'ended']).optional().describe('What must fall in the window; default held'),

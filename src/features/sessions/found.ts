@@ -32,7 +32,7 @@ export function extractByRules(exchange: Exchange, { models }: Context): Extract
 
 /** The fact at `index` among those of a message. It has the message's author and time, whenever it was found. */
 export function factFrom(message: StoredMessage, found: Extraction, index: number, context: Context): NewFact {
-  const { key, sessionId, at, author, project, recordedBy } = message;
+  const { key, sessionId, at, author, project, branch, recordedBy } = message;
   const validity = findValidity(found.text, { ...context.calendar, now: at });
   const source = {
     key,
@@ -40,5 +40,8 @@ export function factFrom(message: StoredMessage, found: Extraction, index: numbe
     place: message.place * PLACES_PER_MESSAGE + Math.min(index, PLACES_PER_MESSAGE - 1),
   };
   const caller = { ...context.caller, user: recordedBy };
-  return compose({ ...found, project, author, learnedAt: at, validity, source }, { ...context, caller });
+  return compose(
+    { extractor: 'rules', ...found, project, branch, author, learnedAt: at, validity, source },
+    { ...context, caller },
+  );
 }

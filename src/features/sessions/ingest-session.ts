@@ -24,6 +24,11 @@ const message = z.strictObject({
   id: fields.name.optional(),
   at: fields.time.optional(),
   author: fields.name.optional(),
+  branch: fields.name.optional(),
+  url: z
+    .url({ protocol: /^https?$/ })
+    .max(2000)
+    .optional(),
 });
 
 export const ingestSession = defineWrite({
@@ -36,6 +41,7 @@ export const ingestSession = defineWrite({
   input: z.strictObject({
     sessionId: fields.name,
     messages: z.array(message).max(LIMITS.messagesPerCall),
+    branch: fields.branch,
     project: fields.name.optional(),
   }),
   output: z.object({

@@ -18,12 +18,16 @@ export interface GivenMessage {
   readonly id?: string;
   readonly at?: string;
   readonly author?: string;
+  readonly branch?: string;
+  readonly url?: string;
 }
 
 export interface GivenSession {
   readonly sessionId: string;
   readonly messages: readonly GivenMessage[];
   readonly project?: string;
+  /** For the messages that name none. */
+  readonly branch?: string;
 }
 
 export interface Sorted {
@@ -76,6 +80,8 @@ export async function sortOutMessages(session: GivenSession, firstPlace: number,
       at,
       author,
       project,
+      branch: message.branch ?? session.branch,
+      url: message.url,
       scope: scopeOf({ project, author }),
       periods: role === 'tool' ? [] : findMentionedPeriods(text, { ...calendar, now: at }),
       files: role === 'tool' ? filesIn(text) : undefined,

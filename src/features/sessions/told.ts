@@ -2,8 +2,8 @@ import type { Context } from '../../core/call/operation.ts';
 import type { NewFact } from '../../core/write/compose.ts';
 import { queryTerms } from '../../language/terms.ts';
 import { keyOf } from '../../shared/ids.ts';
-import type { Telling, ToldEntry } from '../../store/records.ts';
 import type { Reader } from '../../store/store.ts';
+import type { Telling, ToldEntry } from './ledgers.ts';
 
 /** An assistant's sentence repeats a told fact if this share of its words come from it. */
 const ECHO = 0.75;

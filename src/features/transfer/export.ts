@@ -9,7 +9,7 @@ import { append } from '../../core/write/append.ts';
 import { HithertoError } from '../../shared/errors.ts';
 import type { Ledgers, LogRecords } from '../../store/records.ts';
 import type { Reader } from '../../store/store.ts';
-import { EXPORTED_LEDGERS, FORMAT, FORMAT_VERSION, header } from './format.ts';
+import { exportedLedgers, FORMAT, FORMAT_VERSION, header } from './format.ts';
 
 const PAGE_RECORDS = 500;
 const PAGE_CHARACTERS = 2_000_000;
@@ -31,11 +31,11 @@ export const exportDataset = defineOperation({
         async (context) => context.store.clock > 0 && append(context, { ledgerWrites: [auditEntry(context, {})] }),
       );
     }
-    return read(async ({ store }) => {
+    return read(async ({ store, ledgers }) => {
       const pager = new Pager(input, store.clock);
       const clock = pager.now;
       await checkUndisturbed(store, clock, input.cursor !== undefined);
-      const page = await pager.read(sources(store, clock), PAGE_RECORDS);
+      const page = await pager.read(sources(store, exportedLedgers(ledgers), clock), PAGE_RECORDS);
       let room = PAGE_CHARACTERS;
       const records = page.items.filter((item) => {
         const fits = room > 0;
@@ -64,7 +64,7 @@ async function checkUndisturbed(store: Reader, clock: number, resumed: boolean):
 
 type Line = Record<string, object>;
 
-function sources(store: Reader, clock: number): Source<Line>[] {
+function sources(store: Reader, ledgers: readonly (keyof Ledgers)[], clock: number): Source<Line>[] {
   const log = <Kind extends keyof LogRecords>(kind: Kind, lineOf: (record: LogRecords[Kind]) => Line): Source<Line> =>
     listed<LogRecords[Kind], Line>(
       async function* (start) {
@@ -84,6 +84,6 @@ function sources(store: Reader, clock: number): Source<Line>[] {
     log('facts', ({ mentions: _, ...fact }) => ({ fact })),
     log('findings', (finding) => ({ verdict: finding })),
     log('rulings', (ruling) => ({ ruling })),
-    ...EXPORTED_LEDGERS.map(ledger),
+    ...ledgers.map(ledger),
   ];
 }

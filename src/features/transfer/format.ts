@@ -1,26 +1,20 @@
 import { z } from 'zod';
+import { type LedgerRules, stored } from '../../core/call/ledger.ts';
 import * as shapes from '../../core/call/shapes.ts';
-import { CHANNELS, PROPOSAL_TYPES, SIGNAL_TYPES, STEPS } from '../../store/curation-records.ts';
-import { OCCASIONS } from '../../store/records.ts';
+import type { Ledgers } from '../../store/records.ts';
 import { FOREVER } from '../../timeline/intervals.ts';
-import type { Scope } from '../../timeline/scope.ts';
 
 // An export is JSON Lines: a header, the records in the order below, and an end line. It holds the log and the ledgers,
 // and nothing that can be derived from them. Times are epoch milliseconds.
 
 export const FORMAT = 'hitherto-export';
-/** 2 added aliases, `compatible` findings and what curation keeps. 1 still reads as it is. */
-export const FORMAT_VERSION = 2;
+/** Each version only adds fields and ledgers, so the earlier ones read as they are. */
+export const FORMAT_VERSION = 3;
 
-/** What a Date can show. Only an interval's end may be open. */
-const time = z.int().min(-8.64e15).max(8.64e15);
+const { time, key, name, scope } = stored;
+/** Only an interval's end may be open. */
 const end = z.union([time, z.literal(FOREVER)]);
-const key = z.string().regex(/^[\w-]{1,64}$/);
-const name = z.string().max(1000);
 const text = z.string();
-const scope = z.custom<Scope>(
-  (value) => typeof value === 'string' && /^(dataset$|(project|person):.{1,1000}$)/s.test(value),
-);
 const confidence = z.number().gt(0).max(1);
 const recorded = { recordedAt: time, recordedBy: name };
 
@@ -37,6 +31,8 @@ const message = z.strictObject({
   scope,
   periods: z.array(z.strictObject({ from: time, to: time })),
   files: z.array(name).optional(),
+  branch: name.optional(),
+  url: text.optional(),
   ...recorded,
 });
 
@@ -70,6 +66,12 @@ const fact = z.strictObject({
   sessionId: name.optional(),
   place: z.int(),
   erased: z.boolean().optional(),
+  extractor: name.optional(),
+  quotes: z.array(text).optional(),
+  cites: z.array(key).optional(),
+  branch: name.optional(),
+  portable: z.boolean().optional(),
+  things: z.array(name).optional(),
   ...recorded,
 });
 
@@ -103,119 +105,35 @@ const ruling = z.discriminatedUnion('type', [
   }),
 ]);
 
-const audit = z.strictObject({
-  key,
-  at: time,
-  by: name,
-  token: name.optional(),
-  action: name,
-  detail: text.optional(),
-  ids: z.array(key).optional(),
-  sessionId: name.optional(),
-});
+/** Each line has one key, which says what it holds. A detector's finding is a `verdict` there. */
+const logRecord = z.strictObject({ message, fact, verdict, ruling }).partial();
 
-const told = z.strictObject({
-  key,
-  at: time,
-  sessionId: name,
-  user: name,
-  project: name,
-  tellings: z.array(z.strictObject({ at: time, occasion: z.enum(OCCASIONS), ids: z.array(key) })),
-});
-
-const aliases = z.strictObject({ key: name, at: time, alias: name, name });
-
-const entry = { key, at: time };
-
-const signals = z.strictObject({
-  ...entry,
-  signals: z.array(
-    z.strictObject({
-      type: z.enum(SIGNAL_TYPES),
-      user: name,
-      at: time,
-      place: z.int().min(1).optional(),
-      fact: key.optional(),
-      lasting: z.boolean().optional(),
-    }),
-  ),
-  links: z.array(z.strictObject({ claim: key, at: time, until: time.optional() })),
-});
-
-const audiences = z.strictObject({
-  ...entry,
-  recalls: z.int().min(0),
-  hearings: z.array(z.strictObject({ user: name, at: time, by: z.enum(CHANNELS), sessionId: name.optional() })),
-});
-
-const shelves = z.strictObject({
-  ...entry,
-  scope,
-  pins: z.array(key),
-  wanted: z.array(z.strictObject({ claim: key, heat: z.number().min(0), at: time })),
-});
-
-const proposals = z.strictObject({
-  ...entry,
-  type: z.enum(PROPOSAL_TYPES),
-  facts: z.array(key),
-  closedAt: time.optional(),
-});
-
-const FACTS_NAMED: Record<string, number> = { pin: 1, unpin: 1, confirm: 1, link: 2, promote: 2, demote: 2 };
-
-const steps = z
-  .strictObject({
-    ...entry,
-    action: z.enum(STEPS),
-    by: name,
-    facts: z.array(key),
-    proposal: key.optional(),
-    amount: z.int().optional(),
-    undoes: key.optional(),
-    undoneAt: time.optional(),
-  })
-  .refine(({ action, facts }) => facts.length >= (FACTS_NAMED[action] ?? 0), 'it names too few facts');
-
-const retention = z.strictObject({ ...entry, days: z.int().min(1) });
-
-const ledgers = {
-  erased: z.strictObject(entry),
-  audit,
-  told,
-  aliases,
-  signals,
-  audiences,
-  shelves,
-  proposals,
-  steps,
-  retention,
-};
-
-export const EXPORTED_LEDGERS = Object.keys(ledgers) as (keyof typeof ledgers)[];
-
-/** Each line has one key, which says what it holds. */
-const RECORDS = {
-  message,
-  fact,
-  verdict,
-  ruling,
-  ...ledgers,
-};
-
-export const record = z.strictObject(RECORDS).partial();
 export const header = z.object({ format: z.literal(FORMAT), version: z.int(), dataset: z.string(), clock: time });
 export const ending = z.object({ end: z.object({ records: z.int() }) });
 
-export type ExportRecord = z.output<typeof record>;
+export type LogRecord = z.output<typeof logRecord>;
+export type ExportRecord = LogRecord & Partial<Ledgers>;
 export type ExportHeader = z.output<typeof header>;
 
-/** A record, or what is wrong with it. */
-export function readRecord(value: unknown): ExportRecord | string {
-  const parsed = record.safeParse(value);
-  if (parsed.success) return Object.keys(parsed.data).length === 1 ? parsed.data : 'it must hold exactly one record';
-  const [issue] = parsed.error.issues;
-  return `${issue?.path.join('.') || 'the line'} is not as exported (${issue?.message})`;
+export function exportedLedgers(ledgers: LedgerRules): (keyof Ledgers)[] {
+  return (Object.keys(ledgers) as (keyof Ledgers)[]).filter((ledger) => ledgers[ledger].exported);
+}
+
+/** The function that it gives returns a line's record, or what is wrong with it. */
+export function recordReader(ledgers: LedgerRules): (value: unknown) => ExportRecord | string {
+  const entries = exportedLedgers(ledgers).map((ledger) => [
+    ledger,
+    (ledgers[ledger].exported as z.ZodType).optional(),
+  ]);
+  const record = logRecord.extend(Object.fromEntries(entries));
+  return (value) => {
+    const parsed = record.safeParse(value);
+    if (parsed.success) {
+      return Object.keys(parsed.data).length === 1 ? (parsed.data as ExportRecord) : 'it must hold exactly one record';
+    }
+    const [issue] = parsed.error.issues;
+    return `${issue?.path.join('.') || 'the line'} is not as exported (${issue?.message})`;
+  };
 }
 
 export function versionProblem({ version }: Pick<ExportHeader, 'version'>): string | undefined {

@@ -11,7 +11,7 @@ import { HithertoError } from '../../shared/errors.ts';
 import { CLOCK_SKEW_MS, LIMITS } from '../../shared/limits.ts';
 import type { LedgerWrite } from '../../store/records.ts';
 import type { Reader } from '../../store/store.ts';
-import { EXPORTED_LEDGERS, type ExportRecord, header, readRecord, versionProblem } from './format.ts';
+import { type ExportRecord, exportedLedgers, header, recordReader, versionProblem } from './format.ts';
 
 export const restore = defineWrite({
   title: 'Restore an export',
@@ -39,7 +39,10 @@ export const restore = defineWrite({
     if (!progress) await checkEmpty(store, original.caller.dataset);
     const before = progress?.done ?? 0;
     if (offset > before) refuse(`offset: only ${before} records are in. Send the next ones, from that offset.`);
-    const records = given.slice(before - offset).map((value, index) => checked(value, before + index, clock));
+    const readRecord = recordReader(context.ledgers);
+    const records = given
+      .slice(before - offset)
+      .map((value, index) => checked(readRecord(value), before + index, clock));
     const done = before + records.length;
 
     const each = <Kind extends keyof ExportRecord>(kind: Kind): NonNullable<ExportRecord[Kind]>[] =>
@@ -64,7 +67,9 @@ export const restore = defineWrite({
         findings: each('verdict'),
         rulings,
         ledgerWrites: [
-          ...EXPORTED_LEDGERS.flatMap((ledger) => each(ledger).map((entry) => ({ ledger, entry }) as LedgerWrite)),
+          ...exportedLedgers(context.ledgers).flatMap((ledger) =>
+            each(ledger).map((entry) => ({ ledger, entry }) as LedgerWrite),
+          ),
           ...(progress ? [] : [auditEntry(context, {})]),
           { ledger: 'restores', entry: { key: exportId, at: context.calendar.now, done } },
         ],
@@ -88,8 +93,7 @@ async function checkEmpty(store: Reader, dataset: string): Promise<void> {
   );
 }
 
-function checked(value: unknown, index: number, clock: number): ExportRecord {
-  const record = readRecord(value);
+function checked(record: ExportRecord | string, index: number, clock: number): ExportRecord {
   if (typeof record === 'string') refuse(`records: record ${index + 1} of the export: ${record}.`);
   const { message, fact, verdict, ruling } = record;
   const learnedAt = message?.at ?? (fact ?? verdict ?? ruling)?.learnedAt ?? clock;

@@ -1,6 +1,6 @@
-import type { Signal } from '../../store/curation-records.ts';
 import type { StoredFact } from '../../store/records.ts';
 import { DAY } from '../../timeline/intervals.ts';
+import type { Signal } from './ledgers.ts';
 
 // How much a fact is likely to be needed, from the evidence alone. Pure.
 

@@ -1,9 +1,9 @@
 import type { ReadView } from '../../core/view/view.ts';
-import type { Signal, SignalsEntry } from '../../store/curation-records.ts';
 import type { IndexedRow, StoredFact } from '../../store/records.ts';
 import { FOREVER, overlaps } from '../../timeline/intervals.ts';
 import { isInView, widened } from '../../timeline/scope.ts';
 import { type Appraisal, appraise } from './activation.ts';
+import type { Signal, SignalsEntry } from './ledgers.ts';
 
 export interface Appraised extends Appraisal {
   readonly row: IndexedRow;

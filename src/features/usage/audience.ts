@@ -1,7 +1,7 @@
 import type { LedgerEdits } from '../../core/write/ledger-edits.ts';
-import type { Hearing } from '../../store/curation-records.ts';
 import type { StoredFact } from '../../store/records.ts';
 import { DAY } from '../../timeline/intervals.ts';
+import type { Hearing } from './ledgers.ts';
 import { addSignal } from './signals.ts';
 
 const KEPT = { eachPerson: 3, all: 120 } as const;

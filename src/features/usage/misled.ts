@@ -2,10 +2,10 @@ import { z } from 'zod';
 import { inline, when } from '../../core/view/lines.ts';
 import { iso } from '../../core/view/present.ts';
 import type { ReadView } from '../../core/view/view.ts';
-import { CHANNELS, type Hearing } from '../../store/curation-records.ts';
 import type { IndexedRow } from '../../store/records.ts';
 import { contains } from '../../timeline/intervals.ts';
 import { personScope } from '../../timeline/scope.ts';
+import { CHANNELS, type Hearing } from './ledgers.ts';
 
 const MAX_TELLINGS = 50;
 const HOW = { answer: 'in an answer', list: 'in a brief or list', hook: 'by a hook' } as const;

@@ -1,8 +1,8 @@
 import type { Appended, Context } from '../../core/call/operation.ts';
 import { LedgerEdits } from '../../core/write/ledger-edits.ts';
-import type { Hearing, Signal } from '../../store/curation-records.ts';
 import type { LedgerWrite, StoredFact } from '../../store/records.ts';
 import { echoes, mayEcho } from './audience.ts';
+import type { Hearing, Signal } from './ledgers.ts';
 import { shelve } from './shelves.ts';
 import { addSignal } from './signals.ts';
 

@@ -2,10 +2,10 @@ import { scanLedger } from '../../core/view/scan.ts';
 import type { ReadView } from '../../core/view/view.ts';
 import type { LedgerEdits } from '../../core/write/ledger-edits.ts';
 import { keyOf } from '../../shared/ids.ts';
-import type { ShelfEntry } from '../../store/curation-records.ts';
 import type { IndexedRow, StoredFact } from '../../store/records.ts';
 import { DAY } from '../../timeline/intervals.ts';
 import { isInView, projectsInView, type Scope } from '../../timeline/scope.ts';
+import type { ShelfEntry } from './ledgers.ts';
 
 // A brief cannot appraise every fact, so each scope keeps a short list of the claims that have earned a look.
 

@@ -1,6 +1,6 @@
 import type { LedgerEdits } from '../../core/write/ledger-edits.ts';
-import type { Link, Signal, SignalsEntry } from '../../store/curation-records.ts';
 import { USES_COUNTED } from './activation.ts';
+import type { Link, Signal, SignalsEntry } from './ledgers.ts';
 
 /** An entry stays small however busy its claim is. */
 const KEPT = { uses: USES_COUNTED + 8, eachPerson: 4, all: 120, links: 20 } as const;

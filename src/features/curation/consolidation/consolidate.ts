@@ -6,7 +6,7 @@ import { count } from '../../../core/view/lines.ts';
 import { readViewOf } from '../../../core/view/view.ts';
 import { append } from '../../../core/write/append.ts';
 import { LedgerEdits } from '../../../core/write/ledger-edits.ts';
-import type { StepEntry } from '../../../store/curation-records.ts';
+import type { StepEntry } from '../ledgers.ts';
 import { loggedLines, presentSteps, step, stepLines } from '../steps.ts';
 import { expireMessages } from './expiry.ts';
 import { findKin } from './kin.ts';

@@ -1,8 +1,8 @@
 import type { Context } from '../../../core/call/operation.ts';
 import type { LedgerEdits } from '../../../core/write/ledger-edits.ts';
-import type { StepEntry } from '../../../store/curation-records.ts';
 import type { Position } from '../../../store/queries.ts';
 import type { Purge } from '../../../store/store.ts';
+import type { StepEntry } from '../ledgers.ts';
 
 /** What one short transaction of a pass found. Its changes to ledgers are in its `Edits`. */
 export interface Stride {

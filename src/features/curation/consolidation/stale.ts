@@ -1,9 +1,10 @@
 import { distinctRows, readViewOf } from '../../../core/view/view.ts';
 import { keyOf } from '../../../shared/ids.ts';
-import type { Signal, StepEntry } from '../../../store/curation-records.ts';
 import { contains, DAY } from '../../../timeline/intervals.ts';
 import { SURE } from '../../../timeline/log.ts';
 import { appraiser } from '../../usage/appraiser.ts';
+import type { Signal } from '../../usage/ledgers.ts';
+import type { StepEntry } from '../ledgers.ts';
 import { logStep } from '../steps.ts';
 import { type Pass, STRIDE } from './pass.ts';
 

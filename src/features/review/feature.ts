@@ -1,3 +1,4 @@
+import type { Feature } from '../../core/call/feature.ts';
 import { inbox } from './inbox.ts';
 import { projects } from './projects.ts';
 import { question } from './question.ts';
@@ -11,17 +12,19 @@ import { whoami } from './whoami.ts';
 import { withdraw } from './withdraw.ts';
 
 /** What the dashboard needs beyond the tools. They are for people, so MCP does not list them. */
-export const reviewOperations = {
-  whoami,
-  projects,
-  inbox,
-  question,
-  settle,
-  unsettle,
-  withdraw,
-  unsure,
-  vet,
-  topic,
-  sessions,
-  session,
-};
+export const feature = {
+  operations: {
+    whoami,
+    projects,
+    inbox,
+    question,
+    settle,
+    unsettle,
+    withdraw,
+    unsure,
+    vet,
+    topic,
+    sessions,
+    session,
+  },
+} satisfies Feature;

@@ -1,0 +1,50 @@
+import { z } from 'zod';
+import { type LedgerRules, stored } from '../../core/call/ledger.ts';
+import type { LedgerEntry } from '../../store/records.ts';
+
+/** Which facts the hooks gave one person's session. `at` is when the entry was made, and never changes. */
+export interface ToldEntry extends LedgerEntry {
+  readonly sessionId: string;
+  readonly user: string;
+  readonly project: string;
+  /** Oldest first. */
+  readonly tellings: readonly Telling[];
+}
+
+/** With `start` the session's context is empty again, as after compaction. */
+export const OCCASIONS = ['start', 'resume', 'prompt'] as const;
+
+export interface Telling {
+  readonly at: number;
+  readonly occasion: (typeof OCCASIONS)[number];
+  readonly ids: readonly string[];
+}
+
+declare module '../../store/records.ts' {
+  interface Ledgers {
+    readonly told: ToldEntry;
+  }
+}
+
+const { key, name, time } = stored;
+
+const told = z.strictObject({
+  key,
+  at: time,
+  sessionId: name,
+  user: name,
+  project: name,
+  tellings: z.array(z.strictObject({ at: time, occasion: z.enum(OCCASIONS), ids: z.array(key) })),
+});
+
+export const ledgers: LedgerRules<'told'> = {
+  told: {
+    exported: told,
+    erase: {
+      rewrite(entry, { sessions, isName, isIn }) {
+        const { user, sessionId, project } = entry;
+        return isName(user) || isIn([sessionId, project]) || sessions.has(sessionId) ? undefined : entry;
+      },
+    },
+  },
+};
