@@ -37,7 +37,8 @@ export class Uploader {
     this.events = events;
   }
 
-  async add(line: number, { sessionId, id, role, text, at, author }: SourceMessage, project?: string): Promise<void> {
+  async add(line: number, message: SourceMessage, project?: string): Promise<void> {
+    const { sessionId, id, role, text, at, author, branch } = message;
     // Masked here too: a secret need not leave this machine, and a cut must not fall inside one.
     const safe = maskSecrets(text);
     this.events.masked(safe.kinds);
@@ -47,7 +48,7 @@ export class Uploader {
       [this.sessionId, this.project] = [sessionId, project];
       this.characters += part.length;
       const partId = id && index > 0 ? `${id}#${index + 1}` : id;
-      this.queue.push({ line, message: { id: partId, role, text: part, at, author } });
+      this.queue.push({ line, message: { id: partId, role, text: part, at, author, branch } });
     }
   }
 

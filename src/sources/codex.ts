@@ -1,7 +1,7 @@
 import { isJsonObject, type JsonObject, nonEmptyString, objectOf } from '../shared/json.ts';
 import { readCall, readEvent } from './codex/events.ts';
 import { readJsonRecords } from './json-records.ts';
-import { type Defaults, damaged, messageItem, type SourceItem, type Utterance } from './source.ts';
+import { branchOf, type Defaults, damaged, messageItem, type SourceItem, type Utterance } from './source.ts';
 import { ContentIds, isUuid } from './turns/ids.ts';
 import { readTime } from './turns/times.ts';
 
@@ -45,11 +45,12 @@ class Rollout {
     if ('problem' in time) return [damaged(line, time.problem)];
 
     const sessionId = this.#sessionId;
-    const remote = nonEmptyString(objectOf(this.#meta?.git).repository_url);
+    const git = objectOf(this.#meta?.git);
+    const [remote, branch] = [nonEmptyString(git.repository_url), branchOf(git.branch)];
     return utterances.map((utterance) => {
       // A fork copies turns with their ids, while the ids of items are missing or repeat between sessions.
       const id = this.#ids.next(this.#turnId ?? sessionId, utterance);
-      return messageItem(line, { sessionId, id, ...utterance, ...time, cwd: this.#cwd, remote });
+      return messageItem(line, { sessionId, id, ...utterance, ...time, cwd: this.#cwd, remote, branch });
     });
   }
 

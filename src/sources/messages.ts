@@ -39,9 +39,10 @@ class MessageReader {
 
     const sessionId = fields.session ?? this.#session();
     const at = time.at ?? this.#defaults.at;
+    const branch = fields.branch ?? this.#shared.branch;
     return utterancesOf(speaker, texts).flatMap((utterance) => {
       const id = this.#idOf(fields.id, sessionId, utterance);
-      return id ? messageItem(line, { sessionId, id, ...utterance, at, author: fields.author }) : [];
+      return id ? messageItem(line, { sessionId, id, ...utterance, at, author: fields.author, branch }) : [];
     });
   }
 

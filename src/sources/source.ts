@@ -11,6 +11,8 @@ export interface SourceMessage {
   author?: string;
   /** The git remote that the transcript records, not normalised. */
   remote?: string;
+  /** The git branch that was checked out. */
+  branch?: string;
 }
 
 export type Utterance = Pick<SourceMessage, 'role' | 'text'>;
@@ -35,6 +37,12 @@ export type Reader = (bytes: AsyncIterable<Uint8Array>, defaults: Defaults) => A
 
 export function damaged(line: number, problem: string): Damage {
   return { type: 'damaged', line, problem };
+}
+
+/** Clients record a detached head as the branch "HEAD", and a folder outside git as an empty one. */
+export function branchOf(recorded: unknown): string | undefined {
+  const name = typeof recorded === 'string' ? recorded.trim() : '';
+  return name === '' || name === 'HEAD' ? undefined : name;
 }
 
 /** Leaves out the fields that are not known. */

@@ -147,3 +147,18 @@ test.each([
 ])('Claude Code: %s', async (expected, content) => {
   expect(said(await readAs('claude-code', jsonLines({ type: 'user', message: { content } })))).toEqual([expected]);
 });
+
+test.each([
+  ['claude-code', (gitBranch) => [{ type: 'user', gitBranch, message: { content: 'hello' } }]],
+  ['messages', (branch) => [{ role: 'user', text: 'hello', branch }]],
+  [
+    'codex',
+    (branch) => [
+      { type: 'session_meta', payload: { git: { branch } } },
+      { type: 'event_msg', payload: { type: 'user_message', message: 'hello' } },
+    ],
+  ],
+])('%s: a turn has its branch, unless none was checked out', async (format, recordsOn) => {
+  const branchRead = async (name) => (await readAs(format, jsonLines(...recordsOn(name))))[0].message.branch;
+  expect(await Promise.all(['fix/tides', 'HEAD', ''].map(branchRead))).toEqual(['fix/tides', undefined, undefined]);
+});

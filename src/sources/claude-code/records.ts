@@ -1,5 +1,5 @@
 import { isJsonObject, type JsonObject, nonEmptyString } from '../../shared/json.ts';
-import { type Defaults, damaged, messageItem, type SourceItem, type Utterance } from '../source.ts';
+import { branchOf, type Defaults, damaged, messageItem, type SourceItem, type Utterance } from '../source.ts';
 import { blocksOf, textsOf } from '../turns/blocks.ts';
 import { type ContentIds, derivedId } from '../turns/ids.ts';
 import { promptOf, replyOf } from '../turns/prompts.ts';
@@ -22,9 +22,17 @@ export function readRecord(record: JsonObject, line: number, defaults: Defaults,
   if ('problem' in time) return [damaged(line, time.problem)];
   const sessionId = nonEmptyString(record.sessionId) ?? defaults.sessionId;
   const uuid = nonEmptyString(record.uuid);
+  const branch = branchOf(record.gitBranch);
   return utterances.map((utterance, index) => {
     const given = uuid && index > 0 ? derivedId(uuid, index) : uuid;
-    return messageItem(line, { sessionId, id: given ?? ids.next(sessionId, utterance), ...utterance, ...time, cwd });
+    return messageItem(line, {
+      sessionId,
+      id: given ?? ids.next(sessionId, utterance),
+      ...utterance,
+      ...time,
+      cwd,
+      branch,
+    });
   });
 }
 

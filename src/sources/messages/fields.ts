@@ -1,4 +1,5 @@
 import { isJsonObject, type JsonObject, nonEmptyString, objectOf } from '../../shared/json.ts';
+import { branchOf } from '../source.ts';
 
 /** The usual names of each field, the likeliest first, in lower case and without separators. */
 const NAMES = {
@@ -8,6 +9,7 @@ const NAMES = {
   id: ['id', 'uuid', 'messageid'],
   session: ['sessionid', 'session', 'conversationid', 'conversation', 'threadid', 'chatid'],
   author: ['author', 'username', 'user', 'name', 'speaker', 'sender', 'from'],
+  branch: ['branch', 'gitbranch'],
 } as const;
 
 /** `machine` is what neither a person nor the assistant said: instructions and the results of tools. */
@@ -59,6 +61,10 @@ export class Fields {
   get author(): string | undefined {
     const names = this.#all('author').map((value) => nameOf(isJsonObject(value) ? value.name : value));
     return names.find((name) => name && !speakerOf(name));
+  }
+
+  get branch(): string | undefined {
+    return this.#all('branch').map(branchOf).find(Boolean);
   }
 
   #all(field: keyof typeof NAMES): unknown[] {
