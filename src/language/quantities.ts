@@ -49,3 +49,10 @@ export function inBaseUnit(quantity: string): string {
   const size = SIZES.get(unit);
   return size === undefined ? quantity : `${Number(amount) * size[0]}${size[1]}`;
 }
+
+const DATA_SIZE = /(?<=\d ?)[kKMGT]i?([bB])(?:ps|\/s)?\b/g;
+
+/** Which of a text's sizes are in bits and which in bytes. Only case tells "5 Mb" from "5 MB", and keys ignore case. */
+export function bitsAndBytesOf(text: string): string {
+  return Array.from(text.matchAll(DATA_SIZE), ([unit, letter]) => (unit[0] === 'k' ? '' : letter)).join('');
+}

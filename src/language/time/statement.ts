@@ -13,6 +13,8 @@ export interface Validity {
   validTo?: number;
   /** The sentence without the phrases that gave these. */
   rest: string;
+  /** Sentences for the writer, where the words left doubt about the dates. */
+  assumed?: string[];
 }
 
 const MAX_PHRASES = 16;
