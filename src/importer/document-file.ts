@@ -25,6 +25,13 @@ export interface DocumentFile {
   readonly text: string;
   readonly masked: readonly string[];
   readonly modifiedAt?: number;
+  /** Set for a version that comes from git and may not be on disk. */
+  readonly committed?: {
+    readonly at: number;
+    readonly author: string;
+    readonly addedAt: number;
+    readonly neighbours: readonly DocumentFile[];
+  };
 }
 
 function invalid(message: string): never {

@@ -2,7 +2,7 @@ import { createReadStream } from 'node:fs';
 import { realpath, stat } from 'node:fs/promises';
 import { count } from '../core/view/lines.ts';
 import { HithertoError } from '../shared/errors.ts';
-import { hasDocumentName } from '../sources/documents/detect.ts';
+import { hasDocumentName, hasRuleName } from '../sources/documents/detect.ts';
 import { isGraph } from '../sources/documents/graph.ts';
 import { filesBelow } from '../sources/files.ts';
 import { detectSession } from '../sources/sessions.ts';
@@ -64,7 +64,9 @@ async function isImportable(file: string): Promise<boolean> {
   if (isExport(start) || detectSession(start, file)) return true;
   const isWide = start[0] === 0xff || start[0] === 0xfe;
   const text = (isWide ? start.subarray(2) : start).toString().replaceAll('\0', '');
-  if (text.trim() === '' || (!isWide && start.includes(0))) return false;
+  if (!isWide && start.includes(0)) return false;
+  // An emptied rule file ends its rules.
+  if (text.trim() === '') return hasRuleName(await realpath(file));
   return hasDocumentName(await realpath(file)) || hasDocumentName(file) || isGraph(text);
 }
 

@@ -52,6 +52,8 @@ async function neighboursOf(wanted: readonly DocumentFile[], run: Run): Promise<
   const real = wanted[0]?.real;
   if (!real) return [];
   const known = new Set(wanted.map((document) => document.real));
+  const committed = wanted[0]?.committed?.neighbours;
+  if (committed) return committed.filter((other) => other.kind === 'record' && !known.has(other.real));
   const neighbours: DocumentFile[] = [];
   for (const name of await readdir(dirname(real)).catch(() => [])) {
     const path = join(dirname(real), name);

@@ -1,5 +1,6 @@
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
+import { HithertoError } from '../shared/errors.ts';
 import { hasDocumentName, hasRuleName } from './documents/detect.ts';
 import { ignoredIn } from './documents/git.ts';
 
@@ -39,10 +40,20 @@ export async function filesBelow(
     const kind = entry.isSymbolicLink() ? await stat(child).catch(() => undefined) : entry;
     if (kind?.isDirectory() && isWorthEntering(child, walk)) {
       // A folder that cannot be listed is passed on as it is, so that the importer names it with the cause.
-      found.push(await filesBelow(child, walk).catch(() => [child]));
+      const unlisted = (error: unknown): Promise<string[]> | string[] =>
+        error instanceof HithertoError ? Promise.reject(error) : [child];
+      found.push(await filesBelow(child, walk).catch(unlisted));
     } else if (kind?.isFile() && isWorthReading(child, join(real, entry.name), walk)) found.push([child]);
   }
   return found.flat();
+}
+
+/** Whether a folder search would reach this path of a repository, given that git does not ignore it. */
+export function isTeamPath(path: string): boolean {
+  const names = path.split('/');
+  const walk: Walk = { seen: new Set(), ignored: new Set() };
+  const folders = names.slice(1).map((_, index) => names.slice(0, index + 1).join('/'));
+  return folders.every((folder) => isWorthEntering(folder, walk)) && !NOT_FOR_THE_TEAM.test(basename(path));
 }
 
 /** Teams have git ignore their agents' folders, which are just what an import is after. */

@@ -19,4 +19,6 @@ export interface Content {
   readonly sections: readonly string[];
   /** Unset for a kind of document that states none. */
   readonly facts?: readonly DocumentFact[];
+  /** What reads like a fact but was kept as text only, in words for the report, such as "2 to-do items". */
+  readonly leftOut?: readonly string[];
 }
