@@ -22,3 +22,10 @@ export function keyOf(parts: readonly unknown[], length = 20): string {
 export function edgeId(pair: string): string {
   return `c_${keyOf([pair], 12)}`;
 }
+
+/** Starts the id of the session that holds a document's sections. */
+export const DOCUMENT_PREFIX = 'doc:';
+
+export function isDocument(sessionId: string | undefined): boolean {
+  return sessionId?.startsWith(DOCUMENT_PREFIX) ?? false;
+}

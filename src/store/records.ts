@@ -34,6 +34,8 @@ export interface StoredMessage extends Recorded {
   readonly branch?: string;
   /** Where it can be read in the service that it was imported from. */
   readonly url?: string;
+  /** Its prompt was rewound or edited. It can be searched, and gives no fact. */
+  readonly withdrawn?: boolean;
   readonly terms: readonly string[];
 }
 
@@ -139,6 +141,21 @@ export interface AliasEntry extends LedgerEntry {
   readonly name: string;
 }
 
+/** The place in a repository of a file or a symbol that a fact names. */
+export interface Anchor {
+  /** Its path now, or its last one. */
+  readonly file: string;
+  readonly symbol?: string;
+  readonly gone?: { readonly commit: string; readonly at: number };
+}
+
+/** `key` is the fact's id. */
+export interface AnchorEntry extends LedgerEntry {
+  /** A hash of the project and the repository. */
+  readonly repository: string;
+  readonly anchors: readonly Anchor[];
+}
+
 export interface LedgerEntry {
   readonly key: string;
   readonly at: number;
@@ -149,6 +166,7 @@ export interface Ledgers extends ModelLedgers {
   readonly tokens: StoredToken;
   readonly audit: AuditEntry;
   readonly aliases: AliasEntry;
+  readonly anchors: AnchorEntry;
   /** The keys of erased messages and the ids of erased facts. */
   readonly erased: LedgerEntry;
 }

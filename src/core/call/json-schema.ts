@@ -8,6 +8,8 @@ export interface JsonSchema {
   properties?: Record<string, JsonSchema>;
   required?: string[];
   items?: JsonSchema;
+  /** 0 marks a list that means something when it is empty. */
+  minItems?: number;
 }
 
 const schemas = new WeakMap<z.ZodType, JsonSchema>();

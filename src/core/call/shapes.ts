@@ -28,6 +28,10 @@ export const fact = z.object({
   basis,
   confidence: z.number(),
   disputed: z.boolean(),
+  stale: z
+    .object({ commit: z.string(), at: time, file: z.string(), symbol: z.string().optional() })
+    .optional()
+    .describe('This commit removed a file or a symbol that the fact names. The fact may no longer be true.'),
 });
 
 export const message = z.object({

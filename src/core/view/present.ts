@@ -1,5 +1,5 @@
-import { keyOf } from '../../shared/ids.ts';
-import type { IndexedEdge, IndexedRow, StoredFact, StoredMessage } from '../../store/records.ts';
+import { isDocument, keyOf } from '../../shared/ids.ts';
+import type { Anchor, IndexedEdge, IndexedRow, StoredFact, StoredMessage } from '../../store/records.ts';
 import { DAWN, FOREVER, type Interval } from '../../timeline/intervals.ts';
 import { factsNamedBy, type Ruling as LoggedRuling } from '../../timeline/log.ts';
 import { isPersonal, widened } from '../../timeline/scope.ts';
@@ -33,13 +33,20 @@ export async function rowPresenter(
     view,
     rows.flatMap(({ id, supplements }) => [id, ...supplements]),
   );
+  const ids = [...new Set(rows.map(({ id }) => id))];
+  const anchored = ids.length === 0 ? [] : await view.store.entries('anchors', ids);
+  const anchors = new Map(anchored.map((entry) => [entry.key, entry.anchors]));
+  const reworded = rows.filter(({ id, claims }) => claims.length > 1 && isDocument(facts.get(id)?.sessionId));
+  const logs =
+    reworded.length === 0 ? undefined : await view.store.logs([...new Set(reworded.map(({ topic }) => topic))]);
   return (row, knownAt = view.knownAt) => {
     const head = facts.get(row.id) as StoredFact;
+    const asOf = Math.min(knownAt, row.to - 1, (window?.to ?? FOREVER) - 1);
     const members = [head, ...row.supplements.flatMap((id) => facts.get(id) ?? [])];
     const { subject, predicate, object, triple } = members.find((member) => member.triple) ?? head;
     return {
       id: row.id,
-      text: head.text,
+      text: latestWording(head, row, logs?.get(row.topic)?.facts ?? [], asOf),
       subject,
       predicate,
       object,
@@ -56,8 +63,22 @@ export async function rowPresenter(
       basis: row.basis,
       confidence: row.confidence,
       disputed: isDisputed(row, view.viewer, knownAt, window),
+      stale: staleness(anchors.get(row.id) ?? [], asOf),
     };
   };
+}
+
+/** A document's rule keeps its row when it is reworded, and reads as the document had it at the time. */
+function latestWording(head: StoredFact, row: IndexedRow, log: readonly StoredFact[], asOf: number): string {
+  if (!isDocument(head.sessionId)) return head.text;
+  return log
+    .filter(({ claim, sessionId, erased }) => row.claims.includes(claim) && isDocument(sessionId) && !erased)
+    .reduce((last, fact) => (fact.learnedAt > last.learnedAt && fact.learnedAt <= asOf ? fact : last), head).text;
+}
+
+function staleness(anchors: readonly Anchor[], asOf: number): Fact['stale'] {
+  const { file = '', symbol, gone } = anchors.find((anchor) => anchor.gone && anchor.gone.at <= asOf) ?? {};
+  return gone && { commit: gone.commit, at: iso(gone.at), file, symbol };
 }
 
 export async function presentRows(view: ReadView, rows: readonly IndexedRow[], window?: Interval): Promise<Fact[]> {

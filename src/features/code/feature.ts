@@ -1,3 +1,4 @@
 import type { Feature } from '../../core/call/feature.ts';
+import { ledgers } from './ledgers.ts';
 
-export const feature = {} satisfies Feature;
+export const feature = { ledgers } satisfies Feature;

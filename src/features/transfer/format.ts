@@ -33,6 +33,7 @@ const message = z.strictObject({
   files: z.array(name).optional(),
   branch: name.optional(),
   url: text.optional(),
+  withdrawn: z.boolean().optional(),
   ...recorded,
 });
 
@@ -94,6 +95,7 @@ const ruling = z.discriminatedUnion('type', [
     fact: key,
     how: z.enum(['ended', 'wrong', 'restore']),
     alone: z.boolean(),
+    last: z.boolean().optional(),
   }),
   z.strictObject({
     type: z.literal('resolve'),

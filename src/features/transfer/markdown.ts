@@ -44,7 +44,7 @@ function item({ text, reason, validFrom, validTo, authors, basis, disputed }: Fa
 }
 
 /** Code spans stay code. Anything else that Markdown or HTML would act on becomes plain text. */
-function escaped(text: string): string {
+export function escaped(text: string): string {
   const parts = inline(text, LIMITS.factText).split(/((?<![`\\])`[^`]+`(?!`))/);
   // An agent's rule file takes a word that starts with @ for a file to load.
   const plain = (part: string): string => part.replace(/[\\`*[\]<>&~|]|(?<![\p{L}\d])[_@]/gu, '\\$&');
