@@ -1,7 +1,11 @@
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { describe, expect, test } from 'vitest';
+import { LOCAL_USER } from '../../src/core/call/caller.ts';
+import { append } from '../../src/core/write/append.ts';
+import { compose } from '../../src/core/write/compose.ts';
 import { openMemory } from '../../src/index.ts';
+import { Service } from '../../src/service/service.ts';
 import { filesHolding } from '../support/files.ts';
 import { cypher, NEO4J } from '../support/neo4j.ts';
 import { scratch } from '../support/scratch.ts';
@@ -116,6 +120,110 @@ describe.each(STORES)('forget on $name', (store) => {
     ]);
   });
 
+  test('a confirmation that names its preview erases nothing more, and nothing else', async () => {
+    const team = newTeam();
+    await team.call('remember', { text: 'The quokka host is slow.' });
+    const { version: seen } = await team.call('forget', { containing: 'quokka' });
+    expect(await team.text('forget', { containing: 'quokka' })).toContain(`--confirm --seen ${seen}`);
+    await expect(team.call('forget', { containing: 'host', confirm: true, seen })).rejects.toThrow(
+      /Nothing was erased/,
+    );
+    await team.call('remember', { text: 'Builds run on quokka.' });
+    const confirm = (seen) => team.call('forget', { containing: 'quokka', confirm: true, seen });
+    await expect(confirm(seen)).rejects.toThrow(/would now erase 2 facts/);
+    expect(await team.facts()).toHaveLength(2);
+
+    const { version } = await team.call('forget', { containing: 'quokka' });
+    await team.call('remember', { text: 'Reviews take a day.' });
+    await confirm(version);
+    expect(await team.facts()).toMatchObject([{ text: 'Reviews take a day.' }]);
+  });
+
+  test('a preview lists each thing with its cause, and words match a name only whole', async () => {
+    const team = newTeam();
+    await team.say('Always squash commits.', '2025-01-10', { author: 'roberta' });
+    await team.say('Good morning.', '2025-01-11', { author: 'Bert Lee' });
+    await team.call('remember', { text: 'Search ranks with a model.', reason: 'BERT is small' });
+    await team.call('alias_add', { alias: 'tinybert', name: 'ranker' });
+    const linked = { role: 'user', text: 'See the thread.', url: 'https://example.com/bert' };
+    await team.call('ingest_session', { sessionId: 'a', messages: [linked] });
+    await team.call('ingest_session', {
+      sessionId: 'b',
+      branch: 'try/bert',
+      messages: [{ role: 'user', text: 'Hi.' }],
+    });
+    const { items } = await team.call('forget', { containing: 'BERT' });
+    expect(items.map(({ type, text, why }) => `${type}: ${text} (${why})`).sort()).toEqual([
+      'alias: tinybert means ranker (it contains it)',
+      'fact: Search ranks with a model. (its reason contains it)',
+      'message: Good morning. (its author is Bert Lee)',
+      'message: Hi. (its branch contains it)',
+      'message: See the thread. (its link contains it)',
+    ]);
+  });
+
+  test("by author takes their agent's replies, and leaves the replies to others", async () => {
+    const team = newTeam();
+    const messages = [
+      { role: 'user', text: 'What is my address?', author: 'zed' },
+      { role: 'assistant', text: 'It is 4 Quokka Road.' },
+      { role: 'tool', text: 'cat quokka.txt' },
+      { role: 'user', text: 'And the weather?', author: 'ana' },
+      { role: 'assistant', text: 'Rain.' },
+    ];
+    await team.call('ingest_session', { sessionId: 's', messages });
+    await team.call('forget', { author: 'zed', confirm: true });
+    const { messages: left } = await team.call('session', { sessionId: 's' });
+    expect(left.map(({ text }) => text)).toEqual(['And the weather?', 'Rain.']);
+  });
+
+  test.each([{ sessionId: 'proposal' }, { author: 'zed' }, { containing: 'quokka' }])(
+    'a fact that stays loses its quote of a message that goes by %j',
+    async (target) => {
+      const team = newTeam();
+      const said = { proposal: ['zed', 'As the quokka asked, shall we?'], assent: ['ana', 'Yes, fine.'] };
+      for (const [sessionId, [author, text]] of Object.entries(said)) {
+        await team.call('ingest_session', { sessionId, messages: [{ role: 'user', author, text }] });
+      }
+      await new Service(team.store()).runtimeIn(team.dataset).write(async (context) => {
+        const cited = await context.store.turns(
+          Object.keys(said).map((sessionId) => ({ sessionId, first: 0, last: 0 })),
+        );
+        const read = (text, more) => {
+          const draft = { text, kind: 'rule', author: 'ana', basis: 'stated', confidence: 1, validity: { rest: text } };
+          return compose({ ...draft, learnedAt: Date.UTC(2025, 0), ...more }, context);
+        };
+        const quoting = { quotes: cited.map(({ text }) => text), cites: cited.map(({ key }) => key) };
+        const about = target.containing ? [read('The mascot is drawn by hand.', { things: ['Quokka'] })] : [];
+        await append(context, { facts: [read('Commits are squashed.', quoting), ...about] });
+      });
+      expect((await team.call('forget', { ...target, confirm: true })).erased.quotes).toBe(1);
+      expect(await everything(team)).not.toMatch(/quokka/i);
+      const facts = await team.facts();
+      const stored = await team.store().read(team.dataset, (store) => store.facts({ ids: facts.map(({ id }) => id) }));
+      expect(stored).toMatchObject([{ text: 'Commits are squashed.', quotes: ['Yes, fine.'] }]);
+    },
+  );
+
+  test('writes go on during its scan, and what they add is erased too', async () => {
+    const { team } = await withQuokka();
+    const store = team.store();
+    let [reads, late] = [0, 0];
+    // Before each of the erasure's reads, somebody writes.
+    const busy = Object.assign(Object.create(store), {
+      async read(dataset, work) {
+        if (reads++ < 8) await team.call('remember', { text: `Step ${late++} is ready.` }, { user: 'zed' });
+        return store.read(dataset, work);
+      },
+      write: (dataset, work) => store.write(dataset, work),
+      scrub: async () => false,
+    });
+    const target = { author: 'zed', confirm: true };
+    await new Service(busy).run('forget', target, { ...LOCAL_USER, dataset: team.dataset });
+    expect(late).toBeGreaterThan(4);
+    expect(await everything(team)).not.toMatch(/\bzed\b|is ready/);
+  });
+
   test.each([
     [{}, /exactly one/],
     [{ author: 'a', containing: 'abc' }, /exactly one/],
@@ -129,6 +237,7 @@ describe.each(STORES)('forget on $name', (store) => {
     expect(await team.call('dataset_delete', { name })).toEqual({
       confirmed: false,
       dataset: { name, facts: 2, messages: 2 },
+      version: expect.any(String),
     });
     await team.call('dataset_delete', { name, confirm: true });
     expect(await everything(team)).not.toMatch(/quokka|jest/i);

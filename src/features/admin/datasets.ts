@@ -7,6 +7,7 @@ import { defineOperation, type Runtime } from '../../core/call/operation.ts';
 import { count } from '../../core/view/lines.ts';
 import { append } from '../../core/write/append.ts';
 import { HithertoError } from '../../shared/errors.ts';
+import { keyOf } from '../../shared/ids.ts';
 import type { DatasetSummary } from '../../store/records.ts';
 import { NOT_SCRUBBED } from '../erasure/forget.ts';
 
@@ -63,18 +64,36 @@ export const datasetDelete = defineOperation({
   serverWide: true,
   effect: 'erases',
   positional: 'name',
-  input: z.strictObject({ name: fields.name, confirm: z.boolean().optional() }),
-  output: z.object({ confirmed: z.boolean(), dataset, scrubbed: z.boolean().optional() }),
+  input: z.strictObject({
+    name: fields.name,
+    confirm: z.boolean().optional(),
+    seen: fields.name
+      .optional()
+      .describe("The preview's version. If the counts have changed since, nothing is deleted"),
+  }),
+  output: z.object({
+    confirmed: z.boolean(),
+    dataset,
+    version: z.string().optional().describe('Of a preview. Give it as seen, with confirm.'),
+    scrubbed: z.boolean().optional(),
+  }),
 
-  async execute({ name, confirm }, runtime) {
+  async execute({ name, confirm, seen }, runtime) {
     checkDatasetName(name);
     const summary = (await runtime.store.datasets()).find((stored) => stored.name === name);
     if (!summary)
       throw new HithertoError('not_found', `name: there is no dataset ${quote(name)}. dataset list shows them.`);
     const found = present(name, summary);
+    const version = keyOf([found], 12);
     if (!confirm) {
-      const text = `Preview only. This would delete ${line(found)}. To delete, repeat with confirm. It cannot be undone.`;
-      return { data: { confirmed: false, dataset: found }, text: () => text };
+      const text = `Preview only. This would delete ${line(found)}. To delete, repeat with --confirm --seen ${version}. It cannot be undone.`;
+      return { data: { confirmed: false, dataset: found, version }, text: () => text };
+    }
+    if (seen !== undefined && seen !== version) {
+      throw new HithertoError(
+        'conflict',
+        `The dataset has changed since the preview, and is now ${line(found)}. Nothing was deleted.`,
+      );
     }
     // Noted first, because the dataset's own log goes with it.
     await noteOnServer(runtime, name);

@@ -1,29 +1,28 @@
-import { ERASED_NAME } from '../../core/call/ledger.ts';
+import { ERASED_NAME, type Erased } from '../../core/call/ledger.ts';
 import { newId } from '../../shared/ids.ts';
 import type { StoredFact } from '../../store/records.ts';
 import { factsNamedBy, type TopicLog } from '../../timeline/log.ts';
 import { isPersonal, personScope, projectScope, type Scope } from '../../timeline/scope.ts';
-import type { Matcher } from './target.ts';
 
 const PLAIN_REASON = 'the texts cannot both be true';
 
+type Going = Pick<Erased, 'facts' | 'messages' | 'isName' | 'isIn'>;
+
 /**
- * A topic's log with the doomed facts reduced to cuts: their clocks and no text, so that what they had replaced stays
+ * A topic's log with the erased facts reduced to cuts: their clocks and no text, so that what they had replaced stays
  * ended. Undefined if nothing else is left in the topic.
  */
-export function withCuts(
-  log: TopicLog<StoredFact>,
-  doomed: ReadonlySet<string>,
-  { isName, isIn }: Matcher,
-): TopicLog<StoredFact> | undefined {
-  const isCut = ({ id, erased }: StoredFact): boolean => erased === true || doomed.has(id);
+export function withCuts(log: TopicLog<StoredFact>, going: Going): TopicLog<StoredFact> | undefined {
+  const { isName, isIn } = going;
+  const isCut = ({ id, erased }: StoredFact): boolean => erased === true || going.facts.has(id);
   const survivors = log.facts.filter((fact) => !isCut(fact));
   if (survivors.length === 0) return undefined;
 
   const disguise = disguiser(survivors);
   const cutIds = new Set(log.facts.filter(isCut).map(({ id }) => id));
-  // A verdict's reason may quote any fact of the two claims.
-  const cutClaims = new Set(log.facts.filter(isCut).map(({ claim }) => claim));
+  // A finding's reason may quote any fact of the two claims, or the messages that such a fact quotes.
+  const losesWords = (fact: StoredFact): boolean => isCut(fact) || withoutQuotes(fact, going) !== fact;
+  const cutClaims = new Set(log.facts.filter(losesWords).map(({ claim }) => claim));
   const quoted = new Set(log.facts.filter(({ claim }) => cutClaims.has(claim)).map(({ id }) => id));
 
   return {
@@ -31,10 +30,13 @@ export function withCuts(
       const replaces = fact.replaces.map(({ id, claim }) => ({ id, claim: disguise(claim) }));
       if (isCut(fact)) return { ...cutOf(fact, disguise), replaces };
       const restates = cutIds.has(fact.restates ?? '') ? undefined : fact.restates;
-      return { ...fact, replaces, restates, recordedBy: isName(fact.recordedBy) ? ERASED_NAME : fact.recordedBy };
+      const recordedBy = isName(fact.recordedBy) ? ERASED_NAME : fact.recordedBy;
+      return { ...withoutQuotes(fact, going), replaces, restates, recordedBy };
     }),
-    findings: log.findings.map((verdict) =>
-      quoted.has(verdict.first) || quoted.has(verdict.second) ? { ...verdict, reason: PLAIN_REASON } : verdict,
+    findings: log.findings.map((finding) =>
+      quoted.has(finding.first) || quoted.has(finding.second) || isIn([finding.reason])
+        ? { ...finding, reason: PLAIN_REASON }
+        : finding,
     ),
     rulings: log.rulings.map((ruling) => {
       const theirs = isName(ruling.by);
@@ -42,6 +44,16 @@ export function withCuts(
       return { ...ruling, by: theirs ? ERASED_NAME : ruling.by, note: tainted ? undefined : ruling.note };
     }),
   };
+}
+
+/** A quote is a piece of a message, so it goes with that message. */
+function withoutQuotes(fact: StoredFact, { messages, isIn }: Going): StoredFact {
+  const { quotes = [], cites = [] } = fact;
+  const stays = (_: string, index: number): boolean => !messages.has(cites[index] ?? '') && !isIn([quotes[index]]);
+  if (quotes.every(stays)) return fact;
+  return quotes.some(stays)
+    ? { ...fact, quotes: quotes.filter(stays), cites: cites.filter(stays) }
+    : { ...fact, quotes: undefined, cites: undefined };
 }
 
 type Disguise = (value: string) => string;

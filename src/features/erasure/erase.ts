@@ -1,94 +1,141 @@
+import { setImmediate } from 'node:timers/promises';
 import { ERASED_NAME, type Erased, type LedgerRule, type LedgerRules } from '../../core/call/ledger.ts';
-import type { Context } from '../../core/call/operation.ts';
-import { scanLedger } from '../../core/view/scan.ts';
+import type { Context, Runtime } from '../../core/call/operation.ts';
 import { append } from '../../core/write/append.ts';
 import { withIndexTerms } from '../../core/write/compose.ts';
-import type { EntryRef, LedgerEntry, Ledgers, LedgerWrite, StoredFact } from '../../store/records.ts';
-import type { Purge, Reader, Writer } from '../../store/store.ts';
-import type { TopicLog } from '../../timeline/log.ts';
+import type { Position } from '../../store/queries.ts';
+import type { EntryRef, LedgerEntry, Ledgers, LedgerWrite, StoredFact, StoredMessage } from '../../store/records.ts';
+import type { Reader, Writer } from '../../store/store.ts';
+import type { Ruling, TopicLog } from '../../timeline/log.ts';
 import { withCuts } from './cut.ts';
 import { movedKin } from './moves.ts';
-import { find, type Matches, matcherFor, type Target } from './target.ts';
+import { find, type LogScan, type Matches, SCAN_PAGE } from './target.ts';
 
-export interface Counts {
-  readonly facts: number;
-  readonly messages: number;
-  readonly entities: number;
-  readonly contradictions: number;
-  readonly rulings: number;
-  readonly auditEntries: number;
-}
-
-/** An erasure, worked out but not applied. */
+/** An erasure from the log, worked out but not applied. */
 export interface Erasure {
   readonly found: Matches;
-  readonly counts: Counts;
+  /** What the ledgers' rules are told. */
+  readonly erased: Erased;
+  readonly topics: readonly string[];
+  /** What is left of those topics. */
+  readonly logs: readonly TopicLog<StoredFact>[];
+  readonly entities: readonly string[];
+  readonly contradictions: number;
+  /** Those that lose a note or a name, or go with their topic. */
+  readonly rulings: readonly Ruling[];
+  /** Facts that stay, and lose a quote. */
+  readonly unquoted: readonly StoredFact[];
   /** Restatements of the erased facts, in any scope that they were moved to or from, that are not erased with them. */
   readonly repeats: readonly StoredFact[];
-  readonly purge: Purge;
-  readonly logs: readonly TopicLog<StoredFact>[];
-  /** Ledger entries that stay, without their traces of what goes. */
-  readonly rewritten: readonly LedgerWrite[];
 }
 
-export async function planErasure({ store, calendar, ledgers }: Context, target: Target): Promise<Erasure> {
-  const [found, matcher] = [await find(store, target), matcherFor(target)];
-  const doomed = new Set(found.facts.map(({ id }) => id));
-  const touched = [...found.facts, ...(await store.facts({ ids: [...found.recordedFacts, ...found.ruledFacts] }))];
+export async function planErasure({ store, calendar }: Context, scan: LogScan): Promise<Erasure> {
+  const found = await find(store, scan);
+  const facts = [...found.facts.values()].map(({ record }) => record);
+  const messages = [...found.messages.values()].map(({ record }) => record);
+  const touched = [...facts, ...(await store.facts({ ids: [...found.edited] }))];
   const claims = await store.claims([...new Set(touched.map(({ claim }) => claim))]);
   const topics = [...new Set(claims.map(({ topic }) => topic))];
   const before = [...(await store.logs(topics)).values()];
-  const logs = before.flatMap((log) => withCuts(log, doomed, matcher) ?? []);
+  const going = {
+    ...scan.matcher,
+    facts: new Map(facts.map((fact) => [fact.id, fact])),
+    messages: new Set(found.messages.keys()),
+  };
+  const logs = before.flatMap((log) => withCuts(log, going) ?? []);
 
-  const spoken = found.facts.filter(({ erased }) => !erased);
-  const spokenClaims = new Set(spoken.map(({ claim }) => claim));
+  const spokenClaims = new Set(facts.flatMap(({ erased, claim }) => (erased ? [] : claim)));
+  const survivors = new Map(logs.flatMap((log) => log.facts.flatMap((fact) => (fact.erased ? [] : [[fact.id, fact]]))));
+  const keptClaims = new Set([...survivors.values()].map(({ claim }) => claim));
   const rulingsAfter = new Map(logs.flatMap(({ rulings }) => rulings.map((ruling) => [ruling.id, ruling])));
-  const entities = await orphanedEntities(store, found);
-  const messages = [...found.messages, ...found.recordedMessages].map(({ key }) => key);
-  const kept = new Set(logs.flatMap(({ facts }) => facts.flatMap(({ erased, claim }) => (erased ? [] : claim))));
-  const goneClaims = new Set([...spokenClaims].filter((claim) => !kept.has(claim)));
-  const { rewritten, entries } = await eraseFromLedgers(store, ledgers, {
-    ...matcher,
-    facts: new Map(found.facts.map((fact) => [fact.id, fact])),
-    messages: new Set(found.messages.map(({ key }) => key)),
-    claims: goneClaims,
-    sessions: found.sessions,
-  });
   return {
     found,
+    erased: {
+      ...going,
+      claims: new Set([...spokenClaims].filter((claim) => !keptClaims.has(claim))),
+      sessions: found.sessions,
+    },
+    topics,
     logs,
-    rewritten,
-    purge: { topics, messages: [...new Set(messages)], entities, entries },
+    entities: await orphanedEntities(store, { facts, messages }),
+    contradictions: (await store.edges({ facts: [...found.facts.keys()] }, calendar.now)).length,
+    rulings: before
+      .flatMap(({ rulings }) => rulings)
+      .filter(({ id, by, note }) => rulingsAfter.get(id)?.by !== by || rulingsAfter.get(id)?.note !== note),
+    unquoted: touched.filter(
+      ({ id, quotes }) => survivors.has(id) && survivors.get(id)?.quotes?.length !== quotes?.length,
+    ),
     repeats: [
-      ...logs.flatMap(({ facts }) => facts.filter(({ erased, claim }) => !erased && spokenClaims.has(claim))),
+      ...[...survivors.values()].filter(({ claim }) => spokenClaims.has(claim)),
       ...(await movedKin(store, spokenClaims)),
     ],
-    counts: {
-      facts: spoken.length,
-      messages: found.messages.length,
-      entities: entities.length,
-      contradictions: (await store.edges({ facts: [...doomed] }, calendar.now)).length,
-      rulings: before
-        .flatMap(({ rulings }) => rulings)
-        .filter(({ id, by, note }) => rulingsAfter.get(id)?.by !== by || rulingsAfter.get(id)?.note !== note).length,
-      auditEntries: rewritten.filter(({ ledger }) => ledger === 'audit').length,
-    },
   };
 }
 
-async function eraseFromLedgers(
+/** The entities that only these facts and messages refer to. */
+export async function orphanedEntities(
   store: Reader,
-  rules: LedgerRules,
+  { facts, messages }: { facts: readonly StoredFact[]; messages: readonly StoredMessage[] },
+): Promise<string[]> {
+  const going = new Set([...facts.map(({ id }) => id), ...messages.map(({ key }) => key)]);
+  const references = new Map<string, number>();
+  for (const key of [...facts.flatMap(({ mentions }) => mentions), ...messages.flatMap(({ files = [] }) => files)]) {
+    references.set(key, (references.get(key) ?? 0) + 1);
+  }
+  const orphans = new Set(references.keys());
+  for (const times of new Set(references.values())) {
+    // One more than those that go is enough to find a survivor.
+    const keys = [...references].flatMap(([key, count]) => (count === times ? key : []));
+    for (const fact of await store.facts({ mentions: keys, each: times + 1 })) {
+      if (!going.has(fact.id)) for (const key of fact.mentions) orphans.delete(key);
+    }
+    for (const message of await store.messagesOn(keys, times + 1)) {
+      if (!going.has(message.key)) for (const key of message.files ?? []) orphans.delete(key);
+    }
+  }
+  return [...orphans];
+}
+
+function rulesOf(ledgers: LedgerRules): [keyof Ledgers, LedgerRule<LedgerEntry>][] {
+  return Object.entries(ledgers) as [keyof Ledgers, LedgerRule<LedgerEntry>][];
+}
+
+/** The ledger entries that hold a trace of what goes. It reads a page to a transaction, and so holds up no write. */
+export async function findTraces({ read }: Runtime, erased: Erased): Promise<LedgerWrite[]> {
+  const traces: LedgerWrite[] = [];
+  for (const [ledger, { erase }] of await read(async ({ ledgers }) => rulesOf(ledgers))) {
+    if (!erase || 'keys' in erase) continue;
+    let start: Position | undefined;
+    do {
+      const page = await read(({ store }) =>
+        store.listEntries(ledger, { order: 'oldest', start, limit: SCAN_PAGE + 1 }),
+      );
+      for (const entry of page.slice(0, SCAN_PAGE)) {
+        if (erase.rewrite(entry, erased) !== entry) traces.push({ ledger, entry } as LedgerWrite);
+      }
+      const next = page[SCAN_PAGE];
+      start = next && { at: next.at, key: next.key };
+      await setImmediate();
+    } while (start);
+  }
+  return traces;
+}
+
+/** Applies the ledgers' rules to these entries as they now stand, and to the ledgers that are erased by key. */
+async function withoutTraces(
+  { store, ledgers }: Context,
   erased: Erased,
+  traces: readonly LedgerWrite[],
 ): Promise<{ rewritten: LedgerWrite[]; entries: EntryRef[] }> {
   const [rewritten, entries]: [LedgerWrite[], EntryRef[]] = [[], []];
-  for (const [ledger, { erase }] of Object.entries(rules) as [keyof Ledgers, LedgerRule<LedgerEntry>][]) {
+  for (const [ledger, { erase }] of rulesOf(ledgers)) {
     if (!erase) continue;
     if ('keys' in erase) {
       for (const key of new Set(erase.keys(erased))) entries.push({ ledger, key });
       continue;
     }
-    for await (const before of scanLedger(store, ledger)) {
+    const keys = traces.flatMap((trace) => (trace.ledger === ledger ? trace.entry.key : []));
+    for (const before of keys.length === 0 ? [] : await store.entries(ledger, keys)) {
       const entry = erase.rewrite(before, erased);
       if (!entry) entries.push({ ledger, key: before.key });
       else if (entry !== before) rewritten.push({ ledger, entry } as LedgerWrite);
@@ -97,48 +144,37 @@ async function eraseFromLedgers(
   return { rewritten, entries };
 }
 
-/** The entities that only doomed facts and messages refer to. */
-export async function orphanedEntities(
-  store: Reader,
-  { facts, messages }: Pick<Matches, 'facts' | 'messages'>,
-): Promise<string[]> {
-  const doomed = new Set([...facts.map(({ id }) => id), ...messages.map(({ key }) => key)]);
-  const references = new Map<string, number>();
-  for (const key of [...facts.flatMap(({ mentions }) => mentions), ...messages.flatMap(({ files = [] }) => files)]) {
-    references.set(key, (references.get(key) ?? 0) + 1);
-  }
-  const orphans = new Set(references.keys());
-  for (const times of new Set(references.values())) {
-    // One more than the doomed is enough to find a survivor.
-    const keys = [...references].flatMap(([key, count]) => (count === times ? key : []));
-    for (const fact of await store.facts({ mentions: keys, each: times + 1 })) {
-      if (!doomed.has(fact.id)) for (const key of fact.mentions) orphans.delete(key);
-    }
-    for (const message of await store.messagesOn(keys, times + 1)) {
-      if (!doomed.has(message.key)) for (const key of message.files ?? []) orphans.delete(key);
-    }
-  }
-  return [...orphans];
-}
-
 /** Takes the touched topics out whole and files what is left of them again, so that no derived copy can remain. */
-export async function erase(context: Context<Writer>, erasure: Erasure, receipt: LedgerWrite): Promise<void> {
-  const { found, logs } = erasure;
+export async function erase(
+  context: Context<Writer>,
+  { found, erased, topics, logs, entities }: Erasure,
+  traces: readonly LedgerWrite[],
+  receipt: LedgerWrite,
+): Promise<void> {
   const at = context.calendar.now;
-  const gone = new Set([...found.messages.map(({ key }) => key), ...found.facts.map(({ id }) => id)]);
-  const ledgerWrites: LedgerWrite[] = [
-    ...[...gone, receipt.entry.key].map((key): LedgerWrite => ({ ledger: 'erased', entry: { key, at } })),
-    ...erasure.rewritten,
-    receipt,
-  ];
-  await context.store.purge(erasure.purge);
+  const { rewritten, entries } = await withoutTraces(context, erased, traces);
+  const renamed = found.recordedMessages.filter(({ key }) => !found.messages.has(key));
+  const tombstones = [...found.messages.keys(), ...found.facts.keys(), receipt.entry.key].map(
+    (key): LedgerWrite => ({ ledger: 'erased', entry: { key, at } }),
+  );
+  const messages = [...found.messages.keys(), ...renamed.map(({ key }) => key)];
+  await context.store.purge({ topics, messages, entities, entries });
   await append(context, {
-    messages: found.recordedMessages
-      .filter(({ key }) => !gone.has(key))
-      .map((message) => ({ ...message, recordedBy: ERASED_NAME })),
+    messages: renamed.map((message) => ({ ...message, recordedBy: ERASED_NAME })),
     facts: logs.flatMap(({ facts }) => facts.map(withIndexTerms)),
     findings: logs.flatMap(({ findings }) => findings),
     rulings: logs.flatMap(({ rulings }) => rulings),
-    ledgerWrites,
+    ledgerWrites: [...tombstones, ...rewritten, receipt],
+  });
+}
+
+/** Removes the traces that other writes left in the ledgers while those were being scanned. */
+export async function sweepTraces(runtime: Runtime, erased: Erased): Promise<void> {
+  const traces = await findTraces(runtime, erased);
+  if (traces.length === 0) return;
+  await runtime.write(async (context) => {
+    const { rewritten, entries } = await withoutTraces(context, erased, traces);
+    await context.store.purge({ topics: [], messages: [], entities: [], entries });
+    await append(context, { ledgerWrites: rewritten });
   });
 }

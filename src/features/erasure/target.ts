@@ -1,10 +1,18 @@
+import { setImmediate } from 'node:timers/promises';
 import { quote } from '../../core/call/arguments.ts';
+import type { Runtime } from '../../core/call/operation.ts';
 import { scanLog } from '../../core/view/scan.ts';
 import { HithertoError } from '../../shared/errors.ts';
-import type { StoredFact, StoredMessage } from '../../store/records.ts';
+import type { LogRecords, StoredFact, StoredMessage } from '../../store/records.ts';
 import type { Reader } from '../../store/store.ts';
 import { factsNamedBy } from '../../timeline/log.ts';
 import { movedCopies } from './moves.ts';
+
+// Finds what an erasure is about. The whole log is scanned in short reads, which hold up no write. `find` then scans
+// only what has arrived since, so it is quick enough to run inside the write that erases.
+
+export const SCAN_PAGE = 200;
+const WHOLE_SESSION = 2 ** 31 - 1;
 
 /** Exactly one is set. */
 export interface Target {
@@ -20,14 +28,22 @@ export interface Matcher {
   isIn(texts: readonly (string | undefined)[]): boolean;
 }
 
+/** A record that goes, and why. */
+export interface Match<Record> {
+  readonly record: Record;
+  readonly why: string;
+}
+
 /** What an erasure touches. */
 export interface Matches {
-  readonly facts: StoredFact[];
-  readonly messages: Pick<StoredMessage, 'key' | 'sessionId' | 'text' | 'files'>[];
-  /** These stay, but lose a name or a note. */
+  /** By id. */
+  readonly facts: Map<string, Match<StoredFact>>;
+  /** By key. */
+  readonly messages: Map<string, Match<StoredMessage>>;
+  /** These stay, but lose the name of who recorded them. */
   readonly recordedMessages: StoredMessage[];
-  readonly recordedFacts: Set<string>;
-  readonly ruledFacts: Set<string>;
+  /** The ids of facts that stay, but lose a name or a quote, or whose rulings or findings lose words. */
+  readonly edited: Set<string>;
   readonly sessions: Set<string>;
 }
 
@@ -35,34 +51,152 @@ function fold(text: string): string {
   return text.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ');
 }
 
-export function matcherFor({ author, containing }: Target): Matcher {
-  const needle = containing === undefined ? undefined : fold(containing);
-  const isIn: Matcher['isIn'] = (texts) =>
-    needle !== undefined && texts.some((text) => text && fold(text).includes(needle));
-  return { isIn, isName: (name) => (author === undefined ? isIn([name]) : fold(name) === fold(author)) };
+function wordsOf(text: string): string {
+  return ` ${fold(text)
+    .replace(/[^\p{L}\p{N}]+/gu, ' ')
+    .trim()} `;
 }
 
-export async function find(store: Reader, target: Target): Promise<Matches> {
+/** Prose matches anywhere, as a secret may be part of a longer string. A name matches by whole words. */
+export function matcherFor({ author, containing }: Target): Matcher {
+  const needle = containing === undefined ? undefined : fold(containing);
+  const words = wordsOf(containing ?? '');
+  const isIn: Matcher['isIn'] = (texts) =>
+    needle !== undefined && texts.some((text) => text && fold(text).includes(needle));
+  return {
+    isIn,
+    isName: (name) =>
+      author === undefined ? isIn([name]) && wordsOf(name).includes(words) : fold(name) === fold(author),
+  };
+}
+
+type Kind = keyof LogRecords;
+const KINDS: readonly Kind[] = ['messages', 'facts', 'findings', 'rulings'];
+
+/** The keys of the records that may be affected, gathered over as many transactions as it takes. */
+export class LogScan {
+  readonly target: Target;
+  readonly matcher: Matcher;
+  readonly messages = new Set<string>();
+  readonly facts = new Set<string>();
+  /** For a message's key, the facts that quote it. */
+  readonly citing = new Map<string, string[]>();
+  /** Facts that stay, but are named by a ruling or a finding that loses words. */
+  readonly annotated = new Set<string>();
+  private readonly last = new Map<Kind, { seq: number; record: LogRecords[Kind] }>();
+
+  constructor(target: Target) {
+    this.target = target;
+    this.matcher = matcherFor(target);
+  }
+
+  /** Reads the whole log, a page to a transaction. */
+  async run({ read }: Runtime): Promise<void> {
+    for (const kind of this.kinds()) {
+      for (let more = true; more; await setImmediate()) {
+        const page = await read(async ({ store }) => store.scan(kind, await this.resumeAfter(store, kind), SCAN_PAGE));
+        for (const item of page) this.note(kind, item);
+        more = page.length === SCAN_PAGE;
+      }
+    }
+  }
+
+  async catchUp(store: Reader): Promise<void> {
+    for (const kind of this.kinds()) {
+      for await (const item of scanLog(store, kind, await this.resumeAfter(store, kind))) this.note(kind, item);
+    }
+  }
+
+  /** Why a record goes, if the target's words or person are in it. */
+  whyOf(record: StoredFact | StoredMessage): string | undefined {
+    const { isIn, isName } = this.matcher;
+    if (isName(record.author)) return `its author is ${record.author}`;
+    if (this.target.containing === undefined) return undefined;
+    const { text, project, sessionId, branch } = record;
+    const prose =
+      'claim' in record
+        ? { text, ...pick(record, 'subject', 'predicate', 'object', 'reason'), 'list of things': record.things?.join() }
+        : { text, link: record.url };
+    const names = { project, branch, 'session id': sessionId, id: 'claim' in record ? undefined : record.id };
+    const [field] =
+      Object.entries(prose).find(([, value]) => isIn([value])) ??
+      Object.entries(names).find(([, value]) => value !== undefined && isName(value)) ??
+      [];
+    return field && `its ${field} contains it`;
+  }
+
+  /** A fact or a session is looked up, so only the facts that quote its messages have to be searched for. */
+  private kinds(): readonly Kind[] {
+    return (this.target.id ?? this.target.sessionId) === undefined ? KINDS : ['facts'];
+  }
+
+  /** After another erasure a store may use its last numbers again. Then the scan starts over. */
+  private async resumeAfter(store: Reader, kind: Kind): Promise<number> {
+    const last = this.last.get(kind);
+    if (!last) return 0;
+    const [stored] = await store.scan(kind, last.seq - 1, 1);
+    return stored?.seq === last.seq && identityOf(stored.record) === identityOf(last.record) ? last.seq : 0;
+  }
+
+  private note(kind: Kind, item: { seq: number; record: LogRecords[Kind] }): void {
+    const { isIn, isName } = this.matcher;
+    const { record } = item;
+    this.last.set(kind, item);
+    if ('relation' in record) {
+      if (isIn([record.reason])) this.annotated.add(record.first);
+    } else if ('by' in record) {
+      if (isName(record.by) || isIn([record.note])) this.annotated.add(factsNamedBy(record)[0] as string);
+    } else if ('claim' in record) {
+      if (this.whyOf(record) || isName(record.recordedBy) || isIn(record.quotes ?? [])) this.facts.add(record.id);
+      for (const key of record.cites ?? []) this.citing.set(key, [...(this.citing.get(key) ?? []), record.id]);
+    } else if (this.whyOf(record) || isName(record.recordedBy)) this.messages.add(record.key);
+  }
+}
+
+function pick<Key extends keyof StoredFact>(fact: StoredFact, ...keys: Key[]): Pick<StoredFact, Key> {
+  return Object.fromEntries(keys.map((key) => [key, fact[key]])) as Pick<StoredFact, Key>;
+}
+
+function identityOf(record: LogRecords[Kind]): string {
+  if ('relation' in record) return `${record.first} ${record.second}`;
+  return 'key' in record ? record.key : record.id;
+}
+
+/** What the erasure touches in the store as it now stands. */
+export async function find(store: Reader, scan: LogScan): Promise<Matches> {
+  await scan.catchUp(store);
+  const { id, sessionId } = scan.target;
   const found: Matches = {
-    facts: [],
-    messages: [],
+    facts: new Map(),
+    messages: new Map(),
     recordedMessages: [],
-    recordedFacts: new Set(),
-    ruledFacts: new Set(),
+    edited: new Set(scan.annotated),
     sessions: new Set(),
   };
-  const matcher = matcherFor(target);
-  if (target.id !== undefined) found.facts.push(await factWithId(store, target.id));
-  else if (target.sessionId === undefined) await searchEverything(store, matcher, found);
-  else await searchSession(store, target.sessionId, found);
+  if (id !== undefined) addFacts(found, [await factWithId(store, id)], 'it is the fact that you named');
+  else if (sessionId === undefined) await addScanned(store, scan, found);
+  else {
+    addFacts(found, await store.facts({ sessionId }), 'it is of that session');
+    addMessages(found, await store.lastMessages(sessionId, WHOLE_SESSION), 'it is of that session');
+    found.sessions.add(sessionId);
+  }
+  const factsSoFar = (): StoredFact[] => [...found.facts.values()].map(({ record }) => record);
+  addFacts(found, await movedCopies(store, factsSoFar()), 'it is a promoted or demoted copy of a fact that goes');
 
-  found.facts.push(...(await movedCopies(store, found.facts)));
-
-  // A fact's source says the same in the same words.
-  const doomed = new Set(found.messages.map(({ key }) => key));
-  const sources = new Set(found.facts.flatMap(({ source }) => (source && !doomed.has(source) ? source : [])));
-  for (const message of await store.messages([...sources])) found.messages.push(message);
+  // A fact's source says the same in the same words. A named fact also takes the other messages that it quotes.
+  const sources = factsSoFar().flatMap(({ source, cites = [] }) => [source ?? [], id ? cites : []].flat());
+  const unread = [...new Set(sources)].filter((key) => !found.messages.has(key));
+  addMessages(found, await store.messages(unread), 'a fact that goes came from it');
+  for (const key of found.messages.keys()) for (const citing of scan.citing.get(key) ?? []) found.edited.add(citing);
   return found;
+}
+
+function addFacts({ facts }: Matches, records: readonly StoredFact[], why: string): void {
+  for (const record of records) if (!facts.has(record.id)) facts.set(record.id, { record, why });
+}
+
+function addMessages({ messages }: Matches, records: readonly StoredMessage[], why: string): void {
+  for (const record of records) if (!messages.has(record.key)) messages.set(record.key, { record, why });
 }
 
 async function factWithId(store: Reader, id: string): Promise<StoredFact> {
@@ -71,30 +205,34 @@ async function factWithId(store: Reader, id: string): Promise<StoredFact> {
   throw new HithertoError('not_found', `id: there is no fact ${quote(id)} in this dataset. recall shows ids.`);
 }
 
-async function searchSession(store: Reader, sessionId: string, found: Matches): Promise<void> {
-  for (const fact of await store.facts({ sessionId })) found.facts.push(fact);
-  for (const message of await store.lastMessages(sessionId, 2 ** 31 - 1)) found.messages.push(message);
-  found.sessions.add(sessionId);
+async function addScanned(store: Reader, scan: LogScan, found: Matches): Promise<void> {
+  const { isName } = scan.matcher;
+  for (const message of await store.messages([...scan.messages])) {
+    const why = scan.whyOf(message);
+    if (why) addMessages(found, [message], why);
+    else if (isName(message.recordedBy)) found.recordedMessages.push(message);
+    if (isName(message.author)) found.sessions.add(message.sessionId);
+  }
+  for (const fact of await store.facts({ ids: [...scan.facts] })) {
+    const why = scan.whyOf(fact);
+    if (why) addFacts(found, [fact], why);
+    else found.edited.add(fact.id);
+    // Its messages may have expired.
+    if (fact.sessionId !== undefined && isName(fact.author)) found.sessions.add(fact.sessionId);
+  }
+  for (const sessionId of found.sessions) {
+    const replies = repliesTo(isName, (await store.lastMessages(sessionId, WHOLE_SESSION)).reverse());
+    addMessages(found, replies, 'it is their agent’s reply or action');
+    const concluded = replies.length === 0 ? [] : await store.facts({ sources: replies.map(({ key }) => key) });
+    addFacts(found, concluded, 'it came from their agent’s reply');
+  }
 }
 
-async function searchEverything(store: Reader, { isName, isIn }: Matcher, found: Matches): Promise<void> {
-  for await (const { record: message } of scanLog(store, 'messages')) {
-    const { key, id, sessionId, text, author, project, recordedBy, files } = message;
-    if (isName(author) || isIn([text, id, sessionId, project])) {
-      // Only the start is kept, for the preview: there may be very many.
-      found.messages.push({ key, sessionId, files, text: text.slice(0, 2000) });
-      if (isName(author)) found.sessions.add(sessionId);
-    } else if (isName(recordedBy)) found.recordedMessages.push(message);
-  }
-  for await (const { record: fact } of scanLog(store, 'facts')) {
-    const { text, subject, predicate, object, reason, project, sessionId } = fact;
-    if (isName(fact.author) || isIn([text, subject, predicate, object, reason, project, sessionId])) {
-      found.facts.push(fact);
-      // Its messages may have expired.
-      if (sessionId !== undefined && isName(fact.author)) found.sessions.add(sessionId);
-    } else if (isName(fact.recordedBy)) found.recordedFacts.add(fact.id);
-  }
-  for await (const { record: ruling } of scanLog(store, 'rulings')) {
-    if (isName(ruling.by) || isIn([ruling.note])) found.ruledFacts.add(factsNamedBy(ruling)[0] as string);
-  }
+/** What the agent said and did in a person's turns. These repeat the person's words, whoever is named as author. */
+function repliesTo(isName: Matcher['isName'], session: readonly StoredMessage[]): StoredMessage[] {
+  let speaker = session.find(({ role }) => role === 'user')?.author;
+  return session.filter(({ role, author }) => {
+    if (role === 'user') speaker = author;
+    return role !== 'user' && speaker !== undefined && isName(speaker);
+  });
 }
