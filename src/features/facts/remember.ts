@@ -14,6 +14,7 @@ import { append } from '../../core/write/append.ts';
 import { clashLines } from '../../core/write/clashes.ts';
 import { compose } from '../../core/write/compose.ts';
 import { receiptFor } from '../../core/write/receipt.ts';
+import { reconcile } from '../../core/write/reconcile.ts';
 import type { Calendar } from '../../language/time/calendar.ts';
 import { findValidity, type Validity } from '../../language/time/statement.ts';
 import { LIMITS } from '../../shared/limits.ts';
@@ -56,6 +57,7 @@ export const remember = defineWrite({
     statement: z.string().describe("The id of this statement itself. A repeat's differs from its fact's."),
     contradictions: z.array(shapes.contradiction),
     overrides: z.array(shapes.fact),
+    assumed: z.array(z.string()).optional().describe('How doubtful dates in the text were read'),
   }),
 
   async run(given, context) {
@@ -65,7 +67,8 @@ export const remember = defineWrite({
     checkStructure(given);
     const learnedAt = learnedAtOf('learnedAt', given.learnedAt, calendar);
     const replaces = await requireFacts(view, 'replaces', given.replaces ?? []);
-    const fresh = compose(
+    const validity = validityOf(given, learnedAt, calendar);
+    const composed = compose(
       {
         ...given,
         kind: given.kind ?? 'fact',
@@ -74,11 +77,13 @@ export const remember = defineWrite({
         basis: given.basis ?? 'stated',
         confidence: 1,
         learnedAt,
-        validity: validityOf(given, learnedAt, calendar),
+        validity,
         replaces,
       },
       context,
     );
+    const fresh = await reconcile(context.store, composed);
+    const { assumed } = validity;
     checkAuthor(caller, fresh.fact);
     checkMayChange(caller, replaces);
     checkReplaced(fresh.fact, replaces);
@@ -90,10 +95,16 @@ export const remember = defineWrite({
     const receipt = await receiptFor(view, [fresh.fact], effects);
     const fact = receipt.facts[0] as shapes.Fact;
     return {
-      data: { fact, statement: fresh.fact.id, contradictions: receipt.contradictions, overrides: receipt.overrides },
+      data: {
+        fact,
+        statement: fresh.fact.id,
+        contradictions: receipt.contradictions,
+        overrides: receipt.overrides,
+        assumed,
+      },
       text() {
         const heading = fact.id === fresh.fact.id ? 'Remembered' : 'Already known; your statement supports';
-        const lines = clashLines(receipt);
+        const lines = [...(assumed ?? []), ...clashLines(receipt)];
         return withinBudget(`${heading}: ${factLine(fact)}`, lines, leftOut(lines));
       },
     };
