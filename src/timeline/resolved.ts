@@ -11,6 +11,8 @@ export type WinRule = 'replaces' | 'corrects' | 'announced' | 'same author' | 's
 
 export interface ScopedInterval extends Interval {
   readonly scope: Scope;
+  /** Set if it applies on this branch only. */
+  readonly branch?: string;
 }
 
 /**
@@ -31,7 +33,7 @@ export interface Row extends Interval {
   readonly confidence: number;
   /** When it was in dispute, by the scope in which the dispute lies. */
   readonly disputed: readonly ScopedInterval[];
-  /** When a narrower scope's fact takes its place there. */
+  /** When a narrower scope's or a branch's fact takes its place there. In its own scope: when it only repeats one. */
   readonly overridden: readonly ScopedInterval[];
   /** The row that it took over from. */
   readonly previous?: string;
@@ -39,6 +41,14 @@ export interface Row extends Interval {
   readonly corrected?: string;
   /** Another row takes over where this one ends. */
   readonly followed: boolean;
+  /** It holds on this branch only. */
+  readonly branch?: string;
+  /** It ended because its branch did. */
+  readonly branchEnd?: 'merged' | 'dropped';
+  /** For a working rule or gotcha of a branch: from when it clashes with nothing, and so applies off the branch too. */
+  readonly portableFrom?: number;
+  /** It began when this branch was merged. */
+  readonly mergedFrom?: string;
 }
 
 export type ClosedStatus = 'superseded' | 'lapsed' | 'resolved' | 'dismissed';
