@@ -55,7 +55,7 @@ function forgiveObject(value: unknown, { properties = {}, required = [] }: JsonS
   const entries = Object.entries(value).flatMap(([key, item]): [string, unknown][] => {
     const property = Object.hasOwn(properties, key) ? properties[key] : undefined;
     if (!property) return item === undefined ? [] : [[key, item]];
-    const blank = item === '' || (Array.isArray(item) && item.length === 0);
+    const blank = item === '' || (Array.isArray(item) && item.length === 0 && property.minItems !== 0);
     return item === null || item === undefined || (blank && !required.includes(key))
       ? []
       : [[key, forgive(item, property)]];
