@@ -1,5 +1,6 @@
 import { Counter, collectDefaultMetrics, Histogram, Registry } from 'prom-client';
-import type { Caller } from '../core/call/caller.ts';
+import { checkCounts } from '../core/call/arguments.ts';
+import { type Caller, meets } from '../core/call/caller.ts';
 import type { Reply } from '../core/call/operation.ts';
 import { OPERATIONS } from '../service/registry.ts';
 import type { Service } from '../service/service.ts';
@@ -39,6 +40,9 @@ export class Monitor {
     const stop = this.calls.startTimer({ operation });
     let outcome = 'ok';
     try {
+      // Here too, because a write's arguments are copied to another thread before they are checked.
+      const found = OPERATIONS.get(name);
+      if (found && found.effect !== 'reads' && meets(caller, found)) checkCounts(found.input, given);
       return await this.service.run(name, given, caller);
     } catch (error) {
       const failure = this.failureOf(error);

@@ -3,16 +3,29 @@ import { HithertoError } from '../../shared/errors.ts';
 import { type JsonSchema, jsonSchemaOf } from './json-schema.ts';
 
 const MAX_PROBLEMS = 5;
+/** With more than these in one object, the rest of the call is not checked. */
+const MAX_UNKNOWN_KEYS = 20;
+
+interface CountedSchema extends JsonSchema {
+  minItems?: number;
+  maxItems?: number;
+  additionalProperties?: unknown;
+}
 
 /** Checks a call's arguments, after forgiving the ways in which models and shells spell them. */
 export function parseArguments<Input extends z.ZodObject>(input: Input, given: unknown): z.output<Input> {
   const schema = jsonSchemaOf(input);
-  const parsed = input.safeParse(forgive(given ?? {}, schema), { reportInput: true });
+  const parsed = input.safeParse(forgive(given ?? {}, schema, ''), { reportInput: true });
   if (parsed.success) return parsed.data;
   const { issues } = parsed.error;
   const problems = issues.slice(0, MAX_PROBLEMS).map((issue) => describe(issue, schema));
   if (issues.length > MAX_PROBLEMS) problems.push(`There are ${issues.length - MAX_PROBLEMS} more problems.`);
   throw new HithertoError('invalid', problems.join(' '));
+}
+
+/** Refuses a list that is too long, or a flood of unknown arguments, before anything is done for each of them. */
+export function checkCounts(input: z.ZodObject, given: unknown): void {
+  forgive(given ?? {}, jsonSchemaOf(input), '');
 }
 
 export function refuse(message: string): never {
@@ -29,13 +42,16 @@ function nameOfType(value: object): string {
 }
 
 /** Follows the schema rather than the value, so that nesting in the input costs nothing. */
-function forgive(value: unknown, schema: JsonSchema): unknown {
+function forgive(value: unknown, schema: CountedSchema, name: string): unknown {
   switch (schema.type) {
     case 'object':
-      return forgiveObject(fromJson(value), schema);
+      return forgiveObject(fromJson(value), schema, name);
     case 'array': {
       const list = typeof value === 'string' && !value.trimStart().startsWith('[') ? [value] : fromJson(value);
-      return Array.isArray(list) ? list.map((item) => forgive(item, schema.items ?? {})) : list;
+      if (!Array.isArray(list)) return list;
+      const { minItems, maxItems = Infinity, items = {} } = schema;
+      if (list.length > maxItems) refuse(tooManyItems(name, maxItems, minItems === maxItems));
+      return list.map((item, index) => forgive(item, items, `${name}[${index}]`));
     }
     case 'integer':
     case 'number':
@@ -50,15 +66,21 @@ function forgive(value: unknown, schema: JsonSchema): unknown {
   }
 }
 
-function forgiveObject(value: unknown, { properties = {}, required = [] }: JsonSchema): unknown {
+function forgiveObject(value: unknown, schema: CountedSchema, name: string): unknown {
   if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
+  const { properties = {}, required = [], additionalProperties } = schema;
+  const keys = additionalProperties === false ? Object.keys(value) : [];
+  if (keys.length > Object.keys(properties).length + MAX_UNKNOWN_KEYS) {
+    const unknown = keys.filter((key) => !Object.hasOwn(properties, key));
+    refuse(unknownArguments(name, unknown, schema));
+  }
   const entries = Object.entries(value).flatMap(([key, item]): [string, unknown][] => {
-    const property = Object.hasOwn(properties, key) ? properties[key] : undefined;
+    const property: CountedSchema | undefined = Object.hasOwn(properties, key) ? properties[key] : undefined;
     if (!property) return item === undefined ? [] : [[key, item]];
     const blank = item === '' || (Array.isArray(item) && item.length === 0 && property.minItems !== 0);
     return item === null || item === undefined || (blank && !required.includes(key))
       ? []
-      : [[key, forgive(item, property)]];
+      : [[key, forgive(item, property, name ? `${name}.${key}` : key)]];
   });
   return Object.fromEntries(entries);
 }
@@ -94,9 +116,7 @@ function describe(issue: z.core.$ZodIssue, schema: JsonSchema): string {
         (parent, step) => (typeof step === 'number' ? parent?.items : parent?.properties?.[String(step)]),
         schema,
       );
-      const unknown = issue.keys.slice(0, MAX_PROBLEMS).map(quote).join(', ');
-      const known = Object.keys(owner?.properties ?? {}).join(', ');
-      return `Unknown argument ${unknown}${path ? ` in ${name}` : ''}. Use: ${known}.`;
+      return unknownArguments(path.slice(1), issue.keys, owner);
     }
     case 'invalid_type':
       return `${name} must be ${EXPECTED[issue.expected] ?? issue.expected}, not ${quote(issue.input)}.`;
@@ -111,10 +131,20 @@ function describe(issue: z.core.$ZodIssue, schema: JsonSchema): string {
       if (issue.origin === 'string')
         return `${name} is too long: the limit is ${issue.maximum} characters. Split or shorten it.`;
       if (issue.origin !== 'array') return `${name} must be at most ${issue.maximum}.`;
-      return issue.exact
-        ? `${name} needs exactly ${issue.maximum} items.`
-        : `${name} has too many items: the limit is ${issue.maximum}. Send them in several calls.`;
+      return tooManyItems(name, Number(issue.maximum), issue.exact);
     default:
       return `${name}: ${issue.message}.`;
   }
+}
+
+function unknownArguments(name: string, keys: readonly string[], owner: JsonSchema | undefined): string {
+  const unknown = keys.slice(0, MAX_PROBLEMS).map(quote).join(', ');
+  const known = Object.keys(owner?.properties ?? {}).join(', ');
+  return `Unknown argument ${unknown}${name ? ` in ${name}` : ''}. Use: ${known}.`;
+}
+
+function tooManyItems(name: string, limit: number, isExact?: boolean): string {
+  return isExact
+    ? `${name} needs exactly ${limit} items.`
+    : `${name} has too many items: the limit is ${limit}. Send them in several calls.`;
 }

@@ -1,0 +1,31 @@
+import { expect, test } from 'vitest';
+import { parseArguments } from '../../src/core/call/arguments.ts';
+import { callerFor, LOCAL_USER } from '../../src/core/call/caller.ts';
+import { createLogger } from '../../src/server/log.ts';
+import { Monitor } from '../../src/server/monitor.ts';
+import { OPERATIONS } from '../../src/service/registry.ts';
+
+const { input } = OPERATIONS.get('ingest_session');
+
+/** `count` members, any of which fails the test if it is read. */
+function untouchable(container, count, keyOf) {
+  const get = () => expect.unreachable('a member was read');
+  for (let index = 0; index < count; index++) Object.defineProperty(container, keyOf(index), { get, enumerable: true });
+  return container;
+}
+
+const CASES = [
+  [{ messages: untouchable([], 1001, String) }, /^messages has too many items: the limit is 1000\./],
+  [{ messages: JSON.stringify(Array(1001).fill({})) }, /^messages has too many items/],
+  [untouchable({}, 100, (index) => `k${index}`), /^Unknown argument "k0", "k1", "k2", "k3", "k4"\. Use: .*sessionId/],
+  [{ messages: [{}, untouchable({}, 100, (index) => `k${index}`)] }, /^Unknown argument "k0".* in messages\[1\]\./],
+];
+
+test('too many items or unknown keys are refused by their count, before a write leaves this thread', async () => {
+  const service = { run: () => expect.unreachable('the call was passed on') };
+  const monitor = new Monitor(service, createLogger('silent'));
+  for (const [given, message] of CASES) {
+    expect(() => parseArguments(input, given)).toThrow(message);
+    await expect(monitor.run('ingest_session', given, callerFor(LOCAL_USER))).rejects.toThrow(message);
+  }
+});
