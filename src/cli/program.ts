@@ -1,5 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import { feature as curation } from '../features/curation/feature.ts';
+import { feature as reading } from '../features/reading/feature.ts';
 import { TOOLS } from '../service/registry.ts';
 import { HithertoError } from '../shared/errors.ts';
 import { VERSION } from '../shared/version.ts';
@@ -11,6 +12,7 @@ import { addImportCommand } from './import-command.ts';
 import { addJobCommands } from './job-commands.ts';
 import { addMigrateCommand } from './migrate-command.ts';
 import { addModelsCommand } from './models-command.ts';
+import { addReadCommand } from './read-command.ts';
 import { addServeCommand } from './serve-command.ts';
 import { addSetupCommands } from './setup-commands.ts';
 import { addAliasCommands, addOperationCommands } from './tool-commands.ts';
@@ -31,6 +33,7 @@ program.commandsGroup('Start:');
 addServeCommand(program);
 addDemoCommand(program);
 addImportCommand(program);
+addReadCommand(program);
 addModelsCommand(program);
 
 program.commandsGroup('Agents:');
@@ -44,7 +47,10 @@ program
   .option('--url <url>', 'the MCP endpoint, for a client with a dataset of its own');
 
 program.commandsGroup('Tools:');
-addOperationCommands(program, TOOLS.keys());
+addOperationCommands(
+  program,
+  [...TOOLS.keys()].filter((name) => !(name in reading.tools)),
+);
 
 program.commandsGroup('Curate:');
 addOperationCommands(program, Object.keys(curation.operations));

@@ -26,7 +26,7 @@ export interface LanguageModelUse {
   readonly model: LanguageModel;
   /** For all replicas together, from midnight UTC. */
   readonly dailyTokens: number;
-  /** How long a session must be quiet before less than a full call's worth of it is sent. */
+  /** How long a session must be quiet before it is read. */
   readonly delayMs: number;
   readonly timeLimitMs: number;
 }

@@ -16,7 +16,7 @@ import { type JsonSchema, jsonSchemaOf } from '../core/call/json-schema.ts';
 import type { Operation } from '../core/call/operation.ts';
 import { TOOLS } from '../service/registry.ts';
 import { VERSION } from '../shared/version.ts';
-import { INSTRUCTIONS } from './instructions.ts';
+import { INSTRUCTIONS, READ_PROMPT } from './instructions.ts';
 import type { Monitor } from './monitor.ts';
 
 export interface McpCall {
@@ -62,7 +62,14 @@ async function answerInJson(monitor: Monitor, request: Request, call: McpCall): 
 function serverFor(monitor: Monitor, { caller, structured }: McpCall): Server {
   const server = new Server(
     { name: 'hitherto', title: 'Hitherto', version: VERSION },
-    { instructions: INSTRUCTIONS, capabilities: { tools: { listChanged: false }, resources: { listChanged: false } } },
+    {
+      instructions: INSTRUCTIONS,
+      capabilities: {
+        tools: { listChanged: false },
+        resources: { listChanged: false },
+        prompts: { listChanged: false },
+      },
+    },
   );
   server.setRequestHandler('tools/list', () => ({
     tools: LISTED.filter(({ operation }) => meets(caller, operation)).map(({ tool }) => tool),
@@ -78,6 +85,7 @@ function serverFor(monitor: Monitor, { caller, structured }: McpCall): Server {
     }
   });
   serveBrief(server, monitor, caller);
+  servePrompts(server);
   return server;
 }
 
@@ -99,6 +107,16 @@ function serveBrief(server: Server, monitor: Monitor, caller: Caller): void {
       const { status, message } = monitor.failureOf(error);
       throw new ProtocolError(status < 500 ? INVALID_PARAMS : INTERNAL_ERROR, message);
     }
+  });
+}
+
+function servePrompts(server: Server): void {
+  const { text, ...prompt } = READ_PROMPT;
+  server.setRequestHandler('prompts/list', () => ({ prompts: [prompt] }));
+  server.setRequestHandler('prompts/get', ({ params: { name } }) => {
+    if (name !== prompt.name)
+      throw new ProtocolError(INVALID_PARAMS, `There is no prompt ${quote(name)}. Use ${prompt.name}.`);
+    return { messages: [{ role: 'user' as const, content: { type: 'text' as const, text } }] };
   });
 }
 

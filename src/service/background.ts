@@ -1,6 +1,7 @@
 import { setImmediate as yieldToCalls } from 'node:timers/promises';
 import { SERVER_DATASET, SERVER_ITSELF } from '../core/call/caller.ts';
 import { backfill } from '../features/jobs/embedding.ts';
+import { resumeReading } from '../features/jobs/reading.ts';
 import { runnersFor } from '../features/jobs/runner.ts';
 import { DAY } from '../timeline/intervals.ts';
 import type { ResultOf } from './registry.ts';
@@ -99,9 +100,10 @@ export class Background {
 
   private async backfill(): Promise<void> {
     const { local } = this.service.models;
-    if (!local) return;
     for (const dataset of await this.datasets()) {
-      while (!this.stopping.signal.aborted && (await backfill(this.service.runtimeIn(dataset), local)))
+      if (this.stopping.signal.aborted) return;
+      await resumeReading(this.service.runtimeIn(dataset), this.stopping.signal);
+      while (local && !this.stopping.signal.aborted && (await backfill(this.service.runtimeIn(dataset), local)))
         await yieldToCalls();
     }
   }

@@ -3,6 +3,7 @@ import type { LedgerEntry } from './records.ts';
 
 // What the optional models leave in a dataset. None of it is exported, since it can be made again.
 
+/** `llm-extract` is reading. Only earlier releases made the three besides it and `embed`; they end with no work. */
 export const JOB_TYPES = ['embed', 'extract', 'compare', 'llm-extract', 'llm-judge'] as const;
 export type JobType = (typeof JOB_TYPES)[number];
 
@@ -13,9 +14,9 @@ export interface Job extends LedgerEntry {
   /** Message keys and fact ids. */
   readonly messages: readonly string[];
   readonly facts: readonly string[];
-  /** How much a language model's job has gathered, and how many of its calls are done. */
-  readonly size?: number;
-  readonly done?: number;
+  /** For reading: the size of task that the model last managed, and whether to read sessions that are still going. */
+  readonly readSize?: number;
+  readonly urgent?: boolean;
   readonly attempts: number;
   /** It was taken, and `at` is when its taker is given up for dead. */
   readonly running?: boolean;

@@ -6,7 +6,7 @@ const LAYERS = `
   shared timeline language store models analysis
   core/call core/view core/search core/write core/jobs
   features/sessions features/usage features/branches features/facts features/documents features/code
-  features/erasure features/curation features/jobs features/reading features/history features/recall
+  features/erasure features/curation features/reading features/jobs features/history features/recall
   features/briefing features/review features/notifications features/transfer features/check features/admin
   features/oauth
   service sources hook setup client readers importer server demo cli dashboard index.ts

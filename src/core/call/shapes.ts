@@ -28,6 +28,8 @@ export const fact = z.object({
   basis,
   confidence: z.number(),
   disputed: z.boolean(),
+  extractor: z.string().optional().describe('What found it in a session: rules or reader.'),
+  quotes: z.array(z.string()).optional().describe('From a reader: the words that proposed it, and that accepted it.'),
   stale: z
     .object({ commit: z.string(), at: time, file: z.string(), symbol: z.string().optional() })
     .optional()

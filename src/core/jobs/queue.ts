@@ -38,7 +38,7 @@ export async function findDue({ store, calendar }: Context, types: readonly JobT
 function canJoin(found: readonly Job[], job: Job): boolean {
   const all = [...found, job];
   const records = all.reduce((sum, { messages, facts }) => sum + messages.length + facts.length, 0);
-  return records <= RECORDS_PER_JOB && all.every(({ type, size, attempts }) => type === job.type && !size && !attempts);
+  return records <= RECORDS_PER_JOB && all.every(({ type, attempts }) => type === 'embed' && !attempts);
 }
 
 /** Undefined if another replica was first, or the job has had all its attempts. */

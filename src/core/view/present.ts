@@ -61,6 +61,8 @@ export async function rowPresenter(
       learnedAt: iso(head.learnedAt),
       authors: [...row.authors],
       basis: row.basis,
+      extractor: head.extractor,
+      quotes: head.quotes && [...head.quotes],
       confidence: row.confidence,
       disputed: isDisputed(row, view.viewer, knownAt, window),
       stale: staleness(anchors.get(row.id) ?? [], asOf),

@@ -64,7 +64,7 @@ export const jobs = defineOperation({
       async ({ store }) => [await list(store, 'jobs', 'oldest'), await list(store, 'failures', 'newest')] as const,
     );
     const data: Status = {
-      local: local && { embedder: local.embedder, reranker: Boolean(local.rerank), entailment: Boolean(local.entail) },
+      local: local && { embedder: local.embedder, reranker: Boolean(local.rerank), entailment: false },
       llm:
         llm &&
         (await read(async (context) => {
@@ -92,7 +92,7 @@ export const jobs = defineOperation({
 
 function statusLines({ local, llm, waiting, failed, failures, atLeast }: Status): string[] {
   const some = (amount: number): string => `${atLeast ? 'at least ' : ''}${count(amount, 'job')}`;
-  const locals = local && [local.embedder, local.reranker && 'a reranker', local.entailment && 'an entailment model'];
+  const locals = local && [local.embedder, local.reranker && 'a reranker'];
   return [
     `Local models: ${locals?.filter(Boolean).join(', ') ?? 'none'}.`,
     llm
@@ -125,7 +125,7 @@ export const jobsRetry = defineOperation({
       const failed = await list(store, 'failures', 'oldest');
       const waiting = (await list(store, 'jobs', 'newest')).filter(({ at, running }) => at > calendar.now && !running);
       const again = [...failed, ...waiting].map((job) =>
-        jobWrite({ ...job, at: calendar.now, attempts: 0, running: undefined }),
+        jobWrite({ ...job, at: calendar.now, attempts: 0, running: undefined, urgent: true }),
       );
       if (again.length === 0) return 0;
       await append(context, {

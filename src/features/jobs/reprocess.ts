@@ -4,7 +4,6 @@ import { auditEntry } from '../../core/call/audit.ts';
 import * as fields from '../../core/call/fields.ts';
 import { type Context, defineWrite } from '../../core/call/operation.ts';
 import * as shapes from '../../core/call/shapes.ts';
-import { extractionJobs, type JobWrite, localJobs } from '../../core/jobs/enqueue.ts';
 import { loadAliases, NO_ALIASES } from '../../core/search/aliases.ts';
 import { count } from '../../core/view/lines.ts';
 import { listed, Pager } from '../../core/view/paging.ts';
@@ -18,8 +17,7 @@ import type { StoredFact, StoredMessage } from '../../store/records.ts';
 import type { Writer } from '../../store/store.ts';
 import type { Finding } from '../../timeline/log.ts';
 import { isDocument } from '../documents/version.ts';
-import { extractByRules } from '../sessions/found.ts';
-import { exchangesOf, lateFacts } from '../sessions/later.ts';
+import { newGuesses } from './reextract.ts';
 
 const PAGE = 200;
 
@@ -27,18 +25,17 @@ const reprocessed = z.object({
   messages: z.int().describe('How many were read.'),
   facts: z.int().describe('How many new ones they gave.'),
   links: z.int().describe('Repeats and clashes that aliases showed.'),
-  jobs: z.int().describe('Left for the models.'),
+  jobs: z.int().describe('Always 0: a reader takes unread turns by itself.'),
 });
 
-export function reprocessedLine({ messages, facts, links, jobs }: z.output<typeof reprocessed>): string {
-  const queued = jobs > 0 ? ' The models go on in the background; jobs shows how far.' : '';
-  return `Read ${count(messages, 'message')}: ${count(facts, 'new fact')}, and ${count(links, 'link')} through aliases.${queued}`;
+export function reprocessedLine({ messages, facts, links }: z.output<typeof reprocessed>): string {
+  return `Read ${count(messages, 'message')}: ${count(facts, 'new fact')}, and ${count(links, 'link')} through aliases.`;
 }
 
 export const reprocess = defineWrite({
   title: 'Reprocess stored messages',
   description:
-    'Run extraction over stored messages again, with the models that are now set up, and compare stored facts under ' +
+    'Run the built-in rules over unread messages again, and compare stored facts under ' +
     "today's aliases. It only adds, and leaves alone what somebody has ruled on. It does a page at a time.",
   role: 'admin',
   input: z.strictObject({
@@ -92,30 +89,17 @@ async function reread(
   messages: readonly StoredMessage[],
   stored: readonly StoredFact[],
 ): Promise<z.output<typeof reprocessed>> {
-  const exchanges = await exchangesOf(context.store, messages);
-  const readings = exchanges.map((exchange) => ({
-    source: exchange.message.key,
-    extractions: extractByRules(exchange, context),
-  }));
-  const facts = (await lateFacts(context, readings)).map(({ fresh }) => fresh);
+  const facts = await newGuesses(context, messages);
   const findings = await findingsThroughAliases(context, stored);
 
-  const jobs: JobWrite[] = localJobs(context, 'compare', { facts: stored.map(({ id }) => id) });
-  const sessions = new Map<string, StoredMessage[]>();
-  for (const message of messages) {
-    const group = JSON.stringify([message.sessionId, message.scope]);
-    sessions.set(group, [...(sessions.get(group) ?? []), message]);
-  }
-  for (const session of sessions.values()) jobs.push(...(await extractionJobs(context, session)));
-
-  if (facts.length + findings.length + jobs.length > 0) {
+  if (facts.length + findings.length > 0) {
     const noted = auditEntry(context, {
       ids: facts.map(({ fact }) => fact.id),
       detail: count(messages.length, 'message'),
     });
-    await append(context, { facts, findings, detect: true, ledgerWrites: [...jobs, noted] });
+    await append(context, { facts, findings, detect: true, ledgerWrites: [noted] });
   }
-  return { messages: messages.length, facts: facts.length, links: findings.length, jobs: jobs.length };
+  return { messages: messages.length, facts: facts.length, links: findings.length, jobs: 0 };
 }
 
 /** What the detector finds between stored facts only because of an alias, and has not logged yet. */

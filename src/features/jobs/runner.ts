@@ -7,8 +7,7 @@ import { HithertoError } from '../../shared/errors.ts';
 import type { Job, JobType } from '../../store/model-records.ts';
 import type { Store } from '../../store/store.ts';
 import { embed } from './embedding.ts';
-import { extractByLlm, extractLocally } from './extracting.ts';
-import { compare, judgeDoubts } from './second-opinions.ts';
+import { readingLeaseMs, readNextTask } from './reading.ts';
 import { isPaused, metered, updateSpending } from './spending.ts';
 
 const LEASE_MS = 120_000;
@@ -24,7 +23,7 @@ interface Lane {
   isPaused?(runtime: Runtime): Promise<boolean>;
 }
 
-export interface Workplace {
+export interface JobHost {
   readonly store: Store;
   readonly models: Models;
   now(): number;
@@ -32,57 +31,58 @@ export interface Workplace {
 }
 
 /** A runner for each kind of model, so that a slow language model never holds up the vectors. */
-export function runnersFor(workplace: Workplace): JobRunner[] {
-  const { local, llm } = workplace.models;
-  return [local && localLane(local), llm && llmLane(llm)].flatMap((lane) =>
-    lane ? new JobRunner(workplace, lane) : [],
-  );
+export function runnersFor(host: JobHost): JobRunner[] {
+  const { local, llm } = host.models;
+  return [local && localLane(local), llm && llmLane(llm)].flatMap((lane) => (lane ? new JobRunner(host, lane) : []));
 }
+
+const nothingToDo = async (): Promise<Outcome> => async () => ({});
 
 function localLane(local: LocalModels): Lane {
   return {
     leaseMs: LEASE_MS,
     handlers: {
       embed: (job, runtime) => embed(job, runtime, local),
-      extract: (job, runtime) => extractLocally(job, runtime, local),
-      compare: (job, runtime) => compare(job, runtime, local),
+      extract: nothingToDo,
+      compare: nothingToDo,
     },
   };
 }
 
 function llmLane(llm: LanguageModelUse): Lane {
   return {
-    leaseMs: LEASE_MS + llm.timeLimitMs,
+    leaseMs: readingLeaseMs(llm),
     isPaused: (runtime) => isPaused(runtime, llm),
     handlers: {
-      'llm-extract': (job, runtime, signal) => extractByLlm(job, runtime, metered(llm.model, runtime, signal)),
-      'llm-judge': (job, runtime, signal) => judgeDoubts(job, runtime, metered(llm.model, runtime, signal)),
+      'llm-extract': (job, runtime, signal) =>
+        readNextTask(job, runtime, { ...llm, model: metered(llm.model, runtime, signal) }),
+      'llm-judge': nothingToDo,
     },
   };
 }
 
 class JobRunner {
-  private readonly workplace: Workplace;
+  private readonly host: JobHost;
   private readonly lane: Lane;
   /** For each dataset, where in its queue to look from, so that another lane's backlog is passed only once. */
   private starts = new Map<string, number>();
   private outages = 0;
 
-  constructor(workplace: Workplace, lane: Lane) {
-    this.workplace = workplace;
+  constructor(host: JobHost, lane: Lane) {
+    this.host = host;
     this.lane = lane;
   }
 
   /** Does one job of each dataset that has one due, so that none starves. False if there was nothing to do. */
   async round(signal: AbortSignal, report: (error: unknown) => void): Promise<boolean> {
-    const { workplace } = this;
+    const { host } = this;
     const types = Object.keys(this.lane.handlers) as JobType[];
-    const backlogs = await workplace.store.backlogs();
+    const backlogs = await host.store.backlogs();
     this.starts = new Map(backlogs.map(({ dataset }) => [dataset, this.starts.get(dataset) ?? 0]));
     let worked = false;
-    for (const { dataset } of backlogs.filter(({ due }) => due <= workplace.now() + CLOCK_LEAD_MS)) {
-      if (signal.aborted || (await this.lane.isPaused?.(workplace.runtimeIn(SERVER_DATASET)))) break;
-      const runtime = workplace.runtimeIn(dataset);
+    for (const { dataset } of backlogs.filter(({ due }) => due <= host.now() + CLOCK_LEAD_MS)) {
+      if (signal.aborted || (await this.lane.isPaused?.(host.runtimeIn(SERVER_DATASET)))) break;
+      const runtime = host.runtimeIn(dataset);
       try {
         const { keys, from } = await runtime.read((context) => findDue(context, types, this.starts.get(dataset) ?? 0));
         this.starts.set(dataset, from);

@@ -1,7 +1,6 @@
-import { needsSecondOpinion } from '../../analysis/extract/local/extract.ts';
-import { type Extracted, extractFacts, type Turn } from '../../analysis/extract/rules/extract.ts';
+import { type Extracted, extractFacts } from '../../analysis/extract/rules/extract.ts';
 import type { Context } from '../../core/call/operation.ts';
-import { compose, type Draft, type NewFact } from '../../core/write/compose.ts';
+import { compose, type NewFact } from '../../core/write/compose.ts';
 import { findValidity } from '../../language/time/statement.ts';
 import type { StoredMessage } from '../../store/records.ts';
 import { withoutRecalledLines } from './envelope.ts';
@@ -9,9 +8,7 @@ import { withoutRecalledLines } from './envelope.ts';
 /** How far back to look for the turn that a message answers. */
 export const LOOK_BACK = 10;
 /** Leaves room to order the facts inside one message. */
-const PLACES_PER_MESSAGE = 100;
-
-export type Extraction = Extracted & Pick<Draft, 'subject' | 'predicate' | 'object' | 'negated' | 'exclusive'>;
+export const PLACES_PER_MESSAGE = 100;
 
 /** A message, with the spoken turn before it. */
 export interface Exchange {
@@ -19,19 +16,12 @@ export interface Exchange {
   readonly previous?: StoredMessage;
 }
 
-export function turnsOf({ message, previous }: Exchange): { turn: Turn; previous?: Turn } {
-  return { turn: { role: message.role, text: withoutRecalledLines(message.text) }, previous };
-}
-
-/** What the built-in extractor finds. With local models, a person's doubtful statements are left for those to weigh. */
-export function extractByRules(exchange: Exchange, { models }: Context): Extraction[] {
-  const { turn, previous } = turnsOf(exchange);
-  const found = extractFacts(turn, previous);
-  return models.local && turn.role === 'user' ? found.filter((fact) => !needsSecondOpinion(fact)) : found;
+export function extractByRules({ message: { role, text, withdrawn }, previous }: Exchange): Extracted[] {
+  return withdrawn ? [] : extractFacts({ role, text: withoutRecalledLines(text) }, previous);
 }
 
 /** The fact at `index` among those of a message. It has the message's author and time, whenever it was found. */
-export function factFrom(message: StoredMessage, found: Extraction, index: number, context: Context): NewFact {
+export function factFrom(message: StoredMessage, found: Extracted, index: number, context: Context): NewFact {
   const { key, sessionId, at, author, project, branch, recordedBy } = message;
   const validity = findValidity(found.text, { ...context.calendar, now: at });
   const source = {
@@ -41,7 +31,7 @@ export function factFrom(message: StoredMessage, found: Extraction, index: numbe
   };
   const caller = { ...context.caller, user: recordedBy };
   return compose(
-    { extractor: 'rules', ...found, project, branch, author, learnedAt: at, validity, source },
+    { ...found, extractor: 'rules', project, branch, author, learnedAt: at, validity, source },
     { ...context, caller },
   );
 }

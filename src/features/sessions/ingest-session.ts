@@ -3,7 +3,6 @@ import { auditEntry } from '../../core/call/audit.ts';
 import * as fields from '../../core/call/fields.ts';
 import { type Context, defineWrite } from '../../core/call/operation.ts';
 import * as shapes from '../../core/call/shapes.ts';
-import { extractionJobs } from '../../core/jobs/enqueue.ts';
 import { leftOut, withinBudget } from '../../core/view/budget.ts';
 import { count, factLine, inline } from '../../core/view/lines.ts';
 import { readViewOf } from '../../core/view/view.ts';
@@ -24,6 +23,7 @@ const message = z.strictObject({
   id: fields.name.optional(),
   at: fields.time.optional(),
   author: fields.name.optional(),
+  withdrawn: z.boolean().optional().describe('Rewound or edited: gives no fact'),
   branch: fields.name.optional(),
   url: z
     .url({ protocol: /^https?$/ })
@@ -67,7 +67,7 @@ export const ingestSession = defineWrite({
       ids: written.map(({ id }) => id),
       detail: count(fresh.length, 'message'),
     };
-    const ledgerWrites = [auditEntry(context, noted), ...(await extractionJobs(context, fresh))];
+    const ledgerWrites = [auditEntry(context, noted)];
     const additions = { messages: fresh, facts, ledgerWrites };
     const effects = fresh.length > 0 ? await append(context, additions) : { rows: [], edges: [] };
     const receipt = await receiptFor(view, written, effects);
@@ -86,7 +86,7 @@ export const ingestSession = defineWrite({
 function factsIn(messages: readonly StoredMessage[], before: StoredMessage | undefined, context: Context): NewFact[] {
   let previous = before;
   return messages.flatMap((message) => {
-    const findings = extractByRules({ message, previous }, context);
+    const findings = extractByRules({ message, previous });
     if (message.role !== 'tool') previous = message;
     return findings.map((found, index) => factFrom(message, found, index, context));
   });

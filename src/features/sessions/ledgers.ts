@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type LedgerRules, stored } from '../../core/call/ledger.ts';
+import { ERASED_NAME, type LedgerRules, stored } from '../../core/call/ledger.ts';
 import type { LedgerEntry } from '../../store/records.ts';
 
 /** Which facts the hooks gave one person's session. `at` is when the entry was made, and never changes. */
@@ -20,9 +20,20 @@ export interface Telling {
   readonly ids: readonly string[];
 }
 
+/** A session that somebody undid, by a hash of its id. `at` is when. */
+export interface UndoneEntry extends LedgerEntry {
+  readonly sessionId: string;
+  readonly by: string;
+  readonly how: 'ended' | 'wrong';
+  readonly endsAt?: number;
+  /** Set if it was done with a token for these projects only. */
+  readonly projects?: readonly string[];
+}
+
 declare module '../../store/records.ts' {
   interface Ledgers {
     readonly told: ToldEntry;
+    readonly undone: UndoneEntry;
   }
 }
 
@@ -37,7 +48,24 @@ const told = z.strictObject({
   tellings: z.array(z.strictObject({ at: time, occasion: z.enum(OCCASIONS), ids: z.array(key) })),
 });
 
-export const ledgers: LedgerRules<'told'> = {
+export const ledgers: LedgerRules<'told' | 'undone'> = {
+  undone: {
+    exported: z.strictObject({
+      key,
+      at: time,
+      sessionId: name,
+      by: name,
+      how: z.enum(['ended', 'wrong']),
+      endsAt: time.optional(),
+      projects: z.array(name).optional(),
+    }),
+    erase: {
+      rewrite(entry, { sessions, isName, isIn }) {
+        if (sessions.has(entry.sessionId) || isIn([entry.sessionId, ...(entry.projects ?? [])])) return undefined;
+        return isName(entry.by) ? { ...entry, by: ERASED_NAME } : entry;
+      },
+    },
+  },
   told: {
     exported: told,
     erase: {

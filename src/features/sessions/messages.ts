@@ -20,6 +20,7 @@ export interface GivenMessage {
   readonly author?: string;
   readonly branch?: string;
   readonly url?: string;
+  readonly withdrawn?: boolean;
 }
 
 export interface GivenSession {
@@ -82,6 +83,7 @@ export async function sortOutMessages(session: GivenSession, firstPlace: number,
       project,
       branch: message.branch ?? session.branch,
       url: message.url,
+      withdrawn: message.withdrawn || undefined,
       scope: scopeOf({ project, author }),
       periods: role === 'tool' ? [] : findMentionedPeriods(text, { ...calendar, now: at }),
       files: role === 'tool' ? filesIn(text) : undefined,

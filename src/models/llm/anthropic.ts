@@ -4,6 +4,7 @@ import type { Wire } from './wire.ts';
 const count = z.int().nonnegative().catch(0);
 const message = z.object({
   content: z.array(z.object({ type: z.string(), text: z.string().optional() })),
+  stop_reason: z.string().nullish(),
   usage: z
     .object({
       input_tokens: count,
@@ -39,6 +40,7 @@ export const anthropic: Wire = {
     if (!data) return undefined;
     return {
       text: data.content.map((block) => (block.type === 'text' ? (block.text ?? '') : '')).join(''),
+      isCut: data.stop_reason === 'max_tokens',
       tokens: Object.values(data.usage ?? {}).reduce((sum, tokens) => sum + tokens, 0),
     };
   },

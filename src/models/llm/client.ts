@@ -2,7 +2,7 @@ import { HithertoError } from '../../shared/errors.ts';
 import { parseJson } from '../../shared/json.ts';
 import { anthropic } from './anthropic.ts';
 import { ModelFailure } from './failure.ts';
-import { type Answer, failureOf, post } from './http.ts';
+import { type Answer, failureOf, post, TOO_LONG } from './http.ts';
 import { openai } from './openai.ts';
 import type { CompletionRequest, Wire } from './wire.ts';
 
@@ -10,6 +10,7 @@ export { ModelFailure };
 
 const WIRES = { openai, anthropic };
 const TIME_LIMIT_MS = 240_000;
+const MORE_ROOM = 4;
 
 export interface LanguageModelSettings {
   readonly provider: keyof typeof WIRES;
@@ -43,6 +44,7 @@ export function openLanguageModel(settings: LanguageModelSettings): LanguageMode
   const wire = WIRES[provider];
   const url = endpointOf(wire, settings.url || wire.defaultUrl);
   let lacking: ReadonlySet<string> = new Set();
+  let room = 1;
 
   /** A server that turns a parameter down has done no work, so asking again without it is the same attempt. */
   async function ask(request: CompletionRequest, signal: AbortSignal): Promise<Answer> {
@@ -52,11 +54,30 @@ export function openLanguageModel(settings: LanguageModelSettings): LanguageMode
       // Kept only once it has worked, since a complaint may just be echoing the prompt.
       if (answer.status === 200) lacking = without;
       if (answer.status !== 400 && answer.status !== 422) return answer;
+      // Some servers name their parameters when they say that the context is too small.
+      if (TOO_LONG.test(answer.body ?? '')) return answer;
       const [feature] =
         Object.entries(wire.optional).find(([name, words]) => !without.has(name) && words.test(answer.body ?? '')) ??
         [];
       if (!feature) return answer;
       without.add(feature);
+    }
+  }
+
+  /** A model that thinks spends the limit on that too, so one whose reply was cut gets more room from then on. */
+  async function completion(request: CompletionRequest, signal: AbortSignal): Promise<Completion> {
+    let spent = 0;
+    for (;;) {
+      const factor = room;
+      const sized = { ...request, maxTokens: request.maxTokens * factor };
+      const { text, tokens, isCut } = completionOf(await ask(sized, signal), sized, wire, url.host);
+      spent += tokens;
+      if (!isCut) return { text, tokens: spent };
+      if (factor === MORE_ROOM) {
+        const problem = `The language model at ${url.host} was cut off at ${sized.maxTokens} tokens.`;
+        throw new ModelFailure('malformed', problem, { tokens: spent });
+      }
+      room = MORE_ROOM;
     }
   }
 
@@ -69,7 +90,7 @@ export function openLanguageModel(settings: LanguageModelSettings): LanguageMode
       const timer = setTimeout(abort, timeLimitMs);
       request.signal?.addEventListener('abort', abort);
       try {
-        return completionOf(await ask(request, stop.signal), request, wire, url.host);
+        return await completion(request, stop.signal);
       } catch (error) {
         if (error instanceof ModelFailure) throw error;
         request.signal?.throwIfAborted();
@@ -103,13 +124,18 @@ function endpointOf(wire: Wire, base: string): URL {
   return url;
 }
 
-function completionOf(answer: Answer, request: CompletionRequest, wire: Wire, host: string): Completion {
+function completionOf(
+  answer: Answer,
+  request: CompletionRequest,
+  wire: Wire,
+  host: string,
+): Completion & { isCut: boolean } {
   if (answer.status >= 300) throw failureOf(answer, host);
   const reply = wire.read(parseJson(answer.body ?? ''));
   const tokens = reply?.tokens || tokensIn(request.system + request.user + (reply?.text ?? ''));
-  if (reply?.text.trim()) return { text: reply.text, tokens };
+  if (reply && (reply.isCut || reply.text.trim())) return { ...reply, tokens };
   const problem = reply
-    ? 'gave an empty reply. It may have declined, or spent its tokens on thinking'
+    ? 'gave an empty reply. It may have declined'
     : `gave a reply that is ${answer.body === undefined ? 'too large' : "not in its provider's format"}. Check the provider and the URL`;
   throw new ModelFailure('malformed', `The language model at ${host} ${problem}.`, { tokens });
 }

@@ -1,5 +1,8 @@
 import http from 'node:http';
 import https from 'node:https';
+import { HttpsProxyAgent } from 'https-proxy-agent';
+import { getProxyForUrl } from 'proxy-from-env';
+import { isLoopback } from '../../shared/loopback.ts';
 import { ModelFailure } from './failure.ts';
 
 const MAX_REPLY_BYTES = 1024 * 1024;
@@ -23,8 +26,12 @@ export async function post(
 ): Promise<Answer> {
   const { request } = url.protocol === 'https:' ? https : http;
   const sent = { ...headers, 'content-type': 'application/json', 'user-agent': 'hitherto' };
+  const proxy = isLoopback(url.hostname) ? '' : getProxyForUrl(url.href);
+  const agent = proxy ? new HttpsProxyAgent(proxy) : undefined;
   const response = await new Promise<http.IncomingMessage>((resolve, reject) => {
-    request(url, { method: 'POST', headers: sent, signal }, resolve).on('error', reject).end(JSON.stringify(body));
+    request(url, { method: 'POST', headers: sent, signal, agent }, resolve)
+      .on('error', reject)
+      .end(JSON.stringify(body));
   });
   return { status: response.statusCode ?? 0, headers: response.headers, body: await cappedText(response) };
 }
@@ -40,17 +47,17 @@ async function cappedText(response: AsyncIterable<Uint8Array>): Promise<string |
   return Buffer.concat(chunks).toString();
 }
 
-const NO_CREDIT = /insufficient_quota|credit balance|billing_error/i;
+const NO_CREDIT = /insufficient_quota|credit balance|billing_error|API usage limits|enforced_spend_limit/i;
 const BAD_KEY = /api.key/i;
 const BAD_MODEL = /model_not_found|(?:invalid|unknown|not a valid) model|model.{0,100}(?:not found|does not exist)/i;
-const TOO_LONG = /context.(?:length|size|window)|too (?:long|large)/i;
+export const TOO_LONG = /context.(?:length|size|window)|too (?:long|large)/i;
 
 /** The body only picks among fixed messages: servers echo keys and prompts in theirs. */
 export function failureOf({ status, headers, body = '' }: Answer, host: string): ModelFailure {
   const said = `The language model at ${host} answered HTTP ${status}`;
   const refused = (fix: string): ModelFailure => new ModelFailure('refused', `${said}. ${fix}`);
   const retryAfterMs = retryAfterOf(headers);
-  if (status === 402 || NO_CREDIT.test(body)) return refused('The account is out of credit.');
+  if (status === 402 || NO_CREDIT.test(body)) return refused('The account is out of credit, or at its spend limit.');
   if (status === 429) return new ModelFailure('rate-limited', `${said}: too many requests.`, { retryAfterMs });
   if (status >= 500 || status === 408 || status === 409) {
     return new ModelFailure('unavailable', `${said}: it is down or overloaded.`, { retryAfterMs });

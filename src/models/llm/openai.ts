@@ -7,7 +7,12 @@ const THINKING_TOKENS = 8000;
 const count = z.int().nonnegative().optional().catch(undefined);
 const parts = z.array(z.object({ type: z.string(), text: z.string().optional() }));
 const completion = z.object({
-  choices: z.array(z.object({ message: z.object({ content: z.union([z.string(), parts]).nullish() }) })),
+  choices: z.array(
+    z.object({
+      message: z.object({ content: z.union([z.string(), parts]).nullish() }),
+      finish_reason: z.string().nullish(),
+    }),
+  ),
   usage: z.object({ prompt_tokens: count, completion_tokens: count, total_tokens: count }).nullish(),
 });
 
@@ -50,6 +55,7 @@ export const openai: Wire = {
     const { prompt_tokens = 0, completion_tokens = 0, total_tokens } = data.usage ?? {};
     return {
       text: typeof content === 'string' ? content : content.map((part) => part.text ?? '').join(''),
+      isCut: data.choices[0]?.finish_reason === 'length',
       tokens: total_tokens || prompt_tokens + completion_tokens,
     };
   },

@@ -16,6 +16,6 @@ export interface Wire {
   readonly optional: Readonly<Record<string, RegExp>>;
   headers(key?: string): Record<string, string>;
   body(model: string, request: CompletionRequest, without: ReadonlySet<string>): object;
-  /** Undefined if the reply is not in this format at all. */
-  read(reply: unknown): { text: string; tokens?: number } | undefined;
+  /** Undefined if the reply is not in this format at all. `isCut` if it stopped at the limit on tokens. */
+  read(reply: unknown): { text: string; tokens?: number; isCut: boolean } | undefined;
 }

@@ -1,4 +1,4 @@
-import { searchTerms } from '../../../language/terms.ts';
+import { searchTerms } from '../../language/terms.ts';
 
 // What goes into a prompt as data, and checks that what comes back was there.
 
@@ -18,13 +18,14 @@ function folded(text: string): string {
     .normalize('NFKC')
     .toLowerCase()
     .replace(/[`*"'‘’“”]/g, '')
-    .replace(/[‐-―]/g, '-')
+    .replace(/[‐-―─]/g, '-')
+    .replace(/([-=])\1{3,}/g, '$1$1$1')
     .replace(/\s+/g, ' ')
     .trim();
 }
 
 /** Where the quote starts in the text, or -1. A part of a word or number is no quote. */
-export function placeOf(quote: string, text: string): number {
+function placeOf(quote: string, text: string): number {
   const words = folded(quote).replace(/[.…]{1,3}$/, '');
   if (!/[\p{L}\p{N}]/u.test(words)) return -1;
   const whole = folded(text);
@@ -41,18 +42,41 @@ export function isQuoted(quote: string, text: string): boolean {
 const NUMBER = /\d+(?:\.\d+)*/g;
 const WORD = /-{0,2}[\p{L}\p{N}_]+(?:[./-][\p{L}\p{N}_]+)*/gu;
 /** A flag, snake_case, camelCase, a file or path, or a name with digits in it. */
-const IDENTIFIER = /^--|_|\p{Ll}\p{Lu}|\p{L}{2}\.\p{L}|\p{L}\/\p{L}|^(?!v\d)\p{L}+-?\d/u;
+const IDENTIFIER = /^--|_|\p{Ll}\p{Lu}|\p{L}{2}\.\p{L}|^(?!v\d)\p{L}+-?\d/u;
 
 function numbersIn(text: string): string[] {
   return text.replace(/(?<=\d)[,_](?=\d{3}\b)/g, '').match(NUMBER) ?? [];
 }
 
-/** Whether the claim names a number or an identifier that the text lacks. */
-export function invents(claim: string, text: string): boolean {
-  const known = new Set(numbersIn(text));
-  if (numbersIn(claim).some((number) => !known.has(number))) return true;
-  const words = (claim.match(WORD) ?? []).filter((word) => IDENTIFIER.test(word) && word !== 'and/or');
-  return [...words, ...(claim.match(/`[^`]+`/g) ?? [])].some((name) => /\w/.test(name) && !isQuoted(name, text));
+/** The texts that a reader was given, against which its sentences are checked. */
+export class Evidence {
+  private readonly text: string;
+  private readonly numbers: ReadonlySet<string>;
+
+  constructor(texts: readonly string[]) {
+    this.text = folded(texts.join('\n'));
+    this.numbers = new Set(numbersIn(this.text).flatMap((number) => [number, ...number.split('.')]));
+  }
+
+  /** The numbers and identifiers that a sentence has and the texts lack. */
+  inventedIn(sentence: string): string[] {
+    // A path may be put together from its parts, and "read/write" is two words.
+    const words = (sentence.match(WORD) ?? []).flatMap((word) => word.split('/'));
+    const names = words.filter((word) => IDENTIFIER.test(word) && !this.text.includes(folded(word)));
+    return [...new Set([...numbersIn(sentence).filter((number) => !this.numbers.has(number)), ...names])];
+  }
+}
+
+/** A fenced block, quoted lines, or an element such as a command's output. */
+const PASTED =
+  /^\s*(`{3,}|~{3,})[\s\S]*?(?:^\s*\1|(?![\s\S]))|^ {0,3}>.*$|<!--[\s\S]*?(?:-->|(?![\s\S]))|<([a-z][\w-]{0,40})[^<>]{0,500}>[\s\S]{0,20000}?<\/\2>/gim;
+
+/** Whether the quote stands only in what a person pasted into their turn. */
+export function isPasted(quote: string, text: string): boolean {
+  const own = text.replace(PASTED, (part: string, _fence: string, tag?: string) =>
+    tag && !part.includes('\n') && part.length < 80 ? part : '\n¶\n',
+  );
+  return !isQuoted(quote, own);
 }
 
 /** The share of the claim's search terms that the text has too. */
