@@ -96,6 +96,7 @@ const ruling = z.discriminatedUnion('type', [
     how: z.enum(['ended', 'wrong', 'restore']),
     alone: z.boolean(),
     last: z.boolean().optional(),
+    resumes: z.boolean().optional(),
   }),
   z.strictObject({
     type: z.literal('resolve'),
