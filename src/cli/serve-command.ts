@@ -1,8 +1,10 @@
 import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
+import { refuse } from '../core/call/arguments.ts';
 import { DEFAULT_PORT } from '../hook/settings.ts';
 import { checkZone } from '../language/time/calendar.ts';
 import { LLM_DEFAULTS, LLM_PROVIDERS, type ModelOptions, openModels } from '../models/open.ts';
+import type { Provider } from '../server/oauth/provider.ts';
 import { Service } from '../service/service.ts';
 import { warmUpBriefing } from '../service/warm-up.ts';
 import { VERSION } from '../shared/version.ts';
@@ -21,6 +23,15 @@ interface ServeOptions extends StoreOptions, Omit<ModelOptions, 'llmDailyTokens'
   readonly adminToken?: string;
   readonly allowedHosts?: string;
   readonly allowedOrigins?: string;
+  readonly publicUrl?: string;
+  readonly oidcIssuer?: string;
+  readonly oidcClientId?: string;
+  readonly oidcClientSecret?: string;
+  readonly oidcRoles?: string;
+  readonly oidcDatasets: string;
+  readonly oidcUserClaim: string;
+  readonly oidcGroupsClaim: string;
+  readonly oidcDays: string;
   readonly rateLimit: string;
   readonly logLevel: string;
 }
@@ -34,6 +45,15 @@ export function addServeCommand(program: Command): void {
     .addOption(setting('--admin-token <token>', "accepted as an admin's; prefer the variable"))
     .addOption(setting('--allowed-hosts <names>', 'the Host names that a proxy passes on, separated by commas'))
     .addOption(setting('--allowed-origins <urls>', 'other sites whose requests are accepted, separated by commas'))
+    .addOption(setting('--public-url <url>', 'where people reach the server, for sign-ins and links'))
+    .addOption(setting('--oidc-issuer <url>', "the team's OpenID provider, to sign in with"))
+    .addOption(setting('--oidc-client-id <id>', "Hitherto's client there"))
+    .addOption(setting('--oidc-client-secret <secret>', 'prefer the variable, since others can see a flag'))
+    .addOption(setting('--oidc-roles <rules>', 'such as leads=admin,engineers=writer; * is anybody'))
+    .addOption(setting('--oidc-datasets <names>', 'those of everybody but admins; * is all', 'main'))
+    .addOption(setting('--oidc-user-claim <name>', 'the claim that names a person', 'email'))
+    .addOption(setting('--oidc-groups-claim <name>', 'the claim that lists their groups', 'groups'))
+    .addOption(setting('--oidc-days <number>', 'how long a sign-in lasts', '7'))
     .addOption(setting('--rate-limit <number>', 'requests a minute for each token; 0 for no limit', '12000'))
     .addOption(setting('--models <folder>', 'the local models; auto uses those of `models install`, off none', 'auto'))
     .addOption(setting('--llm-model <name>', 'a language model, to extract and judge in the background'))
@@ -59,9 +79,10 @@ async function serve(options: ServeOptions): Promise<void> {
   // V8 would let each thread's heap grow to four times what is in use.
   setFlagsFromString('--heap-growing-percent=20');
   // Loaded here, so that the other commands start without the server.
-  const [{ createLogger }, { Writer }] = await Promise.all([
+  const [{ createLogger }, { Writer }, { parsePublicUrl }] = await Promise.all([
     import('../server/log.ts'),
     import('../server/writer/writer.ts'),
+    import('../server/guards.ts'),
   ]);
   const { host, timezone } = options;
   const settings = {
@@ -70,6 +91,8 @@ async function serve(options: ServeOptions): Promise<void> {
     rateLimit: wholeNumber('--rate-limit', options.rateLimit, 1e9),
     allowedHosts: listOf(options.allowedHosts),
     allowedOrigins: listOf(options.allowedOrigins),
+    publicUrl: options.publicUrl ? parsePublicUrl(options.publicUrl) : undefined,
+    provider: await providerFrom(options),
     log: createLogger(options.logLevel),
   };
   checkZone(timezone);
@@ -87,7 +110,8 @@ async function serve(options: ServeOptions): Promise<void> {
     service = new Service(await openStore(options), { timezone, models, writes: writer }, options.adminToken?.trim());
     const [{ listen }] = await Promise.all([import('../server/listen.ts'), writer.open()]);
     const header = (await service.needsToken()) ? ` --header 'Authorization: Bearer \${HITHERTO_TOKEN}'` : '';
-    const listener = await listen(service, settings);
+    const listener = await listen(service, { ...settings, saveGrant: (change) => writer.saveGrant(change) });
+    const { publicUrl = listener.url } = settings;
     // If this fails, the first brief is only slower.
     warmUpBriefing(service).catch(() => {});
     const stopped = new Promise((resolve) => process.once('SIGINT', resolve).once('SIGTERM', resolve));
@@ -96,6 +120,9 @@ async function serve(options: ServeOptions): Promise<void> {
       [
         `Hitherto ${VERSION} is ready. Data: ${storeName(options)}. Time zone: ${timezone}.`,
         `Local models: ${models.local ? 'on' : 'off'}. Language model: ${models.llm?.model.name ?? 'none'}.`,
+        ...(settings.provider
+          ? [`Sign-in: ${settings.provider.issuer.host}, which must allow the redirect URI ${publicUrl}/oauth/callback`]
+          : []),
         `Dashboard: ${listener.url}/`,
         `MCP: ${listener.url}/mcp`,
         'Set up tools and hooks with `hitherto connect`, or give Claude Code the tools alone:',
@@ -108,6 +135,25 @@ async function serve(options: ServeOptions): Promise<void> {
     await writer.close();
     await service?.close();
   }
+}
+
+async function providerFrom(options: ServeOptions): Promise<Provider | undefined> {
+  if (!options.oidcIssuer) {
+    if (options.oidcClientId || options.oidcRoles)
+      refuse('The --oidc settings need --oidc-issuer. Give it, or leave them out.');
+    return undefined;
+  }
+  const { Provider } = await import('../server/oauth/provider.ts');
+  return new Provider({
+    issuer: options.oidcIssuer.trim(),
+    clientId: options.oidcClientId?.trim(),
+    clientSecret: options.oidcClientSecret?.trim(),
+    roles: options.oidcRoles,
+    datasets: listOf(options.oidcDatasets),
+    userClaim: options.oidcUserClaim,
+    groupsClaim: options.oidcGroupsClaim,
+    days: wholeNumber('--oidc-days', options.oidcDays, 365),
+  });
 }
 
 function listOf(text = ''): string[] {

@@ -2,11 +2,13 @@ import type { IncomingMessage } from 'node:http';
 import { HithertoError, messageOf } from '../shared/errors.ts';
 import { LIMITS } from '../shared/limits.ts';
 
+const MAX_FORM_BYTES = 64 * 1024;
+
 const decoder = new TextDecoder('utf-8', { fatal: true });
 
 /** The request's JSON, or undefined if it has no body. A BOM is dropped. */
-export async function readJson(request: IncomingMessage): Promise<unknown> {
-  const bytes = await readBytes(request);
+export async function readJson(request: IncomingMessage, maxBytes: number = LIMITS.bodyBytes): Promise<unknown> {
+  const bytes = await readBytes(request, maxBytes);
   if (isNestedTooDeep(bytes)) {
     throw new HithertoError(
       'invalid',
@@ -22,19 +24,23 @@ export async function readJson(request: IncomingMessage): Promise<unknown> {
   }
 }
 
-function readBytes(request: IncomingMessage): Promise<Buffer> {
+export async function readForm(request: IncomingMessage): Promise<URLSearchParams> {
+  return new URLSearchParams((await readBytes(request, MAX_FORM_BYTES)).toString());
+}
+
+function readBytes(request: IncomingMessage, maxBytes: number): Promise<Buffer> {
   return new Promise((resolve, reject) => {
     const chunks: Buffer[] = [];
     let size = 0;
     const refuse = (): void => {
-      const limit = `${LIMITS.bodyBytes / 2 ** 20} MB`;
+      const limit = maxBytes < 2 ** 20 ? `${maxBytes / 2 ** 10} kB` : `${maxBytes / 2 ** 20} MB`;
       chunks.length = 0;
       reject(new HithertoError('too_large', `The body is too large: the limit is ${limit}. Send it in several calls.`));
     };
-    if (Number(request.headers['content-length']) > LIMITS.bodyBytes) return refuse();
+    if (Number(request.headers['content-length']) > maxBytes) return refuse();
     request.on('data', (chunk: Buffer) => {
       size += chunk.length;
-      if (size > LIMITS.bodyBytes) refuse();
+      if (size > maxBytes) refuse();
       else chunks.push(chunk);
     });
     request.on('end', () => resolve(Buffer.concat(chunks)));

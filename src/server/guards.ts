@@ -7,13 +7,24 @@ export interface Exposure {
   readonly host: string;
   readonly allowedHosts: readonly string[];
   readonly allowedOrigins: readonly string[];
+  /** Where people reach the server, with no last slash. */
+  readonly publicUrl?: string;
 }
 
 /** The setting through which other machines can reach the server, if there is one. */
-export function exposedBy({ host, allowedHosts, allowedOrigins }: Exposure): string | undefined {
+export function exposedBy({ host, allowedHosts, allowedOrigins, publicUrl }: Exposure): string | undefined {
   if (!isLoopback(host)) return `--host ${host}`;
+  if (publicUrl && !isLoopback(new URL(publicUrl).hostname)) return '--public-url';
   if (allowedHosts.length > 0) return '--allowed-hosts';
   return allowedOrigins.length > 0 ? '--allowed-origins' : undefined;
+}
+
+/** Checks --public-url. People often paste the MCP endpoint, so that is taken to mean its server. */
+export function parsePublicUrl(text: string): string {
+  const url = /^https?:\/\//i.test(text.trim()) ? parse(text) : undefined;
+  if (!url || url.search || url.hash || url.username)
+    throw new HithertoError('invalid', `--public-url: "${text}" should look like https://memory.example.com.`);
+  return url.origin + url.pathname.replace(/(\/mcp)?\/*$/, '');
 }
 
 function parse(url: string): URL | undefined {
@@ -34,6 +45,11 @@ export function guardSites(exposure: Exposure): MiddlewareHandler {
   );
   // On a network, clients use names that we cannot know. A rebound page gets nowhere there, as it has no token.
   const anyHost = !isLoopback(exposure.host) && hosts.length === 0;
+  if (exposure.publicUrl) {
+    const { hostname, origin } = new URL(exposure.publicUrl);
+    hosts.push(hostname);
+    origins.push(origin);
+  }
 
   return async ({ req }, next) => {
     const host = parse(`http://${req.header('host') ?? ''}`);
@@ -49,8 +65,9 @@ export function guardSites(exposure: Exposure): MiddlewareHandler {
     if (!origin || !(isLoopback(origin.hostname) || origins.includes(origin.origin) || origin.host === host?.host)) {
       throw new HithertoError('forbidden', 'The Origin header names another site. To allow it, use --allowed-origins.');
     }
-    // A page on another local port can post a form unasked, but not JSON.
-    if (req.method === 'POST' && !req.header('content-type')?.startsWith('application/json')) {
+    // A page on another local port can post a form unasked, but not JSON. OAuth's forms each carry a secret.
+    const takesForms = req.path.startsWith('/oauth/');
+    if (req.method === 'POST' && !takesForms && !req.header('content-type')?.startsWith('application/json')) {
       throw new HithertoError('forbidden', 'A call from a page needs Content-Type: application/json.');
     }
     return next();

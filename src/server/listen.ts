@@ -18,7 +18,7 @@ export interface Listener {
 export async function listen(service: Service, options: AppOptions & { readonly port: number }): Promise<Listener> {
   const { host, port } = options;
   const exposure = exposedBy(options);
-  if (exposure && !(await service.needsToken())) {
+  if (exposure && !options.provider && !(await service.needsToken())) {
     throw new HithertoError(
       'invalid',
       `${exposure} would let anyone on the network read and write this memory. First run \`hitherto token create ` +

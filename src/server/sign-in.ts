@@ -13,11 +13,11 @@ const LIFETIME_SECONDS = 30 * 24 * 3600;
 
 export const signInInput = z.strictObject({ token: z.string().trim().min(1).max(1000) });
 
-/** Sets the cookie, and gives the key that goes with it. */
-export function signIn(c: Context, token: string): string {
+/** Sets the cookie, and gives the key that goes with it. A route outside /api/v1 must give the server's URL. */
+export function signIn(c: Context, token: string, baseUrl?: string): string {
   const bytes = Buffer.from(token);
   const pad = randomBytes(bytes.length);
-  setCookie(c, xor(bytes, pad).toString('base64url'), LIFETIME_SECONDS);
+  setCookie(c, xor(bytes, pad).toString('base64url'), LIFETIME_SECONDS, baseUrl);
   return pad.toString('base64url');
 }
 
@@ -46,11 +46,13 @@ export function checkOwnPage({ req }: Context): void {
   );
 }
 
-function setCookie(c: Context, value: string, seconds: number): void {
-  const https = c.req.header('origin')?.startsWith('https:') || c.req.header('x-forwarded-proto')?.startsWith('https');
+function setCookie(c: Context, value: string, seconds: number, baseUrl?: string): void {
+  const https =
+    (baseUrl ?? c.req.header('origin'))?.startsWith('https:') || c.req.header('x-forwarded-proto')?.startsWith('https');
   // With no Path it goes to this route's folder, /api/v1, under whatever prefix a proxy adds.
   const attributes = [`Max-Age=${seconds}`, 'HttpOnly', 'SameSite=Strict', ...(https ? ['Secure'] : [])];
-  c.header('set-cookie', [`${cookieName(c)}=${value}`, ...attributes].join('; '));
+  if (baseUrl) attributes.push(`Path=${new URL(`${baseUrl}/api/v1`).pathname}`);
+  c.header('set-cookie', [`${cookieName(c)}=${value}`, ...attributes].join('; '), { append: true });
   c.header('cache-control', 'no-store');
 }
 

@@ -66,13 +66,25 @@ const POLICY = {
   dataset_list: { role: 'reader' },
   dataset_create: { role: 'admin', allDatasets: true },
   dataset_delete: { role: 'admin', allDatasets: true },
+  grant_list: { role: 'reader' },
+  grant_revoke: { role: 'reader', input: { id: 'x' } },
   token_create: { role: 'admin', allDatasets: true },
   token_list: { role: 'admin', allDatasets: true },
   token_revoke: { role: 'admin', allDatasets: true },
 };
 const PUBLIC_ROUTES = ['GET /', 'GET /healthz', 'GET /api/v1/openapi.json'];
 /** These hold nothing of the memory. Signing in has its own tests. */
-const PAGE_ROUTES = ['GET /assets/:name', 'POST /api/v1/sign-in', 'POST /api/v1/sign-out'];
+const PAGE_ROUTES = [
+  'GET /assets/:name',
+  'POST /api/v1/sign-in',
+  'POST /api/v1/sign-out',
+  'GET /api/v1/sign-in',
+  'GET /.well-known/*',
+  'GET /.well-known/oauth-protected-resource/*',
+  'GET /.well-known/oauth-authorization-server/*',
+  ...['authorize', 'sign-in', 'callback'].map((name) => `GET /oauth/${name}`),
+  ...['authorize', 'register', 'token', 'revoke'].map((name) => `POST /oauth/${name}`),
+];
 const GUARDED_ROUTES = ['GET /metrics', 'ALL /mcp/:dataset?', 'POST /api/v1/:dataset/:tool', 'POST /api/v1/:tool'];
 
 test('the policy covers every operation and every route', () => {

@@ -27,9 +27,10 @@ describe('REST', () => {
     const [server, headers] = [await serve(), {}];
     const { paths } = await (await fetch(`${server.url}/api/v1/openapi.json`)).json();
     const [dataset, called] = [newDataset(), new Set()];
-    const call = async (tool, input) => {
+    const call = async (tool, input, outcome) => {
       const { status, body } = await server.post(dataset, tool, input, headers);
-      const { schema } = paths[`/api/v1/{dataset}/${tool}`].post.responses[status].content['application/json'];
+      const { schema } =
+        paths[`/api/v1/{dataset}/${tool}`].post.responses[outcome ?? status].content['application/json'];
       expect(z.fromJSONSchema(schema).parse(body)).toEqual(body);
       called.add(tool);
       return body;
@@ -93,6 +94,8 @@ describe('REST', () => {
     await call('dataset_list', {});
     const { secret, token } = await call('token_create', { user: 'ana', role: 'admin', expires: '1d' });
     headers.authorization = `Bearer ${secret}`;
+    await call('grant_list', {});
+    await call('grant_revoke', { id: 'g_none' }, 'default');
     await call('token_list', {});
     await call('token_revoke', { id: token.id });
     expect([...called].sort()).toEqual([...OPERATIONS.keys()].sort());

@@ -6,12 +6,6 @@ const MAX_PROBLEMS = 5;
 /** With more than these in one object, the rest of the call is not checked. */
 const MAX_UNKNOWN_KEYS = 20;
 
-interface CountedSchema extends JsonSchema {
-  minItems?: number;
-  maxItems?: number;
-  additionalProperties?: unknown;
-}
-
 /** Checks a call's arguments, after forgiving the ways in which models and shells spell them. */
 export function parseArguments<Input extends z.ZodObject>(input: Input, given: unknown): z.output<Input> {
   const schema = jsonSchemaOf(input);
@@ -42,7 +36,7 @@ function nameOfType(value: object): string {
 }
 
 /** Follows the schema rather than the value, so that nesting in the input costs nothing. */
-function forgive(value: unknown, schema: CountedSchema, name: string): unknown {
+function forgive(value: unknown, schema: JsonSchema, name: string): unknown {
   switch (schema.type) {
     case 'object':
       return forgiveObject(fromJson(value), schema, name);
@@ -66,7 +60,7 @@ function forgive(value: unknown, schema: CountedSchema, name: string): unknown {
   }
 }
 
-function forgiveObject(value: unknown, schema: CountedSchema, name: string): unknown {
+function forgiveObject(value: unknown, schema: JsonSchema, name: string): unknown {
   if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
   const { properties = {}, required = [], additionalProperties } = schema;
   const keys = additionalProperties === false ? Object.keys(value) : [];
@@ -75,7 +69,7 @@ function forgiveObject(value: unknown, schema: CountedSchema, name: string): unk
     refuse(unknownArguments(name, unknown, schema));
   }
   const entries = Object.entries(value).flatMap(([key, item]): [string, unknown][] => {
-    const property: CountedSchema | undefined = Object.hasOwn(properties, key) ? properties[key] : undefined;
+    const property = Object.hasOwn(properties, key) ? properties[key] : undefined;
     if (!property) return item === undefined ? [] : [[key, item]];
     const blank = item === '' || (Array.isArray(item) && item.length === 0 && property.minItems !== 0);
     return item === null || item === undefined || (blank && !required.includes(key))

@@ -10,6 +10,8 @@ export interface JsonSchema {
   items?: JsonSchema;
   /** 0 marks a list that means something when it is empty. */
   minItems?: number;
+  maxItems?: number;
+  additionalProperties?: unknown;
 }
 
 const schemas = new WeakMap<z.ZodType, JsonSchema>();

@@ -16,8 +16,7 @@ export function matches(secret: string, hash: string): boolean {
   return timingSafeEqual(Buffer.from(hashOf(secret)), Buffer.from(hash));
 }
 
-export function newSecret(): { id: string; secret: string } {
-  const id = newId('k');
+export function newSecret(id: string = newId('k')): { id: string; secret: string } {
   return { id, secret: `hth_${id.slice(2)}_${randomBytes(32).toString('base64url')}` };
 }
 

@@ -1,4 +1,5 @@
 import type { Caller } from '../../core/call/caller.ts';
+import type { GrantChange } from '../../features/oauth/grants.ts';
 import type { ModelOptions } from '../../models/open.ts';
 import type { Use } from '../../service/use-buffer.ts';
 import type { ErrorCode } from '../../shared/errors.ts';
@@ -10,6 +11,7 @@ export interface WriterSettings extends StoreOptions, ModelOptions {
 
 export type Request =
   | { readonly type: 'open' | 'close' }
+  | { readonly type: 'grant'; readonly change: GrantChange }
   | { readonly type: 'uses'; readonly dataset: string; readonly uses: readonly Use[] }
   | { readonly type: 'run'; readonly name: string; readonly given: unknown; readonly caller: Caller };
 

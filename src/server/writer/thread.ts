@@ -1,4 +1,6 @@
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
+import { SERVER_DATASET } from '../../core/call/caller.ts';
+import { saveGrant } from '../../features/oauth/grants.ts';
 import { ModelFailure } from '../../models/llm/client.ts';
 import { openModels } from '../../models/open.ts';
 import { Background } from '../../service/background.ts';
@@ -43,6 +45,10 @@ async function handle(request: Request): Promise<{ data?: object; text?: string 
     const reply = await service.run(request.name, request.given, request.caller);
     background.noteCall({ wrote: true });
     return { data: reply.data, text: reply.text() };
+  }
+  if (request.type === 'grant') {
+    const saved = await service.runtimeIn(SERVER_DATASET).write((context) => saveGrant(context, request.change));
+    return { data: { saved } };
   }
   if (request.type === 'uses') {
     service.uses.add(request.dataset, request.uses);

@@ -1,6 +1,7 @@
 import { Worker } from 'node:worker_threads';
 import type { Caller } from '../../core/call/caller.ts';
 import type { Reply } from '../../core/call/operation.ts';
+import type { GrantChange } from '../../features/oauth/grants.ts';
 import type { Writes } from '../../service/service.ts';
 import type { Use } from '../../service/use-buffer.ts';
 import { HithertoError } from '../../shared/errors.ts';
@@ -34,6 +35,11 @@ export class Writer implements Writes {
   async run(name: string, given: unknown, caller: Caller): Promise<Reply<object>> {
     const { data = {}, text = '' } = await this.ask({ type: 'run', name, given, caller });
     return { data, text: () => text };
+  }
+
+  async saveGrant(change: GrantChange): Promise<boolean> {
+    const { data } = await this.ask({ type: 'grant', change });
+    return (data as { saved: boolean }).saved;
   }
 
   noteUses(dataset: string, uses: readonly Use[]): void {
