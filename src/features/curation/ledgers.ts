@@ -23,6 +23,7 @@ export const STEPS = [
   'flag',
   'confirm',
   'dismiss',
+  'end',
   'retention',
   'expire',
   'undo',
@@ -69,7 +70,7 @@ const proposals = z.strictObject({
   closedAt: time.optional(),
 });
 
-const FACTS_NAMED: Record<string, number> = { pin: 1, unpin: 1, confirm: 1, link: 2, promote: 2, demote: 2 };
+const FACTS_NAMED: Record<string, number> = { pin: 1, unpin: 1, confirm: 1, end: 1, link: 2, promote: 2, demote: 2 };
 
 const steps = z
   .strictObject({

@@ -8,7 +8,7 @@ import { presentRows } from '../../core/view/present.ts';
 import { distinctRows, type ReadView, readViewOf } from '../../core/view/view.ts';
 import { LedgerEdits } from '../../core/write/ledger-edits.ts';
 import { HithertoError } from '../../shared/errors.ts';
-import type { IndexedRow } from '../../store/records.ts';
+import type { IndexedRow, StoredFact } from '../../store/records.ts';
 import { SURE } from '../../timeline/log.ts';
 import { isPinned, shelfOf, shelvesInView } from '../usage/shelves.ts';
 import { commitStep, howToUndo, logStep } from './steps.ts';
@@ -84,15 +84,33 @@ async function checkPinnable(view: ReadView, row: IndexedRow, pinned: readonly s
       `id: ${row.id} no longer holds, so no brief would show it. Pin what holds now.`,
     );
   if (row.confidence < SURE)
-    throw new HithertoError(
-      'conflict',
-      `id: ${row.id} is unsure, and is never briefed. Confirm it with remember first.`,
-    );
-  const facts = await presentRows(view, [row, ...(await unended(view, pinned))]);
+    throw new HithertoError('conflict', `id: ${row.id} is unsure, and is never briefed. Confirm it first.`);
+  checkRoom(await presentRows(view, [row, ...(await unended(view, pinned))]), row.id);
+}
+
+/** Passes a fact's pin on to its correction. The old claim stays listed, so that undoing the correction finds it pinned. */
+export async function carryPin(
+  context: Context,
+  edits: LedgerEdits,
+  row: IndexedRow,
+  { claim, text, reason }: StoredFact,
+): Promise<void> {
+  const view = readViewOf(context);
+  const shelf = await shelfOf(edits, row.scope, view.knownAt);
+  if (!isPinned(row, [shelf])) return;
+  const facts = await presentRows(view, await unended(view, shelf.pins));
+  checkRoom(
+    facts.map((fact) => (fact.id === row.id ? { ...fact, text, reason } : fact)),
+    row.id,
+  );
+  edits.put('shelves', { ...shelf, pins: [...new Set([...shelf.pins, claim])] });
+}
+
+function checkRoom(facts: readonly shapes.Fact[], id: string): void {
   if (Buffer.byteLength(facts.map(factLine).join('\n- ')) > BYTES_PER_SCOPE) {
     throw new HithertoError(
       'too_large',
-      `id: the pins of one scope may take ${BYTES_PER_SCOPE} bytes of a brief, and ${row.id} does not fit. Unpin another, or shorten it.`,
+      `id: the pins of one scope may take ${BYTES_PER_SCOPE} bytes of a brief, and ${id} does not fit. Unpin another, or shorten it.`,
     );
   }
 }

@@ -3,6 +3,7 @@ import type { Context } from '../../core/call/operation.ts';
 import type { Fact } from '../../core/call/shapes.ts';
 import { presentRows, rowPresenter } from '../../core/view/present.ts';
 import { type ReadView, readViewOf, requireFacts, rowOfEach, rowsOfFacts, visibleFacts } from '../../core/view/view.ts';
+import { isDocument } from '../../shared/ids.ts';
 import type { IndexedRow, StoredFact } from '../../store/records.ts';
 import { rowNear } from '../../timeline/view.ts';
 
@@ -33,4 +34,19 @@ export async function factsById(view: ReadView, ids: readonly string[]): Promise
 /** It holds now or will. */
 export function isUnended({ from, to }: IndexedRow, now: number): boolean {
   return to > Math.max(from, now);
+}
+
+/** The `extractor` of a statement that a person made from another, by moving or amending it. */
+export const BY_A_PERSON = 'person';
+
+/**
+ * What such a statement keeps of the original, so that it leads to the same message and is undone with the same session.
+ * A document's session holds only what the document says, since an import ends whatever else it finds there.
+ */
+export function provenanceOf({
+  source,
+  sessionId,
+  place,
+}: StoredFact): Pick<StoredFact, 'extractor' | 'source' | 'sessionId' | 'place'> {
+  return { extractor: BY_A_PERSON, source, sessionId: isDocument(sessionId) ? undefined : sessionId, place };
 }

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { refuse } from '../../core/call/arguments.ts';
 import { checkMayChange, projectToWrite } from '../../core/call/caller.ts';
 import * as fields from '../../core/call/fields.ts';
-import { type Context, defineWrite, type Reply } from '../../core/call/operation.ts';
+import { type Context, defineOperation, defineWrite, type Reply } from '../../core/call/operation.ts';
 import * as shapes from '../../core/call/shapes.ts';
 import { leftOut, withinBudget } from '../../core/view/budget.ts';
 import { factLine } from '../../core/view/lines.ts';
@@ -19,8 +19,9 @@ import { type RetireRuling, SURE } from '../../timeline/log.ts';
 import { isNarrower, isPersonal } from '../../timeline/scope.ts';
 import { link } from '../usage/signals.ts';
 import type { StepEntry } from './ledgers.ts';
+import { previewInput, previewOutput, writeOrPreview } from './preview.ts';
 import { commitStep, howToUndo, logStep } from './steps.ts';
-import { type Subject, subjectOf } from './subject.ts';
+import { provenanceOf, type Subject, subjectOf } from './subject.ts';
 
 // Moving a fact between scopes. These are the only steps of curation that add to the log, and they start now.
 
@@ -37,17 +38,23 @@ interface Destination {
   readonly personal?: boolean;
 }
 
-export const promote = defineWrite({
+export const promote = defineOperation({
   title: 'Promote a fact',
   description: 'Restate a fact in a wider scope from now on: the whole dataset, or a project for a personal fact.',
   role: 'reviewer',
+  effect: 'stores',
   positional: 'id',
-  input: z.strictObject({ id: fields.name, project: fields.name.optional().describe('Omit for the whole dataset') }),
-  output: moved,
+  input: z.strictObject({
+    id: fields.name,
+    project: fields.name.optional().describe('Omit for the whole dataset'),
+    ...previewInput,
+  }),
+  output: moved.extend(previewOutput),
 
-  async run({ id, project }, context) {
-    return promoteFact(context, new LedgerEdits(context.store), await subjectOf(context, id), { project });
-  },
+  execute: ({ id, project, ...previewing }, runtime) =>
+    writeOrPreview(runtime, previewing, async (context) =>
+      promoteFact(context, new LedgerEdits(context.store), await subjectOf(context, id), { project }),
+    ),
 });
 
 export const demote = defineWrite({
@@ -95,7 +102,7 @@ export async function promoteFact(
     refuse(
       `id: ${head.id} is ${tierOf(subject)}, and that is no wider. The order is: personal, project, whole dataset.`,
     );
-  if (fact.disputed) throw new HithertoError('conflict', `id: ${head.id} is disputed. Settle that with resolve first.`);
+  if (fact.disputed) throw new HithertoError('conflict', `id: ${head.id} is disputed. Settle that dispute first.`);
   const there = (await store.rows({ claims: [copy.fact.claim] }, calendar.now)).find((row) =>
     contains(row, calendar.now),
   );
@@ -111,13 +118,15 @@ function restated(context: Context, { row, head, fact }: Subject, { project, per
   const { caller, calendar } = context;
   if (!contains(row, calendar.now))
     throw new HithertoError('conflict', `id: ${head.id} does not hold now, so it cannot be moved.`);
-  if (row.confidence < SURE)
-    throw new HithertoError('conflict', `id: ${head.id} is unsure. Confirm it with remember first.`);
+  if (row.confidence < SURE) throw new HithertoError('conflict', `id: ${head.id} is unsure. Confirm it first.`);
   if (project !== undefined) projectToWrite(caller, project);
   const validity = { validTo: row.to, rest: head.gist ?? head.text };
-  const copy = compose({ ...fact, project, personal, author: head.author, learnedAt: calendar.now, validity }, context);
+  const copy = compose(
+    { ...fact, project, personal, author: head.author, things: head.things, learnedAt: calendar.now, validity },
+    context,
+  );
   checkMayChange(caller, [{ ...copy.fact, id: 'The promoted fact' }]);
-  return { ...copy, fact: { ...copy.fact, announces: false, corrects: false } };
+  return { ...copy, fact: { ...copy.fact, ...provenanceOf(head), announces: false, corrects: false } };
 }
 
 async function commitMove(

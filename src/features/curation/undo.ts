@@ -84,10 +84,18 @@ async function reverse(
       await unlink(edits, first.claim, second.claim, calendar.now);
       return [];
     case 'confirm': {
-      const before = await signalsOn(edits, first.claim, calendar.now);
-      const signals = before.signals.filter(({ type, at }) => type !== 'confirmed' || at !== entry.at);
-      edits.put('signals', { ...before, signals });
+      for (const { claim } of facts) {
+        const before = await signalsOn(edits, claim, calendar.now);
+        const signals = before.signals.filter(({ type, at }) => type !== 'confirmed' || at !== entry.at);
+        edits.put('signals', { ...before, signals });
+      }
       return [];
+    }
+    case 'end': {
+      const rulings: RetireRuling[] = [];
+      for (const fact of facts)
+        rulings.push(retire(fact, 'restore', false), ...(await otherRetirements(context, fact, entry)));
+      return rulings;
     }
     case 'promote':
       return [retire(second, 'wrong', true)];
@@ -102,11 +110,11 @@ async function reverse(
   }
 }
 
-/** A restore lifts every retirement of a fact, so those that were not the demotion's are made again just after it. */
+/** A restore lifts every retirement of a fact, so those that were not the step's are made again just after it. */
 async function otherRetirements(
   { store, calendar }: Context,
   fact: StoredFact,
-  demotion: StepEntry,
+  step: StepEntry,
 ): Promise<RetireRuling[]> {
   const topic = (await store.claims([fact.claim]))[0]?.topic as string;
   const own = ((await store.logs([topic])).get(topic)?.rulings ?? [])
@@ -114,7 +122,7 @@ async function otherRetirements(
     .sort((a, b) => a.learnedAt - b.learnedAt);
   return own
     .slice(own.findLastIndex(({ how }) => how === 'restore') + 1)
-    .filter(({ learnedAt }) => learnedAt !== demotion.at)
+    .filter(({ learnedAt }) => learnedAt !== step.at)
     .map((ruling, index) => ({
       ...ruling,
       id: newId('r'),

@@ -7,13 +7,14 @@ import { moreAt, withinBudget } from '../../core/view/budget.ts';
 import { count, factLine, inline } from '../../core/view/lines.ts';
 import { iso, rowPresenter } from '../../core/view/present.ts';
 import { sift } from '../../core/view/sift.ts';
-import { type ReadView, readViewOf } from '../../core/view/view.ts';
+import { type ReadView, readViewOf, visibleFacts } from '../../core/view/view.ts';
 import type { IndexedEdge } from '../../store/records.ts';
 import { widened } from '../../timeline/scope.ts';
 import { isEdgeInView } from '../../timeline/view.ts';
 import { recallCounts } from '../usage/uses.ts';
 import { confidenceOf, type Dispute, grouped, withSides } from './dispute.ts';
 import { passes, reviewFilters } from './filters.ts';
+import { documentOf } from './side.ts';
 
 /** The newest this many open contradictions are ranked. Older ones come up as these are settled. */
 const MAX_OPEN = 5000;
@@ -23,6 +24,7 @@ const summary = z.object({
   id: z.string().describe('For question and settle.'),
   sides: z.array(shapes.fact).describe(`The first ${SIDES_LISTED}.`),
   sideCount: z.int(),
+  documents: z.array(z.string()).describe('The paths of the files that state those sides.'),
   reason: z.string(),
   confidence: z.number(),
   recalls: z.int().describe('How often agents were given its sides.'),
@@ -56,6 +58,10 @@ export const inbox = defineRead({
     const { items, ...rest } = await (given.status === 'superseded' ? wins : open)(view, given);
     const listed = items.flatMap(({ sides }) => sides.slice(0, SIDES_LISTED));
     const present = await rowPresenter({ ...view, viewer: widened(view.viewer) }, listed);
+    const stored = await visibleFacts(
+      view,
+      listed.map(({ id }) => id),
+    );
     const recalls = await recallsOf(view, items);
     const questions = items.map((dispute) => {
       const { edges, sides } = dispute;
@@ -63,6 +69,7 @@ export const inbox = defineRead({
         id: edges[0].id,
         sides: sides.slice(0, SIDES_LISTED).map((row) => present(row)),
         sideCount: sides.length,
+        documents: [...new Set(sides.flatMap(({ id }) => documentOf(stored.get(id)?.sessionId) ?? []))],
         reason: edges[0].reason,
         confidence: confidenceOf(dispute),
         recalls: recalls(dispute),

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import * as shapes from '../../core/call/shapes.ts';
 import { presentRows } from '../../core/view/present.ts';
-import { type ReadView, rowsOfFacts, visibleFacts } from '../../core/view/view.ts';
+import { distinctRows, type ReadView, rowsOfFacts, visibleFacts } from '../../core/view/view.ts';
 import { contains, instant } from '../../timeline/intervals.ts';
 import { isInView, type Viewer } from '../../timeline/scope.ts';
 import { rowNear, seenBy } from '../../timeline/view.ts';
@@ -12,6 +12,7 @@ const MAX_TOLD = 200;
 export const outlook = z.object({
   told: z.array(shapes.fact).describe("What recall gives an agent on this topic now, in the question's project."),
   periods: z.array(shapes.fact).describe('The sides as they then stand, in their order, and then any new answer.'),
+  history: z.array(shapes.fact).describe('Every period of each of those. A side that pauses and returns has several.'),
 });
 
 export type Outlook = z.output<typeof outlook>;
@@ -39,5 +40,6 @@ export async function outlookOf(view: ReadView, { edges: [edge], sides }: Disput
   return {
     told: await presentRows({ ...view, viewer }, told, instant(knownAt)),
     periods: await presentRows(view, periods),
+    history: await presentRows(view, distinctRows([...rows.values()].flat())),
   };
 }

@@ -7,11 +7,13 @@ import type { StoredFact } from '../../store/records.ts';
 export function restatementOf(fact: StoredFact, { caller, calendar }: Context): NewFact {
   const who = { author: caller.user, recordedBy: caller.user, basis: 'stated', confidence: 1 } as const;
   const unsourced = { source: undefined, sessionId: undefined, place: 0, restates: undefined };
+  const unread = { extractor: undefined, quotes: undefined, cites: undefined };
   const { now } = calendar;
   return withIndexTerms({
     ...fact,
     ...who,
     ...unsourced,
+    ...unread,
     id: newId('f'),
     learnedAt: now,
     recordedAt: now,

@@ -16,13 +16,12 @@ import { HithertoError } from '../../shared/errors.ts';
 import type { StoredFact } from '../../store/records.ts';
 import type { Writer } from '../../store/store.ts';
 import { SURE } from '../../timeline/log.ts';
-import { answerTo } from './answer.ts';
+import { dryRun } from '../curation/preview.ts';
 import { type Dispute, disputeOf, versionOf } from './dispute.ts';
-import { rehearse } from './dry-run.ts';
 import { outlook, outlookOf } from './outlook.ts';
 import { restatementOf } from './restatement.ts';
 import { lastRulingOn, type Topic, topicOf } from './topic-log.ts';
-import { rulingsFor } from './verdicts.ts';
+import { answerTo, rulingsFor, rulingsForAnswer } from './verdicts.ts';
 
 const input = z.strictObject({
   id: fields.name.describe('The id of any contradiction in the question'),
@@ -64,7 +63,7 @@ export const settle = defineOperation({
     const stray = (['keep', 'at', 'answer', 'object'] as const).find((name) => given[name] && !takes.includes(name));
     if (stray) refuse(`${stray} does not go with the verdict "${given.verdict}". Leave it out.`);
     const work = (context: Context<Writer>): Promise<Reply<z.output<typeof output>>> => rule(given, context);
-    return given.preview ? rehearse(runtime, work) : runtime.write(work);
+    return given.preview ? dryRun(runtime, work) : runtime.write(work);
   },
 });
 
@@ -91,7 +90,7 @@ async function rule(given: Input, context: Context<Writer>): Promise<Reply<z.out
       (side) => side.claim === answer.fact.claim || judge(side, answer.fact, aliases)?.relation === 'same',
     );
     if (same) refuse(`answer says the same as ${same.id} (${quote(same.text)}). Keep that side with "right".`);
-    await append(context, { facts: [answer], ledgerWrites });
+    await append(context, { facts: [answer], rulings: rulingsForAnswer(dispute, answer.fact, note), ledgerWrites });
     receipt = answer.fact.id;
   } else {
     const act = { keep, at, note, by: caller.user, learnedAt: calendar.now };

@@ -22,3 +22,7 @@ export async function topicOf({ store, viewer }: ReadView, fact: StoredFact): Pr
 export function lastRulingOn({ rulings }: Topic, ids: readonly string[]): Ruling | undefined {
   return rulings.findLast((ruling) => factsNamedBy(ruling).some((id) => ids.includes(id)));
 }
+
+export function isUndo(ruling: Ruling): boolean {
+  return ruling.type === 'retire' ? ruling.how === 'restore' : ruling.verdict === 'reopen';
+}

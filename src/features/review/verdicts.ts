@@ -1,10 +1,14 @@
 import { refuse } from '../../core/call/arguments.ts';
+import { checkAuthor } from '../../core/call/caller.ts';
+import type { Context } from '../../core/call/operation.ts';
 import type { ReadView } from '../../core/view/view.ts';
+import { compose, type NewFact } from '../../core/write/compose.ts';
 import { newId } from '../../shared/ids.ts';
 import type { IndexedRow, StoredFact } from '../../store/records.ts';
 import { overlaps } from '../../timeline/intervals.ts';
 import type { ResolveRuling, TopicLog } from '../../timeline/log.ts';
 import { replay } from '../../timeline/replay.ts';
+import { isPersonal } from '../../timeline/scope.ts';
 import { statusAt } from '../../timeline/view.ts';
 import { type Dispute, isOpen } from './dispute.ts';
 
@@ -57,4 +61,59 @@ async function openPairs(
       .filter((b) => (keep === undefined || keep === a.id || keep === b.id) && isOpenBetween(a, b))
       .map((b) => ({ first: a.id, second: b.id })),
   );
+}
+
+interface Answer {
+  readonly text: string;
+  readonly object?: string;
+  readonly reason?: string;
+  readonly from?: number;
+}
+
+/** The reviewer's own answer. It replaces every side, by default from the start, so that none of them ever held. */
+export function answerTo(
+  { edges: [edge], sides }: Dispute,
+  facts: readonly StoredFact[],
+  { text, object, reason, from }: Answer,
+  context: Context,
+): NewFact {
+  const own = facts.filter(({ scope }) => scope === edge.scope);
+  const model = own.find(({ triple }) => triple) ?? (own[0] as StoredFact);
+  const { subject, predicate, triple, kind, project, scope } = model;
+  const starts = sides.map((side) => side.from);
+  // Against a wider change it starts with that change, which would otherwise challenge it in turn.
+  const start = own.length < facts.length ? Math.max(...starts) : Math.min(...starts);
+  const answer = compose(
+    {
+      text,
+      subject,
+      ...(triple && object ? { predicate, object, exclusive: triple.exclusive } : {}),
+      kind,
+      reason,
+      project,
+      personal: isPersonal(scope),
+      // A personal fact's scope is its author's, also when an admin settles it.
+      author: isPersonal(scope) ? model.author : context.caller.user,
+      basis: 'stated',
+      confidence: 1,
+      learnedAt: context.calendar.now,
+      validity: { validFrom: from ?? start, rest: text },
+      // A wider side stays as it is for everybody else.
+      replaces: own,
+    },
+    context,
+  );
+  checkAuthor(context.caller, answer.fact);
+  return answer;
+}
+
+/** Rulings for an answer against each side that it replaces, so that it stands as a verdict and not as an automatic win. */
+export function rulingsForAnswer({ sides }: Dispute, answer: StoredFact, note: string | undefined): ResolveRuling[] {
+  const { id: keep, validFrom, recordedBy: by, learnedAt } = answer;
+  return sides
+    .filter((side) => answer.replaces.some(({ id }) => id === side.id))
+    .map((side) => ({
+      ...{ type: 'resolve', id: newId('r'), first: side.id, second: keep, keep, note, by, learnedAt },
+      ...(validFrom > side.from ? { verdict: 'changed', at: validFrom } : { verdict: 'wrong' }),
+    }));
 }

@@ -15,6 +15,7 @@ export const whoami = defineRead({
     role: z.enum(ROLES),
     token: z.string().optional().describe("The token's id. Left out on an open server."),
     dataset: z.string(),
+    datasets: z.array(z.string()).optional().describe('Left out if the token has them all.'),
     projects: z.array(z.string()).optional().describe('Left out if the token has them all.'),
     may: z.object({ write: z.boolean(), review: z.boolean(), administer: z.boolean(), manageServer: z.boolean() }),
     timezone: z.string(),
@@ -22,7 +23,7 @@ export const whoami = defineRead({
   }),
 
   async run(_, { caller, calendar }) {
-    const { user, role, token, dataset, projects } = caller;
+    const { user, role, token, dataset, datasets, projects } = caller;
     const may = {
       write: meets(caller, { role: 'writer' }),
       review: meets(caller, { role: 'reviewer' }),
@@ -31,7 +32,16 @@ export const whoami = defineRead({
     };
     const server = { timezone: calendar.zone, version: VERSION };
     return {
-      data: { user, role, token, dataset, projects: projects && [...projects], may, ...server },
+      data: {
+        user,
+        role,
+        token,
+        dataset,
+        datasets: datasets && [...datasets],
+        projects: projects && [...projects],
+        may,
+        ...server,
+      },
       text: () => `${inline(user)}, ${role} of ${dataset}.`,
     };
   },

@@ -19,6 +19,7 @@ const ACTIONS: Record<Step['action'], string> = {
   demote: 'Demoted',
   confirm: 'Confirmed as still true',
   dismiss: 'Dismissed a proposal',
+  end: 'Ended as no longer true',
   link: 'Linked as saying the same',
   propose: 'Proposed for promotion',
   flag: 'Asked whether still true',

@@ -6,7 +6,9 @@ import { count } from '../../../core/view/lines.ts';
 import { readViewOf } from '../../../core/view/view.ts';
 import { append } from '../../../core/write/append.ts';
 import { LedgerEdits } from '../../../core/write/ledger-edits.ts';
+import { HithertoError } from '../../../shared/errors.ts';
 import type { StepEntry } from '../ledgers.ts';
+import { countExpired, retentionDays } from '../retention.ts';
 import { loggedLines, presentSteps, step, stepLines } from '../steps.ts';
 import { expireMessages } from './expiry.ts';
 import { findKin } from './kin.ts';
@@ -32,6 +34,11 @@ export const consolidate = defineOperation({
       .max(2000)
       .optional()
       .describe('The most transactions for each of its three jobs; default 200'),
+    expireAtMost: z
+      .int()
+      .min(0)
+      .optional()
+      .describe('As a preview counted. If more messages are past the retention period, nothing is done'),
     scrub: z.boolean().optional().describe("Then take removed messages out of the store's files, which rewrites them"),
   }),
   output: z.object({
@@ -45,7 +52,8 @@ export const consolidate = defineOperation({
     scrubbed: z.boolean().optional(),
   }),
 
-  async execute({ dryRun = false, batches = DEFAULT_STRIDES, scrub }, runtime) {
+  async execute({ dryRun = false, batches = DEFAULT_STRIDES, expireAtMost, scrub }, runtime) {
+    if (expireAtMost !== undefined) await checkExpiring(runtime, expireAtMost);
     const done: StepEntry[] = [];
     const finish = async (name: keyof typeof PASSES): Promise<boolean> => {
       const next = strider(runtime, name, PASSES[name], dryRun);
@@ -89,6 +97,15 @@ export const consolidate = defineOperation({
     };
   },
 });
+
+async function checkExpiring(runtime: Runtime, atMost: number): Promise<void> {
+  const expiring = await countExpired(runtime, await runtime.read(retentionDays));
+  if (expiring <= atMost) return;
+  throw new HithertoError(
+    'conflict',
+    `It would now remove ${count(expiring, 'message')}, and you were shown ${atMost}. Nothing was changed.`,
+  );
+}
 
 /** Takes a pass one transaction further. The bookmark moves in the same commit, so replicas can share the work. */
 function strider({ read, write }: Runtime, key: string, pass: Pass, dryRun: boolean): () => Promise<Stride> {

@@ -1,9 +1,7 @@
 import { vectorKey } from '../../../store/model-records.ts';
 import type { EntryRef } from '../../../store/records.ts';
-import { DAY } from '../../../timeline/intervals.ts';
-import { sectionKey } from '../../documents/sections.ts';
 import { orphanedEntities } from '../../erasure/erase.ts';
-import { retentionDays } from '../retention.ts';
+import { isExpired, retentionDays } from '../retention.ts';
 import { logStep } from '../steps.ts';
 import { type Pass, STRIDE } from './pass.ts';
 
@@ -15,10 +13,7 @@ export const expireMessages: Pass = async (context, edits, from) => {
   const page = await store.scan('messages', from?.at ?? 0, STRIDE.messages);
   const last = page[STRIDE.messages - 1];
   const stride = { position: last && { at: last.seq, key: '' }, finished: !last };
-  // A document's sections are its present text, and not a record of a conversation.
-  const messages = page
-    .map(({ record }) => record)
-    .filter(({ key, sessionId, text, at }) => at < calendar.now - days * DAY && key !== sectionKey(sessionId, text));
+  const messages = page.map(({ record }) => record).filter((message) => isExpired(message, days, calendar.now));
   if (messages.length === 0) return { ...stride, steps: [] };
 
   const keys = messages.map(({ key }) => key);

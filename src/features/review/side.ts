@@ -3,8 +3,9 @@ import * as shapes from '../../core/call/shapes.ts';
 import { excerpt } from '../../core/view/excerpt.ts';
 import { inline } from '../../core/view/lines.ts';
 import { presentMessage } from '../../core/view/present.ts';
-import type { ReadView } from '../../core/view/view.ts';
+import { type ReadView, visibleFacts } from '../../core/view/view.ts';
 import { searchTerms } from '../../language/terms.ts';
+import { isDocument } from '../../shared/ids.ts';
 import type { StoredFact, StoredMessage } from '../../store/records.ts';
 import { isInView } from '../../timeline/scope.ts';
 
@@ -12,14 +13,45 @@ import { isInView } from '../../timeline/scope.ts';
 const PLACES_EACH_WAY = 8;
 const CHARACTERS = { source: 600, other: 280 } as const;
 
-export const surroundings = z
-  .array(shapes.message.extend({ source: z.boolean().describe('The fact came from this one.') }))
-  .describe('Excerpts of the source message and of the turns before and after it.');
+const surroundings = z.array(shapes.message.extend({ source: z.boolean().describe('The fact came from this one.') }));
+
+/** A fact as a reviewer needs to see it. */
+export const side = z.object({
+  fact: shapes.fact,
+  context: surroundings.describe('Excerpts of the source message and of the turns before and after it.'),
+  quotes: z.array(z.string()).describe('The words that a reader rests it on.'),
+  document: z.string().optional().describe('The path of the file that states it.'),
+});
 
 type Surroundings = z.output<typeof surroundings>;
 
+/** Only the first `inContext` get their surroundings. */
+export async function sidesOf(
+  view: ReadView,
+  facts: readonly shapes.Fact[],
+  inContext: number = facts.length,
+): Promise<z.output<typeof side>[]> {
+  const stored = await visibleFacts(
+    view,
+    facts.map(({ id }) => id),
+  );
+  const contexts = await surroundingsOf(
+    view,
+    facts.slice(0, inContext).flatMap(({ id }) => stored.get(id) ?? []),
+  );
+  return facts.map((fact) => {
+    const { quotes = [], sessionId } = stored.get(fact.id) ?? {};
+    return { fact, context: contexts.get(fact.id) ?? [], quotes: [...quotes], document: documentOf(sessionId) };
+  });
+}
+
+/** The path of the document that a session holds. Its id has the project and the repository before that. */
+export function documentOf(sessionId: string | undefined): string | undefined {
+  return isDocument(sessionId) ? sessionId?.split(':').at(-1) : undefined;
+}
+
 /** By fact id. A fact that was not read from a message has none. */
-export async function surroundingsOf(view: ReadView, facts: readonly StoredFact[]): Promise<Map<string, Surroundings>> {
+async function surroundingsOf(view: ReadView, facts: readonly StoredFact[]): Promise<Map<string, Surroundings>> {
   const { store, viewer } = view;
   const keys = [...new Set(facts.flatMap(({ source }) => source ?? []))];
   const sources = keys.length === 0 ? [] : (await store.messages(keys)).filter(({ scope }) => isInView(scope, viewer));
@@ -33,8 +65,10 @@ export async function surroundingsOf(view: ReadView, facts: readonly StoredFact[
     .sort((a, b) => a.place - b.place);
 
   const around = (source: StoredMessage, fact: StoredFact): Surroundings => {
+    // A document's sections are stored in the order in which they were added, so they have no neighbours.
     const near = turns.filter(
-      ({ sessionId, place }) => sessionId === source.sessionId && Math.abs(place - source.place) <= PLACES_EACH_WAY,
+      ({ sessionId, place }) =>
+        sessionId === source.sessionId && !isDocument(sessionId) && Math.abs(place - source.place) <= PLACES_EACH_WAY,
     );
     const before = near.findLast(({ place }) => place < source.place);
     const after = near.find(({ place }) => place > source.place);
