@@ -122,7 +122,16 @@ function restated(context: Context, { row, head, fact }: Subject, { project, per
   if (project !== undefined) projectToWrite(caller, project);
   const validity = { validTo: row.to, rest: head.gist ?? head.text };
   const copy = compose(
-    { ...fact, project, personal, author: head.author, things: head.things, learnedAt: calendar.now, validity },
+    {
+      ...fact,
+      project,
+      personal,
+      author: head.author,
+      things: head.things,
+      quotes: undefined,
+      learnedAt: calendar.now,
+      validity,
+    },
     context,
   );
   checkMayChange(caller, [{ ...copy.fact, id: 'The promoted fact' }]);

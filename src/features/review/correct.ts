@@ -29,6 +29,9 @@ import { type Topic, topicOf } from './topic-log.ts';
 // A correction is one write: a new statement, rulings that take the old one out of its way, and rulings that give it
 // the old one's place among the facts before and after. Nothing is edited, so `withdraw` can undo it.
 
+/** The note on the rulings that a correction makes. */
+export const CORRECTED = 'Corrected';
+
 const input = z.strictObject({
   id: fields.name.describe("The fact's id"),
   how: z
@@ -176,7 +179,7 @@ function statementFor(given: Input, old: Original, { from, to }: Interval, conte
   const draft = { ...fact, ...structure, text, object, reason, author, learnedAt: calendar.now };
   const origin = amends
     ? { things: head.things, quotes: head.quotes, cites: head.cites }
-    : { basis: 'stated' as const, confidence: 1 };
+    : { basis: 'stated' as const, confidence: 1, extractor: undefined, quotes: undefined };
   const fresh = compose({ ...draft, ...origin, validity: { validFrom: from, validTo, rest } }, context);
   checkAuthor(caller, fresh.fact);
   const startGiven = head.startGiven || from !== old.from;
@@ -202,7 +205,7 @@ function retirementsFor(
   { caller, calendar }: Context,
 ): RetireRuling[] {
   const retire = ({ id }: StoredFact, at?: number): RetireRuling => ({
-    ...{ type: 'retire', id: newId('r'), by: caller.user, learnedAt: calendar.now, alone: true, note: 'Corrected' },
+    ...{ type: 'retire', id: newId('r'), by: caller.user, learnedAt: calendar.now, alone: true, note: CORRECTED },
     ...{ fact: id, how: at === undefined ? 'wrong' : 'ended', at },
   });
   const ending = period.to < statement.validTo ? [retire(statement, period.to)] : [];
@@ -238,7 +241,7 @@ async function inheritedBy(
     const pair = { first: other, second: id, learnedAt };
     if (outcome?.verdict !== 'both')
       findings.push({ ...pair, relation: 'clash', confidence, reason, detector: 'correction' });
-    if (outcome) rulings.push({ type: 'resolve', id: newId('r'), ...pair, ...outcome, by, note: 'Corrected' });
+    if (outcome) rulings.push({ type: 'resolve', id: newId('r'), ...pair, ...outcome, by, note: CORRECTED });
   };
   const beats = (other: string, reason: string): void =>
     clash(other, 1, reason, { verdict: 'changed', keep: id, at: from });

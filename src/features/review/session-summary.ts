@@ -3,8 +3,12 @@ import { inline } from '../../core/view/lines.ts';
 import { iso } from '../../core/view/present.ts';
 import { isVisible, type ReadView } from '../../core/view/view.ts';
 import type { StoredFact, StoredMessage } from '../../store/records.ts';
-import type { RetireRuling } from '../../timeline/log.ts';
+import type { Ruling } from '../../timeline/log.ts';
 import { isInView } from '../../timeline/scope.ts';
+import { BY_A_PERSON } from '../curation/subject.ts';
+import { summaryKey } from '../reading/ledgers.ts';
+import { isWithdrawal, rulingsOn, undoOf } from '../sessions/undo.ts';
+import { CORRECTED } from './correct.ts';
 import { documentOf } from './side.ts';
 
 /** How far to read from either end of a session, for its title and for its last word. */
@@ -16,6 +20,8 @@ const TITLE_WORDS = 3;
 export const summary = z.object({
   id: z.string(),
   title: z.string().describe("A reader's title for it, a document's path, or else how it opens."),
+  done: z.string().optional().describe("A reader's account of what was done."),
+  open: z.string().optional().describe('And of what was left open.'),
   document: z.boolean(),
   author: z.string(),
   project: z.string().optional(),
@@ -35,6 +41,10 @@ export async function summarize(view: ReadView, latest: readonly StoredMessage[]
   const openings = (spans.length === 0 ? [] : await view.store.turns(spans))
     .filter((message) => isSpoken(message, view))
     .sort((a, b) => a.place - b.place);
+  const accounts = await view.store.entries(
+    'summaries',
+    latest.map(({ sessionId, scope }) => summaryKey(sessionId, scope)),
+  );
   const summaries: z.output<typeof summary>[] = [];
   for (const last of latest) {
     const { sessionId: id, project, branch, at } = last;
@@ -45,10 +55,13 @@ export async function summarize(view: ReadView, latest: readonly StoredMessage[]
     const { text, author } = opening ?? own[0] ?? last;
     const { made, undone } = await statementsOf(view, id);
     const path = documentOf(id);
-    const title = inline(path ?? text.replace(/^\s*#+ /, ''), TITLE_CHARACTERS);
+    const { title: given, done, open } = accounts.find(({ sessionId }) => sessionId === id) ?? {};
+    const title = inline(path ?? given ?? text.replace(/^\s*#+ /, ''), TITLE_CHARACTERS);
     summaries.push({
       id,
       title,
+      done,
+      open,
       document: path !== undefined,
       author,
       project,
@@ -62,45 +75,35 @@ export async function summarize(view: ReadView, latest: readonly StoredMessage[]
 }
 
 interface Statements {
-  /** In order. Those that were taken back one by one, as by a reader or a correction, are left out. */
+  /** In order. Guesses that a reader withdrew are left out, and so is what a person amended. */
   readonly made: readonly StoredFact[];
   readonly undone: boolean;
   readonly sinceUndone: number;
 }
 
-export async function statementsOf(view: ReadView, sessionId: string): Promise<Statements> {
-  const { store, viewer } = view;
+export async function statementsOf({ store, viewer }: ReadView, sessionId: string): Promise<Statements> {
   const facts = (await store.facts({ sessionId })).filter((fact) => isVisible(fact, viewer));
-  const voided = await voidedAt(view, facts);
-  // Undoing a session voids each statement as those do. The audit entry of the same moment tells them apart.
-  const undoings = new Set<number>();
-  for (const at of new Set([...voided.values()].flat())) {
-    const [entry] = await store.listEntries('audit', { order: 'oldest', start: { at, key: '' }, limit: 1 });
-    if (entry?.at === at && entry.action === 'retire' && entry.sessionId === sessionId) undoings.add(at);
-  }
-  const made = facts
-    .filter(({ id }) => (voided.get(id) ?? []).every((at) => undoings.has(at)))
-    .sort((a, b) => a.place - b.place);
-  const undone = undoings.size > 0;
-  return { made, undone, sinceUndone: undone ? made.filter(({ id }) => !voided.get(id)?.length).length : 0 };
-}
-
-/** For each statement, the moments of the rulings in force that say of it alone that it never held. */
-async function voidedAt({ store }: ReadView, facts: readonly StoredFact[]): Promise<Map<string, number[]>> {
-  if (facts.length === 0) return new Map();
-  const claims = await store.claims([...new Set(facts.map(({ claim }) => claim))]);
-  const logs = await store.logs([...new Set(claims.map(({ topic }) => topic))]);
-  const inForce = new Map(facts.map(({ id }): [string, RetireRuling[]] => [id, []]));
-  for (const ruling of [...logs.values()].flatMap(({ rulings }) => rulings).sort((a, b) => a.learnedAt - b.learnedAt)) {
-    if (ruling.type !== 'retire') continue;
-    const own = inForce.get(ruling.fact);
-    if (ruling.how !== 'restore') own?.push(ruling);
-    else own?.splice(0);
-  }
-  return new Map(
-    [...inForce].map(([id, own]) => [
-      id,
-      own.flatMap(({ how, alone, learnedAt }) => (alone && how === 'wrong' ? learnedAt : [])),
-    ]),
+  const rulings = await rulingsOn(store, facts);
+  const lastRetirement = (fact: StoredFact): Ruling | undefined =>
+    rulings(fact).findLast(({ type }) => type === 'retire');
+  const amendedAt = new Set(
+    facts.flatMap(({ extractor, recordedAt }) => (extractor === BY_A_PERSON ? recordedAt : [])),
   );
+  const isReplaced = (fact: StoredFact): boolean =>
+    rulings(fact).slice(-1).some(isWithdrawal) ||
+    rulings(fact).some(
+      (ruling) =>
+        ruling.note === CORRECTED &&
+        amendedAt.has(ruling.learnedAt) &&
+        ruling.type === 'retire' &&
+        ruling.how === 'wrong',
+    );
+  const made = facts.filter((fact) => !isReplaced(fact)).sort((a, b) => a.place - b.place);
+  const undo = await undoOf(store, sessionId);
+  if (undo?.how !== 'wrong') return { made, undone: false, sinceUndone: 0 };
+  return {
+    made,
+    undone: true,
+    sinceUndone: made.filter((fact) => fact.recordedAt > undo.learnedAt && !lastRetirement(fact)).length,
+  };
 }

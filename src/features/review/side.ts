@@ -19,7 +19,6 @@ const surroundings = z.array(shapes.message.extend({ source: z.boolean().describ
 export const side = z.object({
   fact: shapes.fact,
   context: surroundings.describe('Excerpts of the source message and of the turns before and after it.'),
-  quotes: z.array(z.string()).describe('The words that a reader rests it on.'),
   document: z.string().optional().describe('The path of the file that states it.'),
 });
 
@@ -40,8 +39,7 @@ export async function sidesOf(
     facts.slice(0, inContext).flatMap(({ id }) => stored.get(id) ?? []),
   );
   return facts.map((fact) => {
-    const { quotes = [], sessionId } = stored.get(fact.id) ?? {};
-    return { fact, context: contexts.get(fact.id) ?? [], quotes: [...quotes], document: documentOf(sessionId) };
+    return { fact, context: contexts.get(fact.id) ?? [], document: documentOf(stored.get(fact.id)?.sessionId) };
   });
 }
 

@@ -112,7 +112,8 @@ function reversalOf(ruling: Ruling, stamp: Stamp): Ruling {
 /** Takes back the one statement, and not what others have said to the same effect. */
 function withdrawalOf(topic: Topic, { id: fact, recordedAt }: StoredFact, stamp: Stamp): Ruling {
   const retired = topic.rulings.findLast((ruling) => ruling.type === 'retire' && ruling.fact === fact);
-  const stands = (ruling?: Ruling): boolean => ruling !== undefined && ruling.learnedAt !== recordedAt && !isUndo(ruling);
+  const stands = (ruling?: Ruling): boolean =>
+    ruling !== undefined && ruling.learnedAt !== recordedAt && !isUndo(ruling);
   if (stands(retired) || stands(lastRulingOn(topic, [fact]))) throw overtaken(topic, [fact]);
   return { type: 'retire', id: newId('r'), how: 'wrong', fact, alone: true, note: 'Undone', ...stamp };
 }
