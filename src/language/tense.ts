@@ -21,14 +21,15 @@ const PAST_STATE = new RegExp(
     "\\b(?:was|were)(?:n't)?\\b(?! (?:\\w+ly |just |then )?(?:\\w+ed\\b(?<!used|hosted|stored|owned|maintained|managed|deployed|limited|capped|pinned|located|called|named|required|allowed|supported|based)|shut|taken|rolled|made))",
     `\\b(?:we|i|they|it)(?: \\w+ly| once| all| also)? (?:${ONLY_PAST}|${PAST_OR_PARTICIPLE})\\b`,
     `(?<=\\w )(?<!\\b(?:the|an?|be|being|get|gets) )(?:${ONLY_PAST})\\b`,
-    `(?<=\\w )(?<!\\b(?:the|an?|be|being|get|gets|ly) )(?:${PAST_OR_PARTICIPLE}) (?!(?:to|for|by|in|on|as|with|at|from|via|across|throughout|under|and|or)\\b)(?=the |an? |its |[A-Z\\d])`,
+    `(?<=\\w )(?<!\\b(?:the|an?|be|being|get|gets|ly) )(?:${PAST_OR_PARTICIPLE}) (?!(?:to|for|by|in|on|as|with|at|from|via|across|throughout|under|before|after|per|only|and|or|\\w+ly)\\b)(?=\\w)`,
+    '\\b(?:was|were|(?:we|they|it) \\w+ed)\\b.* (?:until|till) ',
   ].join('|'),
 );
-const USED_TO =
-  /(?<!\b(?:is|are|was|were|be|been|being|get|got|gets|\w+ly)[ ,]+)\bused to (?:be|have|use|run|live)\b|\b(?:we|i|they|it) used to\b/i;
-/** "The API used to listen on 80" is past, while "A script used to seed the database" names a purpose. */
-const THING_USED_TO =
-  /^(?:the |our )?(?:[\w./-]+ ){1,3}(?<!\b(?:is|are|was|were|be|been) )used to (?:listen|depend|rely|default|belong|own|require|expire|go|take|need|support|sit)\b/i;
+/** "Is used to sign" is a passive. */
+const USED_TO = /(?<!\b(?:is|are|was|were|be|been|being|get|got|gets|\w+ly) )\bused to \w+/i;
+/** With other verbs it may name a purpose: "the key used to sign tokens rotates weekly". */
+const SURELY_USED_TO =
+  /\b(?:we|i|they|it) used to\b|\bused to (?:be|have|live|belong|depend|rely|default|own|(?:run|listen|deploy) (?:on|in|at|every))\b/i;
 const FORMERLY =
   /\b(?:formerly|previously|originally|initially|historically|at first|at one point|in the past|back then|back in the day|in the early days|before that|until recently|(?:we|was|were) once|once (?:used|ran|had|was))\b/i;
 const AT_A_TIME = /^(?:back )?(?:in (?:\d{4}|Q\d|[A-Z][a-z]+(?: \d{4})?)|last \w+|(?:\S+ ){1,3}ago)\b/i;
@@ -50,8 +51,8 @@ export type Tense = 'former' | 'past' | 'present';
 function tenseOfClause(clause: string): Tense {
   const main = mainPartOf(clause);
   if (ALL_ALONG.test(main)) return 'present';
-  const usedTo = USED_TO.exec(main) ?? THING_USED_TO.exec(main);
-  if (usedTo) return PRESENT.test(main.slice(0, usedTo.index)) ? 'present' : 'former';
+  if (USED_TO.test(main) && !PRESENT.test(main.replace(USED_TO, '')))
+    return SURELY_USED_TO.test(main) ? 'former' : 'past';
   if (PRESENT.test(main.replace(/\balways\b/i, ''))) return 'present';
   const isState = PAST_STATE.test(main.charAt(0).toLowerCase() + main.slice(1));
   if (!isState && (CHANGE.test(main) || !A_PAST_FORM.test(main))) return 'present';

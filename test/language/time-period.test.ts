@@ -64,9 +64,7 @@ describe('parsePeriod', () => {
     ['2026-06-14..2026-06-15', ['3 days ago', 'three days ago']],
     ['@2026-06-17T10:00', ['2 hours ago', '120 mins ago']],
     ['2026-05-18T12:00..2026-06-17T12:00:00.001', ['last 30 days', 'the past 30 days']],
-    ['0099-01-01..0100-01-01', ['0099']],
-    ['0050-03-14..0050-03-15', ['0050-03-14']],
-    ['@0050-03-14T09:30', ['0050-03-14T09:30:00Z', '0050-03-14 09:30']],
+    ['9999-01-01..+010000-01-01', ['9999']],
   ])('reads %s from %j', (period, spellings) => {
     for (const text of spellings) expect(read(text), text).toBe(period);
   });
@@ -106,6 +104,10 @@ describe('parsePeriod', () => {
     ['last sprint', /such as/],
     ['March 2025 or so', /such as/],
     ['', /such as/],
+    ...['0026', '0026-03-14', '0026-03-14T09:30:00Z', '14 March 0202', '1026-03', '2926-03-14'].map((text) => [
+      text,
+      /1900 and 2200/,
+    ]),
   ])('refuses %j', (text, reason) => {
     expect(() => read(text)).toThrow(reason);
     expect(() => read(text)).toThrow(`"${text}"`);

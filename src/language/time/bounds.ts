@@ -3,12 +3,15 @@ import { contains, type Interval } from '../../timeline/intervals.ts';
 import type { Calendar } from './calendar.ts';
 import type { Clause } from './clause.ts';
 import type { Lean } from './form.ts';
-import { endOf, periodOf } from './phrase-period.ts';
+import { endOf, narrowed, periodOf } from './phrase-period.ts';
 import type { Phrase } from './phrases.ts';
 import { recurs } from './reading.ts';
 import { currentPeriod } from './units.ts';
 
-export type Bounds = Partial<Interval>;
+export interface Bounds extends Partial<Interval> {
+  /** Stands in for a start that was not given. */
+  readonly earliestKnown?: number;
+}
 
 const JUST_GONE_BY = 120 * millisecondsInDay;
 /** After these a bare time is a value: "we moved the release to 3 May". */
@@ -20,14 +23,7 @@ export function boundsOf(phrase: Phrase, clause: Clause, calendar: Calendar): Bo
   const { preposition, time, rangeEnd } = phrase;
   const { kind } = time.reading.form;
   const routine = kind === 'weekday' || kind === 'clock';
-  if (clause.subordinate || phrase.possessive) return undefined;
-  // "Deploys run from Monday to Friday" and "never merge until noon" recur.
-  if (
-    routine &&
-    (rangeEnd ? recurs(rangeEnd.reading) && clause.lean === 'nearest' : kind === 'clock' && clause.habitual)
-  ) {
-    return undefined;
-  }
+  if (clause.subordinate || phrase.possessive || clause.covers || isRoutine(phrase, clause)) return undefined;
 
   const leaning = clause.lean === 'nearest' ? leanOfPresentTense(phrase, calendar) : clause.lean;
   const read = (lean: Lean = leaning): Interval => periodOf(phrase, calendar, lean);
@@ -50,7 +46,7 @@ export function boundsOf(phrase: Phrase, clause: Clause, calendar: Calendar): Bo
     case 'until':
     case 'through':
       if (clause.deniesPast || (clause.schedules && preposition === 'until')) return undefined;
-      return { to: endUntil(phrase, read(clause.lean === 'past' ? 'past' : 'future'), clause, calendar) };
+      return untilBounds(phrase, clause, read(clause.lean === 'past' ? 'past' : 'future'), calendar);
     case 'for':
     case 'during':
       return lastingBounds(phrase, clause, read(), calendar);
@@ -64,6 +60,19 @@ export function boundsOf(phrase: Phrase, clause: Clause, calendar: Calendar): Bo
   }
 }
 
+/** Whether the time comes round again, as in "support answers until 6pm" and "deploys run from Monday to Friday". */
+function isRoutine({ time: { reading, edge }, rangeEnd }: Phrase, clause: Clause): boolean {
+  const { kind } = reading.form;
+  const endsAnyUnit = edge === 'end' && reading.fields.unit !== undefined && !reading.fields.step;
+  if (!recurs(reading) && !endsAnyUnit) return false;
+  if (clause.repeats) return true;
+  if (clause.lean !== 'nearest') return false;
+  if (rangeEnd) return (kind === 'weekday' || kind === 'clock') && recurs(rangeEnd.reading);
+  const isTemporary = (clause.suspends || clause.forbids) && !clause.habitual;
+  if (kind === 'clock') return !isTemporary;
+  return clause.permits && !isTemporary && reading.fields.month === undefined;
+}
+
 /** The present tense looks ahead ("we switch on 1 January"), unless the date has only just gone by. */
 function leanOfPresentTense(phrase: Phrase, calendar: Calendar): Lean {
   if (['weekday', 'clock'].includes(phrase.time.reading.form.kind)) return 'future';
@@ -72,9 +81,18 @@ function leanOfPresentTense(phrase: Phrase, calendar: Calendar): Lean {
 
 /** "From today" starts with the message: what was said earlier that day still came first. */
 function startFrom({ time }: Phrase, period: Interval, calendar: Calendar): number {
-  const from = time.edge === 'end' && period.to > calendar.now ? period.to : period.from;
+  const from = time.edge === 'end' && period.to > calendar.now ? period.to : narrowed(time, period, calendar).from;
   const today = currentPeriod('day', calendar);
   return period.from === today.from && period.to === today.to && from === period.from ? calendar.now : from;
+}
+
+/** A past that has ended gives no start. All it vouches for is the last day, month or year, by the unit that it names. */
+function untilBounds(phrase: Phrase, clause: Clause, period: Interval, calendar: Calendar): Bounds {
+  const to = endUntil(phrase, period, clause, calendar);
+  if (to > calendar.now) return { to };
+  const days = (period.to - period.from) / millisecondsInDay;
+  const unit = days > 360 ? 'year' : days > 27 ? 'month' : 'day';
+  return { to, earliestKnown: currentPeriod(unit, { ...calendar, now: to - 1 }).from };
 }
 
 /**
@@ -84,6 +102,8 @@ function startFrom({ time }: Phrase, period: Interval, calendar: Calendar): numb
 function endUntil({ preposition, time }: Phrase, period: Interval, clause: Clause, calendar: Calendar): number {
   const { now } = calendar;
   if (period.to - period.from === 1) return period.from;
+  const part = time.part && narrowed(time, period, calendar);
+  if (part && part.to > now !== (clause.lean === 'past')) return part.to;
   if (contains(period, now)) return clause.lean === 'past' ? now : period.to;
   const long = ['period', 'year'].includes(time.reading.form.kind);
   return long && preposition === 'until' && !time.edge ? period.from : endOf(time, period);
@@ -95,6 +115,10 @@ function rangeBounds(phrase: Phrase, clause: Clause, period: Interval, calendar:
   if (clause.habitual && recurs(phrase.time.reading)) return undefined;
   if (clause.changes && !clause.suspends && clause.lean !== 'future' && phrase.preposition === 'from') return undefined;
   if (!['from', 'between', 'since', 'starting'].includes(phrase.preposition) && !clause.suspends) return undefined;
+  // After a noun, a range describes that noun ("invoices from 2015 to 2019"), unless the sentence is about a period.
+  const datesSentence = clause.suspends || clause.opensWithTime || PARTICIPLE.test(clause.previousWord);
+  const namesDays = phrase.time.reading.form.kind === 'day' && !/[^sui]s$/.test(clause.previousWord);
+  if (!datesSentence && !namesDays && clause.lean === 'nearest' && phrase.preposition !== 'since') return undefined;
   const startsToday = period.from === currentPeriod('day', calendar).from && period.to > calendar.now;
   const endsAtInstant = phrase.rangeEnd?.reading.fields.hour !== undefined;
   // "From March until now" does not say that it has stopped.
@@ -146,5 +170,9 @@ function eventBounds(phrase: Phrase, clause: Clause, period: Interval, calendar:
   if (clause.lean === 'nearest' && (kind === 'weekday' || kind === 'delay')) return undefined;
   if (clause.lean === 'past' && period.from > calendar.now) return undefined;
   // A change "this week" is known to be in force only now, and must not slip behind what it replaced.
-  return { from: contains(period, calendar.now) ? calendar.now : period.from };
+  const when = narrowed(phrase.time, period, calendar);
+  return {
+    from:
+      contains(when, calendar.now) || (clause.lean === 'past' && when.from > calendar.now) ? calendar.now : when.from,
+  };
 }

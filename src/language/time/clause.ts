@@ -16,6 +16,16 @@ export interface Clause {
   /** It sets a date, so the time is its content. */
   readonly schedules: boolean;
   readonly habitual: boolean;
+  /** It says outright that it repeats: "every week". */
+  readonly repeats: boolean;
+  /** It says what is possible as a rule: "orders can be edited". */
+  readonly permits: boolean;
+  /** It tells people to hold off: "do not deploy". */
+  readonly forbids: boolean;
+  /** It says what something covers, so the time describes that: "the archive holds invoices until 2019". */
+  readonly covers: boolean;
+  /** It is in the present perfect: "we have used". */
+  readonly perfect: boolean;
   /** "We did not move until March": what held before then is not stated. */
   readonly deniesPast: boolean;
   readonly opensWithTime: boolean;
@@ -35,15 +45,24 @@ const WILL_CHANGE =
   'mov(?:e|es|ing)|switch(?:es|ing)?|migrat(?:e|es|ing)|upgrad(?:e|es|ing)|chang(?:es|ing)|replac(?:e|es|ing)|' +
   'adopt(?:s|ing)?|drop(?:s|ping)?|retir(?:e|es|ing)|becomes?|takes? over|(?:start|stop)s? \\w+ing';
 const HAPPENED =
-  'used|ran|kept|went|saw|met|broke|got|took|made|came|said|told|found|wrote|crashed|failed|happened|shipped|' +
+  'used|ran|kept|lived|owned|hosted|stored|supported|required|relied|went|saw|met|broke|got|took|made|came|said|told|found|wrote|crashed|failed|happened|shipped|' +
   'merged|deployed|released|fixed|landed|talked|discussed|tried|noticed|finished|worked';
-const SUSPENDED = 'frozen|paused|suspended|disabled|blocked|closed|offline|read-only|unavailable|on hold';
+const SUSPENDED =
+  'frozen|paused|suspended|disabled|blocked|closed|offline|read-only|unavailable|on hold|' +
+  'locked|down|halted|on call|on leave|on holiday|on vacation|away|out|in maintenance';
 
 const CHANGE = words(`${CHANGED}|${WILL_CHANGE}|will (?:use|run|require|be using)`);
 const DECISION = words('decided|agreed|settled');
-const SUSPENSION = words(`(?:is|are|be|stays?|remains?) (?:${SUSPENDED})`);
+const SUSPENSION = words(
+  `(?:is|are|be|stays?|remains?) (?:now |still |all )?(?:${SUSPENDED})|we(?:['’][rv]e| are| have)? (?:freezing|pausing|froze|frozen|paused)|(?:code|merge|deploy|release|feature) freeze`,
+);
 const SCHEDULING = words('(?:re)?scheduled|planned|postponed|due|deadline|expires?|expired');
 const HABIT = words('always|never|every|each|usually|daily|weekly|monthly|yearly|annually');
+const REPEAT = words('every|each|usually|daily|nightly|weekly|monthly|yearly|annually|weekdays|weekends|\\w{3,6}days');
+const PERMISSION = words('can|may|(?:is|are) (?:open|accepted|editable)|accepts?');
+const PROHIBITION = /^\W*(?:please\s+)?(?:do not|don['’]t|no|hold off|avoid|pause|freeze)\s/i;
+const COVERAGE = words('covers?|contains?|holds|includes?|spans?|shows?|lists?|ranges?|counts|goes back');
+const PERFECT = words("(?:have|has|\\w+['’]ve) (?:\\w+ )?(?:been|had|run|kept|\\w+ed)");
 const DENIED_PAST = words("(?:did|was|were)(?:n['’]t| not)");
 const FUTURE = words(`will|shall|won['’]t|\\w+['’]ll|going to|plans? to|(?:are|\\w+['’]re|is) (?:${WILL_CHANGE})`);
 // After "is" or "to be", a participle describes the present.
@@ -72,6 +91,11 @@ export function clauseAround(prose: string, phrase: Extent): Clause {
     suspends: SUSPENSION.test(text),
     schedules: SCHEDULING.test(text),
     habitual: HABIT.test(text),
+    repeats: REPEAT.test(text),
+    permits: PERMISSION.test(before),
+    forbids: PROHIBITION.test(before),
+    covers: COVERAGE.test(before),
+    perfect: PERFECT.test(before),
     deniesPast: DENIED_PAST.test(before),
     opensWithTime: !/\w/.test(before.slice(before.lastIndexOf(':') + 1)),
     endsWithTime: !/^\s*\w/.test(after),

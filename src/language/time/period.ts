@@ -7,6 +7,8 @@ const ISO_INSTANT = /^\d{4}-\d\d-(\d\d)T(?:[01]\d|2[0-3]):\d\d:\d\d(?:\.\d{3})?(
 const DAYS_IN_EVERY_MONTH = 28;
 /** The zone's name that mail headers and `Date.toString` add after the offset. */
 const ZONE_COMMENT = /(?<=[+-]\d{4}) \([^()]{1,60}\)$/;
+/** A year outside these is a slip, such as 0026 for 2026. The year 9999 is the customary way to write "never". */
+const [EARLIEST, LATEST, NEVER] = [Date.UTC(1900, 0, 1), Date.UTC(2201, 0, 1), Date.UTC(9998, 11, 31)];
 const EXAMPLES = '"2025-03-14T09:30:00Z", "2025-03-14", "March 2025", "Q2 2025", "yesterday" or "last 30 days"';
 
 /**
@@ -15,8 +17,12 @@ const EXAMPLES = '"2025-03-14T09:30:00Z", "2025-03-14", "March 2025", "Q2 2025",
  */
 export function parsePeriod(text: string, calendar: Calendar): Interval {
   const at = parseIsoInstant(text);
-  if (!Number.isNaN(at)) return instant(at);
+  const period = Number.isNaN(at) ? parseByGrammar(text, calendar) : instant(at);
+  if (period.to > EARLIEST && (period.from < LATEST || period.from >= NEVER)) return period;
+  throw refusal(text, 'is not between the years 1900 and 2200. Check the year, and write all four of its digits.');
+}
 
+function parseByGrammar(text: string, calendar: Calendar): Interval {
   const tidied = text
     .trim()
     .replace(/\s+/g, ' ')

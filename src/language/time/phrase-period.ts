@@ -1,10 +1,11 @@
+import { millisecondsInDay } from 'date-fns/constants';
 import { HithertoError } from '../../shared/errors.ts';
 import type { Interval } from '../../timeline/intervals.ts';
 import type { Calendar } from './calendar.ts';
 import type { Lean } from './form.ts';
 import type { Phrase, Time } from './phrases.ts';
 import { recurs, resolveReading } from './reading.ts';
-import { periodAround } from './units.ts';
+import { currentPeriod, periodAround } from './units.ts';
 import { unitOf } from './vocabulary.ts';
 
 /** The period that a phrase names, leaving its preposition aside. Throws for an impossible or ambiguous date. */
@@ -31,6 +32,17 @@ export function startOf({ edge }: Time, period: Interval): number {
 /** Where "after" and "through" cut. */
 export function endOf({ edge }: Time, period: Interval): number {
   return edge === 'start' ? period.from : period.to;
+}
+
+const PARTS = { early: [0, 1 / 3], mid: [1 / 3, 2 / 3], late: [2 / 3, 1], start: [0, 1 / 6], end: [5 / 6, 1] } as const;
+
+/** The whole days of a week, month or year that "late" or "the end of" picks out. */
+export function narrowed({ part, edge }: Time, period: Interval, { zone }: Calendar): Interval {
+  const name = part ?? edge;
+  const length = period.to - period.from;
+  if (!name || length < 6 * millisecondsInDay) return period;
+  const midnightAt = (share: number): number => currentPeriod('day', { now: period.from + share * length, zone }).from;
+  return { from: midnightAt(PARTS[name][0]), to: midnightAt(PARTS[name][1]) };
 }
 
 /** Undefined where `read` meets an impossible or ambiguous date. */

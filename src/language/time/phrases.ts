@@ -2,7 +2,8 @@ import type { Calendar } from './calendar.ts';
 import type { Extent } from './extents.ts';
 import { isTimeInProse } from './plausibility.ts';
 import { type Preposition, prepositionBefore } from './prepositions.ts';
-import { type Reading, readAt } from './reading.ts';
+import { fieldsOf, type Reading, readAt } from './reading.ts';
+import { CLOCK, END_OF_DAY, hasTimeOfDay, ZONE } from './time-of-day.ts';
 import { COUNT, MONTH_NAME, pattern, WEEKDAY_NAME } from './vocabulary.ts';
 
 /** A time as prose gives it, such as "the end of March". */
@@ -10,6 +11,8 @@ export interface Time extends Extent {
   readonly reading: Reading;
   /** Set by "the start of" or "the end of". */
   readonly edge?: 'start' | 'end';
+  /** Set by "early", "mid" or "late". `narrowed` gives that part of the period. */
+  readonly part?: 'early' | 'mid' | 'late';
 }
 
 /** A time or a range of two, with the words that lead to it: "since March", "between 3 May and Friday". */
@@ -22,7 +25,8 @@ export interface Phrase extends Extent {
 
 const OPENING_WORDS =
   `${MONTH_NAME}|${WEEKDAY_NAME}|${COUNT}|in|the|day|right|now|noon|today|tonight|yesterday|tomorrow|this|last|past|` +
-  'previous|current|next|coming|first|second|third|fourth|early|earlier|mid|middle|late|later|start|beginning|end|rest';
+  'previous|current|next|coming|first|second|third|fourth|early|earlier|mid|middle|late|later|start|beginning|end|' +
+  'rest|half|midday|midnight|eo[dwmy]|cob|close';
 // Only a filter, which spares the grammar most words and anything inside a longer name.
 const OPENING = String.raw`(?<![\w\u00c0-\u024f./\\@#$=+-]|\w:)(?:[qh]?\d|(?:${OPENING_WORDS})\b)`;
 const QUALIFIER = pattern(
@@ -30,6 +34,8 @@ const QUALIFIER = pattern(
     '(?:early|mid|late|earlier|later)(?:-| in | )',
   'y',
 );
+/** A time of day before its day: "noon tomorrow", "5pm on Friday", "EOD Monday". */
+const TIME_THEN_DAY = pattern(`(?:${CLOCK}(?: ?${ZONE})?|(?<end>${END_OF_DAY})),? (?:on )?`, 'y');
 const RANGE_JOINT = pattern(' (?:to|until|till|through|thru|(?<list>and|or)|-) | ?[–—] ?', 'y');
 /** "16 to 20 June" and "June 16-20", where one end borrows the other's month. */
 const DAYS_THEN_MONTH = pattern(String.raw`(?<day>\d\d?)(?:st|nd|rd|th)?(?: (?:to|and|until|through) | ?[-–] ?)`, 'y');
@@ -83,12 +89,26 @@ function phraseAt(prose: string, index: number, floor: number): Phrase | undefin
 }
 
 function timeAt(prose: string, start: number): Time | undefined {
+  return timeThenDayAt(prose, start) ?? qualifiedTimeAt(prose, start);
+}
+
+function timeThenDayAt(prose: string, start: number): Time | undefined {
+  const clock = matchAt(TIME_THEN_DAY, prose, start);
+  const day = clock && readAt(prose, start + clock[0].length);
+  if (!day || !['day', 'weekday'].includes(day.form.kind) || hasTimeOfDay(day.fields)) return undefined;
+  const end = start + clock[0].length + day.text.length;
+  if (clock.groups?.end) return { start, end, reading: day, edge: 'end' };
+  return { start, end, reading: { ...day, fields: { ...day.fields, ...fieldsOf(clock) } } };
+}
+
+function qualifiedTimeAt(prose: string, start: number): Time | undefined {
   const qualifier = matchAt(QUALIFIER, prose, start);
   const index = start + (qualifier?.[0].length ?? 0);
   const reading = readAt(prose, index);
   if (!reading) return undefined;
   const edge = (['start', 'end'] as const).find((name) => qualifier?.groups?.[name]);
-  return { start, end: index + reading.text.length, reading, edge };
+  const part = /^(?:the\s+)?(early|mid|late(?!r))/i.exec(qualifier?.[0] ?? '')?.[1]?.toLowerCase() as Time['part'];
+  return { start, end: index + reading.text.length, reading, edge, part };
 }
 
 function rangeEndAt(prose: string, first: Time, preposition: Preposition): Time | undefined {

@@ -34,6 +34,9 @@ export function isTimeInProse(phrase: Phrase, prose: string, calendar: Calendar)
   if (![time, last].every((end) => hasLikelyYear(end, calendar))) return false;
   if (last.reading.fields.step && /^the/i.test(last.reading.text) && ANCHORED_ELSEWHERE.test(following)) return false;
   if (endsInBareNumber(last) && !CLAUSE_GOES_ON.test(following) && COUNTED_THING.test(following)) return false;
+  // "The 3rd attempt" and "the 1st of each month" are no dates.
+  if (last.reading.fields.dayOfMonth)
+    return preposition !== 'none' && CLAUSE_GOES_ON.test(following) && !/^\s+of\b/i.test(following);
   if (isHomonym(last) && !isPlainMonth(last) && !CLAUSE_GOES_ON.test(following)) return false;
   if (speaksForItself(time) || (rangeEnd && speaksForItself(rangeEnd))) return true;
   const { kind } = time.reading.form;

@@ -24,9 +24,13 @@ export function readAt(text: string, index: number): Reading | undefined {
     if (match && match[0].length > (best?.match[0].length ?? 0)) best = { form, match };
   }
   if (!best) return undefined;
+  return { text: best.match[0], form: best.form, fields: fieldsOf(best.match) };
+}
+
+export function fieldsOf({ groups }: RegExpExecArray): Fields {
   const fields: Record<string, string | undefined> = {};
-  for (const name in best.match.groups) fields[name] = best.match.groups[name]?.toLowerCase();
-  return { text: best.match[0], form: best.form, fields };
+  for (const name in groups) fields[name] = groups[name]?.toLowerCase();
+  return fields;
 }
 
 /** Throws for a time that is impossible or ambiguous. */
@@ -46,5 +50,5 @@ export function refusal(value: string, problem: string): HithertoError {
 /** Whether it could mean several occurrences, as "March", "3 May" and "Friday" can. */
 export function recurs({ form, fields }: Reading): boolean {
   if (form.kind === 'weekday' || form.kind === 'clock') return true;
-  return Boolean(fields.month ?? fields.part) && !fields.year && !fields.step;
+  return Boolean(fields.month ?? fields.part ?? fields.dayOfMonth) && !fields.year && !fields.step;
 }

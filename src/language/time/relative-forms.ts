@@ -1,8 +1,17 @@
 import { type Interval, instant } from '../../timeline/intervals.ts';
 import type { Calendar } from './calendar.ts';
 import { type Fields, type Form, form, type Lean, pickOccurrence } from './form.ts';
-import { CLOCK, dayOrInstant, OPTIONAL_TIME, ZONE } from './time-of-day.ts';
-import { addUnits, currentPeriod, type DateUnit, isDateUnit, periodFrom, shiftNow, startOfUnit } from './units.ts';
+import { CLOCK, dayOrInstant, END_OF_DAY, OPTIONAL_TIME, ZONE } from './time-of-day.ts';
+import {
+  addUnits,
+  currentPeriod,
+  type DateUnit,
+  isDateUnit,
+  periodFrom,
+  shiftNow,
+  startOfUnit,
+  type Unit,
+} from './units.ts';
 import {
   COUNT,
   countOf,
@@ -22,6 +31,13 @@ const WEEKDAY = `(?<weekday>${WEEKDAY_NAME})`;
 const PART_OF_DAY = '(?: (?:morning|afternoon|evening|night))?';
 const CALENDAR_UNIT = '(?<unit>week|month|quarter|year)';
 const SATURDAY = 5;
+/** Each unit that people halve, as a number of smaller ones. */
+const HALVES: Readonly<Record<string, [number, string]>> = {
+  year: [12, 'month'],
+  month: [30, 'day'],
+  week: [7, 'day'],
+};
+const HALVED = Object.keys(HALVES).join('|');
 
 /** Times that count from the moment of speaking. */
 export const RELATIVE_FORMS: readonly Form[] = [
@@ -32,6 +48,12 @@ export const RELATIVE_FORMS: readonly Form[] = [
   namedDay('(?:earlier )?today|tonight|this (?:morning|afternoon|evening)', 0),
   namedDay('tomorrow', 1),
   form('distance', `${AMOUNT} ago`, (fields, calendar) => distant(fields, calendar, -1)),
+  form(
+    'distance',
+    `(?:(?<count>${COUNT}) and a half (?<unit>${HALVED})s|half an? (?<half>${HALVED})) ago`,
+    halfDistant,
+  ),
+  form('distance', `(?<count>${COUNT}) (?<unit>${HALVED})s? and a half ago`, halfDistant),
   form('distance', `${AMOUNT} from (?:now|today)`, (fields, calendar) => distant(fields, calendar, 1)),
   form('delay', `in ${AMOUNT}`, (fields, calendar) => distant(fields, calendar, 1)),
   form('stretch', `(?:the )?(?<step>last|past|previous|next|coming) ${AMOUNT}`, stretch),
@@ -50,6 +72,15 @@ export const RELATIVE_FORMS: readonly Form[] = [
     '(?<=(?:end|rest|start|beginning) of )(?:the )?(?<unit>day|week|month|quarter|year)',
     ({ unit }, calendar) => currentPeriod(unit as DateUnit, calendar),
   ),
+  form(
+    'day',
+    String.raw`(?:${WEEKDAY_NAME},? )?the (?<dayOfMonth>[12]?\d|3[01])(?:st|nd|rd|th)${OPTIONAL_TIME}`,
+    dayOfMonth,
+  ),
+  form('day', 'eo(?<unit>[wmy])', ({ unit = '' }, calendar) =>
+    lastDayOf(unit === 'm' ? 'month' : unitOf(unit), calendar),
+  ),
+  form('clock', END_OF_DAY, (_, calendar) => instant(currentPeriod('day', calendar).to - 1)),
   form('clock', `${CLOCK}(?: ?${ZONE})?`, (fields, calendar, lean) =>
     pickOccurrence((cycle) => dayOrInstant(dayFromToday(cycle, calendar), fields, calendar.zone), calendar.now, lean),
   ),
@@ -74,6 +105,25 @@ function distant({ count, unit: name = '' }: Fields, calendar: Calendar, directi
   const unit = unitOf(name);
   const at = shiftNow(direction * countOf(count), unit, calendar);
   return isDateUnit(unit) ? currentPeriod('day', { ...calendar, now: at }) : instant(at);
+}
+
+function halfDistant({ count, unit, half }: Fields, calendar: Calendar): Interval {
+  const [size = 1, smaller] = HALVES[unit ?? half ?? ''] ?? [];
+  const whole = half ? 0 : countOf(count);
+  return distant({ count: String(Math.round((whole + 0.5) * size)), unit: smaller }, calendar, -1);
+}
+
+function lastDayOf(unit: Unit, calendar: Calendar): Interval {
+  return currentPeriod('day', { ...calendar, now: currentPeriod(unit as DateUnit, calendar).to - 1 });
+}
+
+/** "The 31st" passes over a month that has none. */
+function dayOfMonth(fields: Fields, { now, zone }: Calendar, lean: Lean): Interval {
+  const [today, day] = [toWall(now, zone), Number(fields.dayOfMonth) || 1];
+  const inMonth = (cycle: number): WallDate => wallDate(today.getFullYear(), today.getMonth() + 1 + cycle, day);
+  const occurrence = (cycle: number): Interval =>
+    dayOrInstant(inMonth(inMonth(cycle).getDate() === day ? cycle : cycle + (cycle < 0 ? -1 : 1)), fields, zone);
+  return pickOccurrence(occurrence, now, lean);
 }
 
 function stretch({ step = '', count, unit = '' }: Fields, calendar: Calendar): Interval {

@@ -1,49 +1,141 @@
+import { HithertoError } from '../../shared/errors.ts';
+import type { Interval } from '../../timeline/intervals.ts';
+import { clausesOf, tenseOf } from '../tense.ts';
 import { type Bounds, boundsOf } from './bounds.ts';
 import type { Calendar } from './calendar.ts';
-import { clauseAround } from './clause.ts';
-import { textWithout, withoutCode } from './extents.ts';
-import { unlessRefused } from './phrase-period.ts';
+import { type Clause, clauseAround } from './clause.ts';
+import { type Extent, textWithout, withoutCode } from './extents.ts';
+import { loosePeriodOf, periodOf, unlessRefused } from './phrase-period.ts';
 import { findPhrases, type Phrase } from './phrases.ts';
-import { currentPeriod } from './units.ts';
-
-export { findMentionedPeriods } from './mentions.ts';
+import { shiftNow } from './units.ts';
+import { COUNT, countOf, pattern, UNIT_NAME, unitOf } from './vocabulary.ts';
 
 export interface Validity {
   validFrom?: number;
   validTo?: number;
-  /** The sentence without the phrases that gave these. */
+  /** The sentence without the dates that gave these. Its claim key is made from this. */
   rest: string;
   /** Sentences for the writer, where the words left doubt about the dates. */
   assumed?: string[];
 }
 
 const MAX_PHRASES = 16;
+/** How long a fact is taken to have held when all it says is that it is over. */
+const MOMENT = 1000;
 
-/** When the fact that a sentence states holds. `calendar.now` is the time of its message. */
+/**
+ * When the fact that a sentence states holds. `calendar.now` is the time of its message.
+ * An end takes a fact out of recall, so a date that may belong to something else sets none.
+ */
 export function findValidity(sentence: string, calendar: Calendar): Validity {
   const prose = withoutCode(sentence);
+  const quoted = ({ start, end }: Extent): string => JSON.stringify(sentence.slice(start, end));
   const used: Phrase[] = [];
+  const assumed: string[] = [];
   let bounds: Bounds = {};
   let seen = 0;
   for (const phrase of findPhrases(prose, calendar)) {
     if (++seen > MAX_PHRASES) break;
-    const found = unlessRefused(() => boundsOf(phrase, clauseAround(prose, phrase), calendar));
-    const merged = found && merge(bounds, found);
-    if (!merged) continue;
-    bounds = merged;
-    used.push(phrase);
+    try {
+      const clause = clauseAround(prose, phrase);
+      const found = boundsOf(phrase, clause, calendar);
+      const merged = found && datesTheFact(found, phrase, clause, prose, calendar) && merge(bounds, found);
+      const past = merged ? undefined : pastPeriodOf(phrase, clause, prose, calendar);
+      bounds = merged || (past && merge(bounds, past)) || bounds;
+      if (merged) used.push(phrase);
+      else if (!past && looksLikeEnd(phrase, clause)) assumed.push(notAnEnd(quoted(phrase)));
+    } catch (error) {
+      if (!(error instanceof HithertoError)) throw error;
+      if (phrase.preposition !== 'none') assumed.push(`No date was taken from the text: ${error.message}`);
+    }
   }
-  if (used.length === 0) return { rest: sentence };
+  const length = bounds.to === undefined ? LENGTH.exec(prose) : null;
+  if (length) bounds = { ...lengthBounds(length, prose, bounds.from, calendar, assumed), ...bounds };
+  if (bounds.to === undefined && tenseOf(sentence) === 'former' && (bounds.from ?? 0) < calendar.now)
+    bounds = { ...bounds, to: calendar.now };
 
   const { to } = bounds;
-  // "We used Redis until March" gives no start. All it vouches for is the last day, which keeps it out of the present.
-  const ended = to !== undefined && to <= calendar.now;
-  const from = bounds.from ?? (ended ? currentPeriod('day', { ...calendar, now: to - 1 }).from : undefined);
+  const isOver = to !== undefined && to <= calendar.now;
+  const from = bounds.from ?? (isOver ? (bounds.earliestKnown ?? to - MOMENT) : undefined);
+  if (isOver) assumed.push(bounds.from === undefined ? `${HISTORY} ${NO_START}` : HISTORY);
+  // Stored claim keys were made with a bare "the 25th" left in, as with a length or the period of a past state.
+  const dates = used.filter(({ time }) => !time.reading.fields.dayOfMonth);
   return {
     ...(from !== undefined && { validFrom: from }),
     ...(to !== undefined && { validTo: to }),
-    rest: textWithout(sentence, used),
+    rest: dates.length === 0 ? sentence : textWithout(sentence, dates),
+    ...(assumed.length > 0 && { assumed }),
   };
+}
+
+const HISTORY = 'Read as history: it no longer holds, so only a question about the past finds it.';
+const NO_START = 'The text gives no start; give validFrom and validTo if you know them.';
+
+function notAnEnd(phrase: string): string {
+  return `${phrase} was read as part of the fact, not as its end. If the fact ends then, give validTo.`;
+}
+
+function looksLikeEnd({ preposition, rangeEnd }: Phrase, clause: Clause): boolean {
+  if (clause.schedules || clause.changes || clause.deniesPast || clause.repeats) return false;
+  return preposition === 'until' || preposition === 'through' || (rangeEnd !== undefined && preposition !== 'none');
+}
+
+const GOES_ON_AFTER = /\b(?:after that|afterwards?|thereafter|then|from then on)\b/i;
+
+/** Whether bounds that one clause gives are those of the whole statement. */
+function datesTheFact({ to }: Bounds, phrase: Phrase, clause: Clause, prose: string, { now }: Calendar): boolean {
+  const clauses = clausesOf(prose);
+  const own = clauses.findLast(({ start }) => start <= phrase.start);
+  const othersHold = clauses.some((other) => other !== own && other.tense === 'present');
+  // "We use Postgres; we used MySQL until 2023."
+  if (othersHold && own?.tense !== 'present') return false;
+  if (to === undefined) return true;
+  if ((othersHold && own !== clauses[0]) || GOES_ON_AFTER.test(prose.slice(phrase.end))) return false;
+  if (to > now) return !/^up\s+to\s+\d{4}$/i.test(prose.slice(phrase.start, phrase.end));
+  // What is said in the present tense, or of a change, has not ended already.
+  return own?.tense !== 'present' || clause.suspends || clause.opensWithTime;
+}
+
+/** "In 2023 the cache was Redis" and "we used Heroku last year" held then. */
+function pastPeriodOf(phrase: Phrase, clause: Clause, prose: string, calendar: Calendar): Interval | undefined {
+  const isLong = ['period', 'year'].includes(phrase.time.reading.form.kind);
+  const isWhen = ['in', 'during', 'none'].includes(phrase.preposition) && !phrase.possessive;
+  if (!isLong || !isWhen || clause.subordinate || !(clause.opensWithTime || clause.endsWithTime)) return undefined;
+  const period = tenseOf(prose) === 'present' || clause.changes ? undefined : periodOf(phrase, calendar, 'past');
+  return period && period.to <= calendar.now ? period : undefined;
+}
+
+const LENGTH = pattern(
+  String.raw`\bfor (?:about |over |almost |nearly )?(?<further>another |a further )?(?:(?<count>${COUNT}) )?(?<more>more )?` +
+    String.raw`(?<unit>${UNIT_NAME}|fortnight)s?\b(?! (?:after|before|when|if|following|per|on|at a time)\b)`,
+);
+/** "Accounts are locked for 15 minutes" is a policy as likely as it is news. */
+const MAY_BE_POLICY = /\b(?:locked|blocked|suspended|disabled)\b/i;
+
+/** "Frozen for two weeks" ends then, and "we have used it for a year" began then. "Kept for 30 days" is a setting. */
+function lengthBounds(
+  { 0: words, index, groups = {} }: RegExpExecArray,
+  prose: string,
+  from: number | undefined,
+  calendar: Calendar,
+  assumed: string[],
+): Bounds {
+  const { count, unit = '', further, more } = groups;
+  const clause = clauseAround(prose, { start: index, end: index + words.length });
+  if (!(count ?? further) || clause.subordinate || clause.repeats || clause.covers) return {};
+  const isFortnight = /^fortnight/i.test(unit);
+  const amount = countOf(count?.toLowerCase()) * (isFortnight ? 2 : 1);
+  const shifted = (by: number, now: number): number =>
+    shiftNow(by, isFortnight ? 'week' : unitOf(unit.toLowerCase()), { ...calendar, now });
+  if (clause.perfect && !clause.suspends && !(further ?? more))
+    return clause.changes ? {} : { from: shifted(-amount, calendar.now) };
+  const isConditional = /\b(?:after|if|when|whenever|once|on failure)\b/i.test(prose);
+  if (amount === 0 || isConditional || !(clause.suspends || clause.forbids || further || more)) return {};
+  if (!(further ?? more) && (MAY_BE_POLICY.test(prose) || clause.habitual || !(clause.endsWithTime || from))) {
+    assumed.push(notAnEnd(JSON.stringify(words)));
+    return {};
+  }
+  return { to: shifted(amount, from ?? calendar.now) };
 }
 
 /** Undefined when the second would restate an end, or leave no time between the two. */
@@ -51,4 +143,26 @@ function merge(first: Bounds, second: Bounds): Bounds | undefined {
   if (Object.keys(second).some((end) => end in first)) return undefined;
   const { from, to } = { ...first, ...second };
   return from !== undefined && to !== undefined && to <= from ? undefined : { ...first, ...second };
+}
+
+const MAX_PERIODS = 8;
+/** Bounds the work on a text that repeats a few dates, or is full of bad ones. */
+const MAX_MENTIONS = 200;
+
+/** The first few distinct periods that a message mentions, read from its own time. */
+export function findMentionedPeriods(text: string, calendar: Calendar): Interval[] {
+  const prose = withoutCode(text);
+  const periods = new Map<string, Interval>();
+  let seen = 0;
+  for (const phrase of findPhrases(prose, calendar)) {
+    if (['now', 'clock', 'delay'].includes(phrase.time.reading.form.kind) && !phrase.rangeEnd) continue;
+    const { lean } = clauseAround(prose, phrase);
+    const implied = { since: 'past', until: lean === 'past' ? 'past' : 'future' } as const;
+    const { preposition } = phrase;
+    const direction = preposition === 'since' || preposition === 'until' ? implied[preposition] : lean;
+    const period = unlessRefused(() => loosePeriodOf(phrase, calendar, direction));
+    if (period) periods.set(`${period.from}/${period.to}`, period);
+    if (periods.size === MAX_PERIODS || ++seen === MAX_MENTIONS) break;
+  }
+  return [...periods.values()];
 }
