@@ -1,10 +1,8 @@
-import { compareWithModels, reconsider } from '../../dist/analysis/compare/local/compare.js';
 import { clashOf, isSure } from '../../dist/analysis/compare/rules/clash.js';
 import { compareTexts } from '../../dist/analysis/compare/rules/compare.js';
 import { probability } from '../../dist/analysis/logistic.js';
 import { score, share } from '../scoring.mjs';
-import { coexistingPairs, editedPairs, nearestPairs } from './data.mjs';
-import { examplesOf, fitModels, fitWords } from './fitting.mjs';
+import { coexistingPairs, editedPairs, examplesOf, fit } from './examples.mjs';
 
 const FOLDS = 7;
 const BANDS = [0.45, 0.6, 0.8, 1];
@@ -31,20 +29,17 @@ function overlapBaseline(pairs) {
 }
 
 /** Each edit with the findings of weights that saw nothing of its repository. */
-async function crossValidated(folder, models) {
-  const { forWords, forModels } = await examplesOf([folder], models);
-  const edits = (forModels ?? forWords).filter(({ isEdit }) => isEdit);
+function crossValidated(folder) {
+  const examples = examplesOf(folder);
+  const edits = examples.filter(({ isEdit }) => isEdit);
   const sources = [...new Set(edits.map(({ source }) => source))].sort();
   return sources.slice(0, FOLDS).flatMap((_, fold) => {
     const isHeld = ({ source }) => sources.indexOf(source) % FOLDS === fold;
-    const isFree = (example) => !isHeld(example);
-    const builtIn = fitWords(forWords.filter(isFree));
-    const weights = forModels && fitModels(forModels.filter(isFree), builtIn);
-    return edits.filter(isHeld).map(({ label, evidence, reading, isSame }) => {
-      const found = evidence && clashOf(probability(builtIn, evidence.features), evidence);
-      const stands = !weights || isSame || isSure(found);
-      return { label, found, withModels: stands ? found : reconsider(reading, evidence, weights) };
-    });
+    const weights = fit(examples.filter((example) => !isHeld(example)));
+    return edits.filter(isHeld).map(({ label, evidence }) => ({
+      label,
+      found: evidence && clashOf(probability(weights, evidence.features), evidence),
+    }));
   });
 }
 
@@ -61,32 +56,19 @@ function mistakesAmong(found) {
   return { pairs: found.length, flagged: found.filter(isClash).length, retired: found.filter(isSure).length };
 }
 
-export async function evaluate(folder, models) {
-  const [edits, coexisting] = [editedPairs(folder), coexistingPairs(folder)];
-  const byWords = (pairs) => pairs.map(({ earlier, later }) => compareTexts(earlier, later));
-  const byModels = (pairs) =>
-    compareWithModels(
-      pairs.map(({ earlier, later }) => [earlier, later]),
-      models,
-    );
-  const scored = (found) => figuresOf(edits.map(({ label }, index) => ({ label, found: found[index] })));
-  const crossed = await crossValidated(folder, models);
-  const results = [
+export function evaluate(folder) {
+  const compared = (pairs) =>
+    pairs.map(({ earlier, later, label }) => ({ label, found: compareTexts(earlier, later) }));
+  const edits = editedPairs(folder);
+  const crossed = crossValidated(folder);
+  return [
     { method: 'word overlap', figures: overlapBaseline(edits) },
-    { method: 'built-in, as shipped', figures: scored(byWords(edits)) },
+    { method: 'built-in, as shipped', figures: figuresOf(compared(edits)) },
     { method: 'built-in, cross-validated', figures: figuresOf(crossed) },
     ...bandsOf(crossed),
-    { method: 'built-in, rules of one file', figures: mistakesAmong(byWords(coexisting)) },
-  ];
-  if (!models) return results;
-  const nearest = await nearestPairs(coexisting, models);
-  return [
-    ...results,
-    { method: 'local models, as shipped', figures: scored(await byModels(edits)) },
     {
-      method: 'local models, cross-validated',
-      figures: figuresOf(crossed.map(({ label, withModels }) => ({ label, found: withModels }))),
+      method: 'built-in, rules of one file',
+      figures: mistakesAmong(compared(coexistingPairs(folder)).map(({ found }) => found)),
     },
-    { method: 'local models, nearest rules of one file', figures: mistakesAmong(await byModels(nearest)) },
   ];
 }

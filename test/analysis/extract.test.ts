@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { extractFacts } from '../../src/analysis/extract/rules/extract.ts';
@@ -32,7 +33,9 @@ describe('unmistakable statements are sure, and kept word for word', () => {
     ['rule', 'From now on releases go out on Tuesdays.'],
     ['rule', 'Webhooks must be signed.'],
     ['rule', 'Every endpoint needs a rate limit.'],
-    ['rule', 'The importer should not overwrite manual edits.'],
+    ['rule', 'PRs need two approvals.'],
+    ['rule', 'Do not commit generated files.'],
+    ['decision', "Let's use cursors instead of offsets for paging."],
     ['rule', 'Use pnpm instead of npm.'],
     ['rule', "Don't use Lodash in the web app."],
     ['rule', 'In this repo we never mock the database.'],
@@ -68,23 +71,8 @@ describe('unmistakable statements are sure, and kept word for word', () => {
   });
 });
 
-describe('wording that may be about the task in hand is unsure', () => {
-  test.each([
-    'The export should include archived orders.',
-    "Don't touch vendored code.",
-    'We went with the simpler schema.',
-    'Use tabs in Makefiles.',
-    'PRs need two approvals.',
-    'No force pushes to main.',
-    'I think we use Redis for sessions.',
-    'We use SQLite for now.',
-    'Make sure the banner only shows to admins.',
-    'We looked at Bun. We decided not to adopt it.',
-  ])('%s', (text) => {
-    const facts = said(text);
-    expect(facts).toMatchObject([{ text }]);
-    expect(facts[0].confidence).toBeLessThan(0.8);
-  });
+test.each(['I think we use Redis for sessions.', 'We use SQLite for now.'])('%j is unsure', (text) => {
+  expect(said(text)).toMatchObject([{ text, confidence: 0.6 }]);
 });
 
 describe('nothing is learned from', () => {
@@ -140,8 +128,30 @@ describe('nothing is learned from', () => {
     ['machine text', '<context source="memory">\n- Always run migrations before deploying.\n</context>\nfix the test'],
     ['pasted feedback', 'I got this review comment:\nHandlers must validate input.'],
     ['a pasted plan', 'Do this\n# Plan\nWe use a queue for retries.\n## Steps\nNever block the worker.'],
+    ['a detail of the task', 'The export should include archived orders.'],
+    ['a detail of the task', "Don't change anything, only check that it builds."],
+    ['a detail of the task', 'The badge must be round.'],
+    ['a detail of the task', 'Add a coupon form:\n- always show the total'],
+    ['a review', 'The handler never closes the response body, so sockets leak. It should use a defer.'],
+    ['a review', 'Sorting is done on every call in report.go - should use a cache.'],
+    ['its context', 'Check `prune`. It must keep tagged images.'],
+    ['its context', 'We went with the simpler schema.'],
+    ['its context', 'We looked at Bun. We decided not to adopt it.'],
+    ['its context', 'We use Zod in other places.'],
+    ['its context', 'Always sign release tags and skip this when the key is away'],
     ['steps', 'Steps:\n1. The form must post to /orders\n2. Always redirect afterwards'],
   ])('%s: %j', (_why, text) => expect(said(text)).toEqual([]));
+
+  test('any of the model-written passing remarks', () => {
+    const lines = readFileSync(new URL('../../eval/statements/written/passing.txt', import.meta.url), 'utf8').split(
+      '\n',
+    );
+    expect(lines.length).toBeGreaterThan(300);
+    expect(lines.flatMap((line) => textsOf(line.replaceAll('\\n', '\n')))).toEqual([]);
+  });
+
+  test('an assistant', () =>
+    expect(extractFacts({ role: 'assistant', text: 'We use Gradle for builds.' })).toEqual([]));
 
   test('a tool', () => expect(extractFacts({ role: 'tool', text: 'We use Jest for unit tests.' })).toEqual([]));
 });
@@ -171,7 +181,7 @@ describe('facts are cut out of their surroundings', () => {
   test.each([
     ['ok, so we use Jest for unit tests', ['We use Jest for unit tests.']],
     ['We don’t use Redis anymore', ['We don’t use Redis anymore.']],
-    ['Keep in mind that tenants share one schema.', ['tenants share one schema.']],
+    ['Keep in mind that we deploy on Tuesdays.', ['We deploy on Tuesdays.']],
     ['We use pnpm, so update the README', ['We use pnpm.']],
     ['We use pnpm, can you fix the script?', ['We use pnpm.']],
     ['Why is CI red? We use Node 20. Never skip hooks!', ['We use Node 20.', 'Never skip hooks.']],
@@ -185,58 +195,12 @@ describe('facts are cut out of their surroundings', () => {
   ])('%j', (message, expected) => expect(textsOf(message)).toEqual(expected));
 });
 
-describe('a claim that leans on its neighbours is made whole, and stays unsure', () => {
-  test.each([
-    [
-      'Look at the nightly export. It should never overwrite older files.',
-      'The nightly export should never overwrite older files.',
-    ],
-    ['Check `prune`. It must keep tagged images.', '`prune` must keep tagged images.'],
-    ['Always sign release tags and pin this somewhere', 'Always sign release tags.'],
-    ['I want to add coupons. Codes should be stored in upper case only.', 'Codes should be stored in upper case only.'],
-  ])('%s', (message, text) => {
-    expect(said(message).find((fact) => fact.text === text).confidence).toBeLessThan(0.8);
-  });
-
-  test.each([
-    ['could mean two things', 'Compare the export with the import. It should never overwrite older files.'],
-    ['would lose its condition', 'Always sign release tags and skip this when the key is away'],
-    ['names nothing in particular', 'The tests should only be smoke tests.'],
-  ])('unless it %s', (_why, message) => expect(said(message)).toEqual([]));
-});
-
 test.each([
   ['add to AGENTS.md that fixtures are shared between suites', 'fixtures are shared between suites.'],
   ['Remember not to rename published events', 'Do not rename published events.'],
   ['Never rename events. This is bad for consumers.', 'Never rename events.'],
   ['make a rule that says icons are inlined', 'icons are inlined.'],
-  ['Never ask whether I would like a summary.', 'Never ask whether I would like a summary.'],
 ])('%j keeps the rule itself', (message, text) => expect(textsOf(message)).toEqual([text]));
-
-test('firmer wording gets more confidence', () => {
-  const [loose, firm] = ['Thumbnails should be square.', 'Thumbnails should always be square.'].map(said);
-  expect(firm[0].confidence).toBeGreaterThan(loose[0].confidence);
-});
-
-describe('an assistant', () => {
-  const replied = (text) => extractFacts({ role: 'assistant', text });
-
-  test.each([
-    'I would pick MongoDB here. We could use MongoDB as the main database.',
-    "I've switched the tests to Vitest. The project uses Vitest now.",
-    'Summary:\n- Added retries\n- The timeout is 30 seconds',
-    'Understood. Always squash commits when merging.',
-  ])('concludes nothing in %j', (text) => expect(replied(text)).toEqual([]));
-
-  test.each([
-    ['This project uses Gradle for builds.', 'This project uses Gradle for builds.'],
-    ['It turns out SQLite does not support stored procedures.', 'SQLite does not support stored procedures.'],
-  ])('infers from %j', (message, text) => {
-    const facts = replied(message);
-    expect(facts).toMatchObject([{ text, basis: 'inferred' }]);
-    expect(facts[0].confidence).toBeLessThan(0.8);
-  });
-});
 
 describe('agreeing to a proposal', () => {
   const answered = (proposal, text, role = 'assistant') =>
@@ -266,11 +230,9 @@ describe('agreeing to a proposal', () => {
 });
 
 describe('limits', () => {
-  test('a crowded message keeps its twelve surest facts', () => {
-    const unsure = Array.from({ length: 20 }, (_, i) => `Report ${i} should include totals.`);
-    const texts = textsOf([...unsure, 'Never skip hooks.'].join(' '));
-    expect(texts).toHaveLength(12);
-    expect(texts.at(-1)).toBe('Never skip hooks.');
+  test('a crowded message keeps its first twelve facts', () => {
+    const rules = Array.from({ length: 20 }, (_, i) => `Never drop table${i} by hand.`);
+    expect(textsOf(rules.join(' '))).toEqual(rules.slice(0, 12));
   });
 
   test('an endless sentence is no fact', () => expect(said(`We use ${'very '.repeat(130)}long names.`)).toEqual([]));
@@ -292,13 +254,13 @@ describe('what real sessions bury', () => {
   const plan = (title, summary) =>
     `Implement the following plan:\n\n# Plan: ${title}\n\n## Summary\n${summary}\n\n## Steps\n- Never mind the rest`;
 
-  test('an approved plan that changes a way of working is an unsure decision', () => {
+  test('an approved plan that changes a way of working is a decision', () => {
     expect(said(plan('Upload storage', 'Store uploads in S3 instead of on disk. Then tidy up.'))).toEqual([
       {
         text: 'We decided to store uploads in S3 instead of on disk.',
         kind: 'decision',
         basis: 'stated',
-        confidence: 0.7,
+        confidence: 0.9,
       },
     ]);
   });
@@ -309,12 +271,5 @@ describe('what real sessions bury', () => {
 
   test('a sentence in brackets counts', () => {
     expect(textsOf('is that safe? (we use Postgres for billing)')).toEqual(['We use Postgres for billing.']);
-  });
-
-  test("a package's limit is kept without what followed from it", () => {
-    const text = "The issue was that tide-db doesn't support nested transactions, so it dropped your second write.";
-    expect(extractFacts({ role: 'assistant', text })).toMatchObject([
-      { text: "tide-db doesn't support nested transactions.", basis: 'inferred' },
-    ]);
   });
 });

@@ -17,15 +17,15 @@ const LITERAL = /`[^`]{1,300}`|"[^"]{1,600}"|“[^“”]{1,600}”|(?<![\w'])'[
  * The text with code spans and quotations blanked out, so that their words and punctuation are not taken for the
  * speaker's. The length is unchanged, so a position in one is a position in the other.
  */
-export function masked(text: string): string {
+export function withoutLiterals(text: string): string {
   return text
     .replaceAll('’', "'")
     .replace(LITERAL, (literal) => (literal[0] === '`' ? '`' : '"').repeat(literal.length));
 }
 
-/** The text after an opening that `opening` matches in its masked form. */
+/** The text after an opening that `opening` matches outside code and quotations. */
 export function withoutOpening(text: string, opening: RegExp): string {
-  return text.slice(opening.exec(masked(text))?.[0].length ?? 0);
+  return text.slice(opening.exec(withoutLiterals(text))?.[0].length ?? 0);
 }
 
 export function wordCount(text: string): number {

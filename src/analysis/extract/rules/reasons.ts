@@ -1,5 +1,5 @@
-import { anyOf, masked, pattern, wordCount } from './patterns.ts';
-import { withoutEnding } from './sentences.ts';
+import { anyOf, pattern, withoutLiterals, wordCount } from './patterns.ts';
+import { withoutEnding } from './prose.ts';
 
 export interface Claim {
   claim: string;
@@ -22,7 +22,7 @@ const PERFECT_TENSE = /(?:\bha(?:ve|s)|'ve) (?:\w+ )?(?:been|had|run|kept|\w+ed)
 
 /** Separates what is claimed from why. */
 export function splitReason(sentence: string): Claim {
-  const plain = masked(sentence);
+  const plain = withoutLiterals(sentence);
   const leading = LEADING.exec(plain);
   if (leading) {
     const [whole, word = '', why = ''] = leading;

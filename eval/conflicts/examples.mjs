@@ -1,8 +1,9 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { readPairs } from '../../dist/analysis/compare/local/readings.js';
+import { examine } from '../../dist/analysis/compare/rules/compare.js';
 import { outlineOf } from '../../dist/sources/documents/markdown.js';
 import { readRules } from '../../dist/sources/documents/rules.js';
+import { fitLogistic } from '../regression.mjs';
 import { readLines } from '../scoring.mjs';
 
 // Every pair is { earlier, later, label, source }, and its label says whether the two conflict.
@@ -17,7 +18,7 @@ export function editedPairs(folder) {
   }));
 }
 
-export function writtenPairs() {
+function writtenPairs() {
   const pairs = [];
   let label;
   for (const line of readFileSync(new URL('written-pairs.txt', import.meta.url), 'utf8').split('\n')) {
@@ -33,8 +34,8 @@ export function coexistingPairs(folder) {
   const root = join(folder, 'rules/histories');
   const repositories = existsSync(root) ? readdirSync(root).filter((name) => name.includes('__')) : [];
   const pairs = new Map();
-  for (const repository of repositories) {
-    for (const file of readdirSync(join(root, repository))) {
+  for (const repository of repositories.sort()) {
+    for (const file of readdirSync(join(root, repository)).sort()) {
       const { facts } = readRules(outlineOf(readFileSync(join(root, repository, file), 'utf8')));
       const source = repository.replace('__', '/');
       facts.forEach(({ text: later }, index) => {
@@ -46,16 +47,38 @@ export function coexistingPairs(folder) {
   return [...pairs.values()];
 }
 
-/** Of pairs in one file, those that a background job would look at: each rule with its nearest by vector. */
-export async function nearestPairs(pairs, models, count = 2) {
-  const readings = await readPairs(
-    pairs.map(({ earlier, later }) => [earlier, later]),
-    { embed: (texts) => models.embed(texts) },
+const OPTIONS = { penalty: 1.5, steps: 300 };
+/** A file has far more pairs of lines than edits. Each counts for little, and no one repository for much. */
+const COEXISTING_WEIGHT = 0.15;
+const MOST_PER_REPOSITORY = 300;
+
+function withEvidence(pair) {
+  const found = examine(pair.earlier, pair.later);
+  return { ...pair, evidence: found === 'same' ? undefined : found };
+}
+
+function sampled(pairs) {
+  const bySource = new Map(pairs.map(({ source }) => [source, []]));
+  for (const pair of pairs) bySource.get(pair.source).push(pair);
+  return [...bySource.values()].flatMap((own) => {
+    const stride = Math.ceil(own.length / MOST_PER_REPOSITORY);
+    return own.filter((_, index) => index % stride === 0).map((pair) => ({ ...pair, weight: COEXISTING_WEIGHT }));
+  });
+}
+
+/** What to learn from: the labelled edits, the written pairs, and a sample of the lookalikes within one file. */
+export function examplesOf(folder) {
+  const edits = editedPairs(folder).map((pair) => ({ ...pair, isEdit: true }));
+  const lookalikes = coexistingPairs(folder)
+    .map(withEvidence)
+    .filter(({ evidence }) => evidence?.reason);
+  return [...[...edits, ...writtenPairs()].map(withEvidence), ...sampled(lookalikes)];
+}
+
+export function fit(examples) {
+  const usable = examples.filter(({ evidence }) => evidence?.reason);
+  return fitLogistic(
+    usable.map((example) => ({ ...example, features: example.evidence.features })),
+    OPTIONS,
   );
-  const taken = new Map();
-  return pairs
-    .map((pair, index) => ({ pair, similarity: readings[index].similarity }))
-    .sort((a, b) => b.similarity - a.similarity)
-    .filter(({ pair: { later } }) => taken.set(later, (taken.get(later) ?? 0) + 1).get(later) <= count)
-    .map(({ pair }) => pair);
 }
