@@ -102,6 +102,62 @@ describe.each(STORES)('documents on $name', (store) => {
     expect(await call('recall', { query: 'tabs', after: '1990' })).toMatchObject({ facts: [], messages: [] });
   });
 
+  test('an empty list of facts ends them all, and a missing list ends none', async () => {
+    const { send, periods } = library();
+    await send([TABS], { at: '2025-01' });
+    await send([], { at: '2025-02', facts: undefined });
+    await send([], { at: '2025-03', sections: ['@AGENTS.md'] });
+    expect(await periods()).toEqual([`${TABS} 2025-01-01..2025-03-01`]);
+  });
+
+  test.each([
+    ['listed', { parts: ['2'] }],
+    ['numbered by the first release', {}],
+  ])('a part that is gone ends, when it was %s', async (_, first) => {
+    const { send, periods } = library();
+    await send([TABS], { at: '2025-01', ...first });
+    await send([NPM], { at: '2025-01', path: 'CLAUDE.md#2' });
+    await send([TABS], { at: '2025-03', parts: [] });
+    expect(await periods()).toEqual([`${TABS} 2025-01-01..`, `${NPM} 2025-01-01..2025-03-01`]);
+  });
+
+  const LONG = 'Wrap every database call in a transaction helper';
+  test.each([
+    [['Style', TABS], ['Formatting', TABS], true],
+    [['For *.ts', TABS], ['For *.ts, *.tsx > Style', TABS], true],
+    [['Style', TABS], [undefined, TABS], true],
+    [['Data', `${LONG}.`], ['Storage', `${LONG}, please.`], true],
+    [['Do', 'Mock the database.'], ["Don't", 'Mock the database.'], false],
+    [['Style', 'Keep files under 400 lines.'], ['Style', 'Keep files under 500 lines.'], false],
+    [['Data', `${LONG}.`], ['Data', `Never ${LONG.toLowerCase()}.`], false],
+    [['Data', `${LONG}.`], ['Data', `${LONG.replace('transaction', 'retry')}.`], false],
+    [['Tools', NPM], ['Tools', PNPM], false],
+  ])('from %j to %j, the rule is the same: %s', async (before, after, isSame) => {
+    const { send, periods, facts, call } = library();
+    const [old, now] = [before, after].map(([context, body]) => ({
+      text: context ? `${context}: ${body}` : body,
+      context,
+      section: 0,
+    }));
+    await send([old.text], { at: '2025-01', facts: [old], historic: true });
+    await send([now.text], { at: '2025-03', facts: [now], historic: true, dropped: [old.text] });
+    expect(await facts({ at: '2025-02' })).toMatchObject([{ text: old.text }]);
+    expect(await facts()).toMatchObject([
+      { text: now.text, validFrom: expect.stringMatching(isSame ? /-01-/ : /-03-/) },
+    ]);
+    expect((await call('changes', { after: '2025-02' })).changes.length > 0).toBe(!isSame);
+    await send([], { at: '2025-05' });
+    expect((await periods()).at(-1)).toMatch(/2025-05-01$/);
+  });
+
+  test('a renamed file keeps its rules, and a commit that lists only its changes leaves the rest', async () => {
+    const { send, periods } = library();
+    await send([TABS, NPM], { at: '2025-01', historic: true });
+    await send([TABS, NPM], { at: '2025-02', historic: true, path: 'AGENTS.md', renamedFrom: 'CLAUDE.md' });
+    await send([], { at: '2025-03', historic: true, path: 'AGENTS.md', dropped: [NPM] });
+    expect(await periods()).toEqual([`${TABS} 2025-01-01..`, `${NPM} 2025-01-01..2025-03-01`]);
+  });
+
   test('a token writes only in its projects, and a fact needs its section', async () => {
     const { send, facts } = library();
     const caller = { role: 'writer', projects: ['a'] };

@@ -1,10 +1,11 @@
 import { loadAliases } from '../../core/search/aliases.ts';
-import { findCandidates } from '../../core/write/candidates.ts';
+import { type Candidate, findCandidates } from '../../core/write/candidates.ts';
 import type { NewFact } from '../../core/write/compose.ts';
 import { findingOn, judge } from '../../core/write/detect.ts';
 import type { StoredFact } from '../../store/records.ts';
 import type { Reader } from '../../store/store.ts';
 import { type Finding, SURE } from '../../timeline/log.ts';
+import { factId } from './past.ts';
 import { isDocument } from './version.ts';
 
 /** Low enough that neither side wins. */
@@ -17,12 +18,14 @@ const DISPUTED = 0.7;
 export async function findingsOn(
   store: Reader,
   added: readonly NewFact[],
-  own: readonly StoredFact[],
+  known: readonly StoredFact[],
 ): Promise<Finding[]> {
   const aliases = await loadAliases(store);
+  const found = await findCandidates(store, added, aliases);
+  const own = [...known, ...(await ownAmong(store, added, found.flat()))];
   const ownClaims = new Set(own.map(({ claim }) => claim));
   const repeats = new Map<string, StoredFact | undefined>();
-  // Through an outside repeat of one of its rules, a finding would reach the document's own.
+  // Somebody may have repeated one of its rules. A finding on that repeat would be a finding on the rule too.
   const repeatedBy = (other: StoredFact): StoredFact | undefined => {
     if (!repeats.has(other.claim)) {
       const repeated = own.find((fact) => judge(fact, other, aliases)?.relation === 'same');
@@ -31,7 +34,7 @@ export async function findingsOn(
     return repeats.get(other.claim);
   };
 
-  return (await findCandidates(store, added, aliases)).flatMap((candidates, index) => {
+  return found.flatMap((candidates, index) => {
     const { fact } = added[index] as NewFact;
     return candidates.flatMap(({ fact: other }): Finding[] => {
       const comparison = ownClaims.has(other.claim) ? undefined : judge(fact, other, aliases);
@@ -48,4 +51,16 @@ export async function findingsOn(
       return [findingOn(other, fact, { ...comparison, confidence })];
     });
   });
+}
+
+/** The document's own statements of the candidates' claims, which a commit's changes alone do not show. */
+async function ownAmong(
+  store: Reader,
+  [first]: readonly NewFact[],
+  candidates: readonly Candidate[],
+): Promise<StoredFact[]> {
+  const sessionId = first?.fact.sessionId;
+  if (sessionId === undefined) return [];
+  const claims = new Set(candidates.map(({ fact }) => fact.claim));
+  return store.facts({ ids: [...claims].map((claim) => factId(sessionId, claim, 0)) });
 }

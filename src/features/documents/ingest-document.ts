@@ -8,10 +8,11 @@ import { scopeOf } from '../../core/write/compose.ts';
 import type { StoredFact } from '../../store/records.ts';
 import { clocksOf } from './clocks.ts';
 import { findingsOn } from './findings.ts';
-import { isOpen, pastOf } from './past.ts';
+import { reviseParts } from './parts.ts';
+import { isOpen, pastOf, type Stay } from './past.ts';
 import { revise } from './revise.ts';
 import { newSections } from './sections.ts';
-import { statedIn } from './stated.ts';
+import { changedClaims, statedIn } from './stated.ts';
 import { sessionOf, version } from './version.ts';
 
 const output = z.object({
@@ -37,8 +38,14 @@ export const ingestDocument = defineWrite({
     const [project, author] = [projectToWrite(caller, given.project), given.author ?? caller.user];
     const [scope, sessionId] = [scopeOf({ project, author }), sessionOf(given.path, given.repository, project)];
     const placement = { sessionId, project, author };
-    const past = await pastOf(store, sessionId, scope);
-    const clocks = clocksOf(given, past, calendar);
+    const past = await pastOf(store, sessionId, scope, changedClaims(context, given, placement));
+    const parts = await reviseParts(context, given, project);
+    const renamed = given.renamedFrom && sessionOf(given.renamedFrom, given.repository, project);
+    const former: Stay[] = [];
+    for (const other of [...parts.gone, ...(renamed && renamed !== sessionId ? [renamed] : [])]) {
+      for (const stay of await pastOf(store, other, scope)) former.push(stay);
+    }
+    const clocks = clocksOf(given, [...past, ...former], calendar);
     const stated = await statedIn(context, given, placement, clocks, past);
     const superseded: StoredFact[] = [];
     for (const other of new Set(given.replaces?.map((path) => sessionOf(path, given.repository, project)))) {
@@ -46,20 +53,25 @@ export const ingestDocument = defineWrite({
       for (const stay of await pastOf(store, other, scope)) if (isOpen(stay)) superseded.push(stay.fact);
     }
 
-    const { facts, rulings } = revise(context, given, clocks, stated, { past, superseded });
+    const { facts, rulings, rewordings, carried } = revise(context, given, clocks, stated, {
+      past,
+      former,
+      superseded,
+    });
     const messages = await newSections(context, placement, stated.sections, clocks.learnedAt);
-    const changes = messages.length + facts.length + rulings.length > 0;
+    const changes = messages.length + facts.length + rulings.length + parts.ledgerWrites.length > 0;
     // An old copy can still be closed by a new successor beside it.
     const outdated = changes && clocks.outdated && !given.end;
     if (!changes || outdated) {
       return reply({ sessionId, messages: 0, facts: [], ended: [], contradictions: [], outdated });
     }
 
-    const own = [...stated.facts, ...past].map(({ fact }) => fact);
-    const findings = await findingsOn(store, facts, [...own, ...superseded]);
-    const ids = facts.map(({ fact }) => fact.id);
+    const own = [...stated.facts, ...past, ...former].map(({ fact }) => fact);
+    const novel = facts.filter(({ fact }) => !carried.has(fact.id));
+    const findings = [...rewordings, ...(await findingsOn(store, novel, [...own, ...superseded]))];
+    const ids = novel.map(({ fact }) => fact.id);
     const ended = [
-      ...rulings.map(({ fact }) => fact),
+      ...rulings.map(({ fact }) => fact).filter((id) => !carried.has(id)),
       ...facts.flatMap(({ fact }) => fact.replaces.map(({ id }) => id)),
     ];
     const noted = auditEntry(context, {
@@ -67,7 +79,8 @@ export const ingestDocument = defineWrite({
       ids: [...ids, ...ended],
       detail: count(messages.length, 'section'),
     });
-    const { edges } = await append(context, { messages, facts, findings, rulings, ledgerWrites: [noted] });
+    const ledgerWrites = [noted, ...parts.ledgerWrites];
+    const { edges } = await append(context, { messages, facts, findings, rulings, ledgerWrites });
     const contradictions = [...new Set(edges.map(({ id }) => id))];
     return reply({ sessionId, messages: messages.length, facts: ids, ended, contradictions, outdated });
   },

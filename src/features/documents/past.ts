@@ -1,13 +1,12 @@
-import { keyOf } from '../../shared/ids.ts';
+import { isDocument, keyOf } from '../../shared/ids.ts';
 import type { StoredFact } from '../../store/records.ts';
 import type { Reader } from '../../store/store.ts';
 import { FOREVER } from '../../timeline/intervals.ts';
 import type { Scope } from '../../timeline/scope.ts';
-import { isDocument } from './version.ts';
 
 const ID_LENGTH = 12;
 
-/** One stay of a fact in a document. */
+/** One period during which a document stated a fact. */
 export interface Stay {
   readonly fact: StoredFact;
   /** When an import learned that it had left. People's own rulings do not count, so no import undoes them. */
@@ -25,12 +24,22 @@ export function endingId(fact: StoredFact): string {
   return `r_${keyOf([fact.id, 'left'], ID_LENGTH)}`;
 }
 
-/** Everything that earlier imports stored of a document, read back from the log. */
-export async function pastOf(store: Reader, sessionId: string, scope: Scope): Promise<Stay[]> {
-  const own = (await store.facts({ sessionId })).filter((fact) => !fact.erased && fact.scope === scope);
-  if (own.length === 0) return [];
-  const claims = await store.claims([...new Set(own.map(({ claim }) => claim))]);
+/** What earlier imports stored of a document, read back from the log: all of it, or what makes one of these claims. */
+export async function pastOf(
+  store: Reader,
+  sessionId: string,
+  scope: Scope,
+  only?: ReadonlySet<string>,
+): Promise<Stay[]> {
+  // What a reader found in its sections is not the document's own list.
+  const isOwn = (fact: StoredFact): boolean =>
+    fact.sessionId === sessionId && fact.scope === scope && !fact.erased && fact.extractor === undefined;
+  const wanted = only ?? new Set((await store.facts({ sessionId })).filter(isOwn).map(({ claim }) => claim));
+  if (wanted.size === 0) return [];
+  const claims = await store.claims([...wanted]);
   const logs = [...(await store.logs([...new Set(claims.map(({ topic }) => topic))])).values()];
+  const own = logs.flatMap(({ facts }) => facts).filter((fact) => isOwn(fact) && wanted.has(fact.claim));
+  own.sort((a, b) => a.recordedAt - b.recordedAt || a.place - b.place);
   const endings = new Map(logs.flatMap(({ rulings }) => rulings.map(({ id, learnedAt }) => [id, learnedAt])));
   const replaced = new Map<string, number>();
   const echoed = new Set<string>();

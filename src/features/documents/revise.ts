@@ -1,8 +1,9 @@
 import type { Context } from '../../core/call/operation.ts';
 import { startOf } from '../../core/call/times.ts';
 import { type NewFact, withIndexTerms } from '../../core/write/compose.ts';
+import { findingOn } from '../../core/write/detect.ts';
 import type { StoredFact } from '../../store/records.ts';
-import type { RetireRuling } from '../../timeline/log.ts';
+import type { Finding, RetireRuling } from '../../timeline/log.ts';
 import type { Clocks } from './clocks.ts';
 import { pairEdits } from './pairing.ts';
 import { endingId, factId, isOpen, type Stay, standingAt } from './past.ts';
@@ -13,38 +14,56 @@ import type { Version } from './version.ts';
 export interface Revision {
   readonly facts: readonly NewFact[];
   readonly rulings: readonly RetireRuling[];
+  /** Join each reworded fact to its earlier wording. */
+  readonly rewordings: readonly Finding[];
+  /** The new facts that only go on with an earlier one, in other words or under another path, and those they follow. */
+  readonly carried: ReadonlySet<string>;
 }
 
 export interface Known {
   readonly past: readonly Stay[];
+  /** What it stated under an earlier path, or in parts that it no longer has. */
+  readonly former: readonly Stay[];
   /** The facts of the documents that it supersedes, where nothing has ended them yet. */
   readonly superseded: readonly StoredFact[];
 }
 
+const NOTHING: Revision = { facts: [], rulings: [], rewordings: [], carried: new Set() };
+
 export function revise(context: Context, version: Version, clocks: Clocks, stated: Stated, known: Known): Revision {
-  const { past } = known;
-  if (!version.facts) return { facts: [], rulings: [] };
+  const { past, former } = known;
+  if (!version.facts) return NOTHING;
   // The wording of a closed record no longer matters: editing it must not bring it back.
-  if (version.end && past.length > 0) {
-    const open = past.filter(isOpen).map(({ fact }) => fact);
-    return { facts: [], rulings: closing(context, version, open) };
+  if (version.end && past.length + former.length > 0) {
+    const open = [...past, ...former].filter(isOpen).map(({ fact }) => fact);
+    return { ...NOTHING, rulings: closing(context, version, open) };
   }
 
-  const standing = version.historic ? standingAt(past, clocks.learnedAt) : past.filter(isOpen);
+  const standingOf = (stays: readonly Stay[]): Stay[] =>
+    version.historic ? standingAt(stays, clocks.learnedAt) : stays.filter(isOpen);
+  const standing = standingOf(past);
   const [before, now] = [claimsOf(standing), claimsOf(stated.facts)];
   const added = stated.facts.filter(({ fact: { claim } }) => !before.has(claim) && !stated.barred.has(claim));
-  const gone = standing.filter((stay) => !version.partial && !now.has(stay.fact.claim) && isOpen(stay));
+  const missing = standing.filter(({ fact }) => !version.partial && !now.has(fact.claim));
+  const gone = [...missing, ...standingOf(former)].filter(isOpen);
   const fresh = added.map(({ fact }) => fact);
-  const edits = pairEdits(gone, fresh);
-  const edited = new Set(edits.values());
-  const facts = added.map((made) => replacing(made, [edits.get(made.fact.id) ?? []].flat()));
+  const edits = pairEdits(gone, fresh, stated.contexts);
+  const changed = edits.filter(({ keepsMeaning }) => !keepsMeaning);
+  const carried = edits.filter(({ keepsMeaning }) => keepsMeaning);
+  const replaced = new Map(changed.map(({ from, to }) => [to.id, [from]]));
+  const isReplaced = new Set(changed.map(({ from }) => from.id));
+  const facts = added.map((made) => replacing(made, replaced.get(made.fact.id) ?? []));
   const removals = gone
-    .filter(({ fact }) => !edited.has(fact))
+    .filter(({ fact }) => !isReplaced.has(fact.id))
     .map(({ fact }) => ending(context, fact, clocks.learnedAt, `No longer in ${version.path}`));
   const kept = standing.filter(({ fact }) => now.has(fact.claim));
   return {
     facts: superseding(context, facts, kept, known),
     rulings: [...removals, ...closing(context, version, fresh)],
+    rewordings: carried
+      .filter(({ from, to }) => from.claim !== to.claim)
+      .map(({ from, to }) => findingOn(from, to, { relation: 'same' })),
+    carried: new Set(carried.flatMap(({ from, to }) => [from.id, to.id])),
   };
 }
 

@@ -13,6 +13,21 @@ export interface Stated {
   readonly barred: Set<string>;
   /** The sections that hold no erased fact. */
   readonly sections: string[];
+  /** By claim, the headings and globs that a fact's text starts with. */
+  readonly contexts: ReadonlyMap<string, string | undefined>;
+}
+
+/** The claims that a commit put in or took out. Undefined for a version that is given whole. */
+export function changedClaims(
+  context: Context,
+  version: Version,
+  { project, author }: Placement,
+): Set<string> | undefined {
+  if (!version.dropped) return undefined;
+  if (!version.historic) refuse('dropped is for a past commit. Set historic, or send all the facts without it.');
+  const draft = { kind: 'fact', project, author, basis: 'stated', confidence: 1, learnedAt: 0 } as const;
+  const texts = [...version.dropped, ...(version.facts ?? []).map(({ text }) => text)];
+  return new Set(texts.map((text) => compose({ ...draft, text, validity: { rest: text } }, context).fact.claim));
 }
 
 export async function statedIn(
@@ -28,7 +43,7 @@ export async function statedIn(
   const idsOf = (claim: string): string[] =>
     Array.from({ length: (stays.get(claim) ?? 0) + 1 }, (_, stay) => factId(sessionId, claim, stay));
 
-  const all = (version.facts ?? []).map(({ section, kind = 'fact', ...given }, place): NewFact => {
+  const all = (version.facts ?? []).map(({ section, kind = 'fact', context: _, ...given }, place): NewFact => {
     const key = keys[section] ?? refuse(`facts[${place}].section: there is no section ${section}. Count from 0.`);
     const standing = { kind, project, author, basis: version.basis ?? 'stated', confidence: 1, learnedAt };
     const validity = { validFrom, rest: given.text };
@@ -45,6 +60,7 @@ export async function statedIn(
   return {
     facts: [...firsts.values()],
     barred: new Set(barred.map(({ fact }) => fact.claim)),
+    contexts: new Map(all.map(({ fact }, place) => [fact.claim, version.facts?.[place]?.context])),
     sections: version.sections.filter((_, index) => !tainted.has(keys[index])),
   };
 }

@@ -1,12 +1,11 @@
 import { z } from 'zod';
 import * as fields from '../../core/call/fields.ts';
 import * as shapes from '../../core/call/shapes.ts';
-import { keyOf } from '../../shared/ids.ts';
+import { DOCUMENT_PREFIX, keyOf } from '../../shared/ids.ts';
 import { LIMITS } from '../../shared/limits.ts';
 
 export const FACTS_PER_VERSION = 2000;
 
-const SESSION_PREFIX = 'doc:';
 const DIGEST_LENGTH = 12;
 
 const path = z.string().trim().min(1).max(LIMITS.factText);
@@ -17,6 +16,7 @@ const fact = z.strictObject({
   kind: shapes.kind.optional(),
   reason: fields.prose.optional(),
   subject: fields.name.optional(),
+  context: fields.prose.optional().describe('The headings and globs that its text starts with, before a colon'),
 });
 
 /** A document as it stood at one time. */
@@ -31,8 +31,24 @@ export const version = z.strictObject({
   historic: z.boolean().optional().describe('It is a past commit: compare it with what stood at the time'),
   date: fields.time.optional().describe("The document's own date, from which its first facts hold"),
   sections: z.array(z.string().min(1).max(LIMITS.messageText)).max(LIMITS.messagesPerCall),
-  facts: z.array(fact).max(FACTS_PER_VERSION).optional().describe('All that it states. Facts that are left out end'),
+  facts: z
+    .array(fact)
+    .min(0)
+    .max(FACTS_PER_VERSION)
+    .optional()
+    .describe('All that it states. Facts that are left out end'),
   partial: z.boolean().optional().describe('Some facts could not be read, so none ends for being left out'),
+  dropped: z
+    .array(fields.prose)
+    .min(0)
+    .optional()
+    .describe('The facts that a past commit took out. With it, facts lists only those that the commit put in'),
+  parts: z
+    .array(path)
+    .min(0)
+    .optional()
+    .describe('What follows the # in each document path#… that is part of this one. Other such parts end'),
+  renamedFrom: path.optional().describe('Its path before this version'),
   replaces: z.array(path).max(LIMITS.replaces).optional().describe('Paths of the documents that it supersedes'),
   end: z
     .strictObject({
@@ -50,11 +66,9 @@ export type Version = z.output<typeof version>;
 export function sessionOf(file: string, repository: string | undefined, project: string | undefined): string {
   const owners = new Set([project, repository].flatMap((name) => name?.toLowerCase() ?? []));
   const name = [...owners, file].join(':');
-  const room = LIMITS.name - SESSION_PREFIX.length;
-  if (name.length <= room) return SESSION_PREFIX + name;
-  return `${SESSION_PREFIX}${keyOf([name], DIGEST_LENGTH)}:${name.slice(DIGEST_LENGTH + 1 - room).toWellFormed()}`;
+  const room = LIMITS.name - DOCUMENT_PREFIX.length;
+  if (name.length <= room) return DOCUMENT_PREFIX + name;
+  return `${DOCUMENT_PREFIX}${keyOf([name], DIGEST_LENGTH)}:${name.slice(DIGEST_LENGTH + 1 - room).toWellFormed()}`;
 }
 
-export function isDocument(sessionId: string | undefined): boolean {
-  return sessionId?.startsWith(SESSION_PREFIX) ?? false;
-}
+export { isDocument } from '../../shared/ids.ts';
