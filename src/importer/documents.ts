@@ -5,6 +5,7 @@ import { readGraph } from '../sources/documents/graph.ts';
 import { outlineOf, sectionsOf } from '../sources/documents/markdown.ts';
 import { readNotes } from '../sources/documents/notes.ts';
 import { readRules } from '../sources/documents/rules.ts';
+import { isShallow } from '../sources/git/run.ts';
 import type { DocumentFile } from './document-file.ts';
 import { withIncluded } from './included.ts';
 import { OPTED_OUT } from './projects.ts';
@@ -14,6 +15,7 @@ import { Sender } from './sender.ts';
 import { datingOf, formerPaths, historyOf, pastVersions } from './versions.ts';
 
 export async function importDocuments(found: readonly DocumentFile[], run: Run): Promise<void> {
+  await warnOfShallowClones(found, run);
   const records: DocumentFile[] = [];
   for (const document of await withIncluded(found, run)) {
     const { file, kind, home } = document;
@@ -24,12 +26,20 @@ export async function importDocuments(found: readonly DocumentFile[], run: Run):
   await importRecords(records, run);
 }
 
+async function warnOfShallowClones(documents: readonly DocumentFile[], { report }: Run): Promise<void> {
+  for (const root of new Set(documents.flatMap(({ home }) => (home.optedOut ? [] : (home.root ?? []))))) {
+    // If git fails, each of the repository's files is refused with the cause.
+    if (!(await isShallow(root).catch(() => false))) continue;
+    report.note(root, 'the clone is shallow, so old rules look newer than they are. Run `git fetch --unshallow`.');
+  }
+}
+
 async function importRules(document: DocumentFile, run: Run): Promise<void> {
   const { gitHistory = false } = run.options;
   const sender = new Sender(document, run);
   const folder = document.home.root ? folderRuledBy(document.path) : undefined;
   const rulesIn = (text: string): Content => readRules(outlineOf(text), folder);
-  const commits = await historyOf(document, undefined, gitHistory);
+  const commits = await historyOf(document);
   const dating = await datingOf(document, commits);
   if (gitHistory) {
     for await (const { text, ...version } of pastVersions(document, commits, run)) {

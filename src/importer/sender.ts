@@ -18,6 +18,7 @@ export class Sender {
   private readonly sections = new Set<string>();
   private readonly tally = { messages: 0, facts: 0, ended: 0 };
   private outdated = false;
+  private leftOut: readonly string[] = [];
 
   constructor(document: DocumentFile, run: Run) {
     this.document = document;
@@ -26,8 +27,9 @@ export class Sender {
 
   async send(content: Content, details: Details): Promise<void> {
     const { client, options, report } = this.run;
-    const { home, masked } = this.document;
-    const { path = this.document.path, author = options.author } = details;
+    const { home, masked, committed } = this.document;
+    const { path = this.document.path, author = committed?.author ?? options.author } = details;
+    if (path === this.document.path) this.leftOut = content.leftOut ?? [];
     for (const kind of masked) report.masked.add(kind);
     for (const section of content.sections) this.sections.add(section);
     if (!client) {
@@ -36,10 +38,22 @@ export class Sender {
       this.tally.facts += report.facts.size - before;
       return;
     }
-    for (const [index, part] of callsFor(content).entries()) {
-      // One call says all that its document states, so each further part of the facts is a document of its own.
-      const name = index > 0 && content.facts ? `${path}#${index + 1}` : path;
-      const input = { ...details, ...part, path: name, author, project: home.project, repository: home.repository };
+    const calls = callsFor(content);
+    // One call says all that its document states, so each further part of the facts is a document of its own.
+    const numbers = calls.slice(1).map((_, index) => String(index + 2));
+    const parts =
+      content.facts && !details.partial && !details.dropped ? [...(details.parts ?? []), ...numbers] : undefined;
+    const shared = {
+      historic: committed && true,
+      ...details,
+      author,
+      project: home.project,
+      repository: home.repository,
+    };
+    for (const [index, call] of calls.entries()) {
+      const isPart = index > 0 && content.facts;
+      const own = isPart ? { path: `${path}#${index + 1}`, parts: undefined, renamedFrom: undefined } : { path, parts };
+      const input = { ...shared, ...call, ...own };
       const result = await client.json<ResultOf<'ingest_document'>>('ingest_document', input);
       this.outdated ||= result.outdated;
       this.tally.messages += result.messages;
@@ -65,8 +79,14 @@ export class Sender {
     report.totals.ended += ended;
     const fresh = client ? 'new ' : '';
     const parts = [description, count(messages, `${fresh}message`), count(facts, `${fresh}fact`)];
-    report.done(file, [...parts, ...(ended > 0 ? [`${ended} ended`] : [])].join(', '), [home.project]);
+    if (ended > 0) parts.push(`${ended} ended`);
+    const leftOut = this.leftOut.length > 0 ? ` (left out: ${this.leftOut.join(', ')})` : '';
+    report.done(file, parts.join(', ') + leftOut, [home.project]);
   }
+}
+
+export function fitsOneCall(content: Content): boolean {
+  return callsFor(content).length === 1;
 }
 
 /** The content in parts that each fit into one call. */

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { iso } from '../core/view/present.ts';
 import { maskSecrets } from '../language/secrets/mask.ts';
 import { LIMITS } from '../shared/limits.ts';
-import { authorOf, type Commit, commitsOf, contentAt, isShallow } from '../sources/documents/git.ts';
+import { authorOf, type Commit, commitsOf, contentAt } from '../sources/documents/git.ts';
 import { decodeText } from '../sources/documents/text.ts';
 import type { DocumentFile } from './document-file.ts';
 import type { Run } from './run.ts';
@@ -18,15 +18,12 @@ export interface PastVersion extends Dating {
   readonly author?: string;
 }
 
-/** Without --git-history, git only helps to date a file, so an import goes on without it. */
-export async function historyOf({ home, path }: DocumentFile, limit?: number, needed = false): Promise<Commit[]> {
+/** The commits that changed a file, oldest first. Of a version from git, only the date of the first is known. */
+export async function historyOf({ home, path, committed }: DocumentFile, limit?: number): Promise<Commit[]> {
+  if (committed) return [{ id: '', at: committed.addedAt, author: committed.author, isMerge: false, path }];
   if (!home.root) return [];
-  const commits = commitsOf(home.root, path, limit);
   const now = Date.now();
-  return (await (needed ? commits : commits.catch(() => []))).map((commit) => ({
-    ...commit,
-    at: Math.min(commit.at, now),
-  }));
+  return (await commitsOf(home.root, path, limit)).map((commit) => ({ ...commit, at: Math.min(commit.at, now) }));
 }
 
 async function textAt({ home, kind }: DocumentFile, commit: Commit): Promise<string | undefined> {
@@ -42,6 +39,7 @@ async function textAt({ home, kind }: DocumentFile, commit: Commit): Promise<str
 /** A committed file dates from its commit, since a clone's files all look new. */
 export async function datingOf(document: DocumentFile, commits: readonly Commit[]): Promise<Dating> {
   const [last, { modifiedAt }] = [commits.at(-1), document];
+  if (document.committed) return { at: iso(document.committed.at), savedAt: iso(Date.now()) };
   if (modifiedAt === undefined) return {};
   const savedAt = Math.min(Math.max(modifiedAt, last ? last.at + 1 : 0), Date.now());
   const isCommitted = last && (await textAt(document, last).catch(() => undefined)) === document.text;
@@ -56,12 +54,6 @@ export async function* pastVersions(
   const { file, home } = document;
   if (!home.root || commits.length === 0)
     return report.note(file, 'it has no git history, so it is read as it stands.');
-  if (await isShallow(home.root)) {
-    report.note(
-      file,
-      'the clone is shallow, so its oldest rules look newer than they are. Run `git fetch --unshallow`.',
-    );
-  }
   for (const [index, commit] of commits.entries()) {
     report.progress(file, `commit ${index + 1} of ${commits.length}`);
     const text = await textAt(document, commit);

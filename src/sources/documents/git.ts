@@ -1,16 +1,9 @@
-import { execFile } from 'node:child_process';
-import { promisify } from 'node:util';
-import { HithertoError } from '../../shared/errors.ts';
+import { existsSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { git } from '../git/run.ts';
 
-const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
-const TIMEOUT_MS = 120_000;
-/** A repository's own settings must neither run programs nor change what is printed. */
-const SETTINGS = [
-  'core.fsmonitor=false',
-  'log.showSignature=false',
-  'log.showRoot=true',
-  'i18n.logOutputEncoding=UTF-8',
-];
+// What `import` asks git about the files on disk.
+
 const LINK_MODE = '120000';
 
 export interface Commit {
@@ -22,20 +15,6 @@ export interface Commit {
   readonly path: string;
   /** Unset if the commit deleted the file. */
   readonly blob?: string;
-}
-
-async function git(folder: string, args: readonly string[]): Promise<Buffer> {
-  const all = [...SETTINGS.flatMap((setting) => ['-c', setting]), '--literal-pathspecs', '-C', folder, ...args];
-  // Inside a git hook, these would point at another repository.
-  const { GIT_DIR: _dir, GIT_WORK_TREE: _tree, GIT_INDEX_FILE: _index, ...env } = process.env;
-  try {
-    const options = { encoding: 'buffer', maxBuffer: MAX_OUTPUT_BYTES, timeout: TIMEOUT_MS, env } as const;
-    return (await promisify(execFile)('git', all, options)).stdout;
-  } catch (error) {
-    const { code, stderr } = error as { code?: unknown; stderr?: Buffer };
-    const cause = code === 'ENOENT' ? 'git is not installed' : stderr?.toString().split('\n')[0] || 'git failed';
-    throw new HithertoError('invalid', `its history cannot be read (${cause}). Fix that, or leave out --git-history.`);
-  }
 }
 
 /**
@@ -54,7 +33,7 @@ export async function commitsOf(root: string, path: string, limit = -1): Promise
     '-z',
     `--max-count=${limit}`,
   ];
-  const log = (await git(root, ['log', format, ...shape, '--', path])).toString();
+  const log = (await git(root, ['log', format, ...shape, '--ignore-missing', 'HEAD', '--', path])).toString();
   const commits: Commit[] = [];
   for (const entry of log.split('\x01').reverse()) {
     const [id = '', seconds, parents = '', author = '', change = '', ...paths] = entry.split('\0');
@@ -95,17 +74,14 @@ export async function contentAt(root: string, { blob }: Commit): Promise<Buffer>
   return blob ? git(root, ['cat-file', 'blob', blob]) : Buffer.alloc(0);
 }
 
-export async function isShallow(root: string): Promise<boolean> {
-  return (await git(root, ['rev-parse', '--is-shallow-repository'])).toString().trim() === 'true';
+function isInRepository(folder: string): boolean {
+  return existsSync(join(folder, '.git')) || (dirname(folder) !== folder && isInRepository(dirname(folder)));
 }
 
-/** What git ignores below a folder, by relative path. Nothing, outside a repository. */
+/** What git ignores below a folder, by relative path. It rejects if git fails, since ignored files may be private. */
 export async function ignoredIn(folder: string): Promise<string[]> {
+  if (!isInRepository(resolve(folder))) return [];
   const listing = ['ls-files', '--others', '--ignored', '--exclude-standard', '--directory', '-z'];
-  const paths = await git(folder, listing).catch(() => '');
-  return paths
-    .toString()
-    .split('\0')
-    .filter(Boolean)
-    .map((path) => path.replace(/\/$/, ''));
+  const paths = (await git(folder, listing)).toString().split('\0');
+  return paths.filter(Boolean).map((path) => path.replace(/\/$/, ''));
 }
