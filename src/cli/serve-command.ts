@@ -4,6 +4,8 @@ import { refuse } from '../core/call/arguments.ts';
 import { DEFAULT_PORT } from '../hook/settings.ts';
 import { checkZone } from '../language/time/calendar.ts';
 import { LLM_DEFAULTS, LLM_PROVIDERS, type ModelOptions, openModels } from '../models/open.ts';
+import type { AppOptions } from '../server/app.ts';
+import { parsePublicUrl } from '../server/guards.ts';
 import type { Provider } from '../server/oauth/provider.ts';
 import { Service } from '../service/service.ts';
 import { warmUpBriefing } from '../service/warm-up.ts';
@@ -13,7 +15,7 @@ import { addStoreSettings, setting, wholeNumber } from './settings.ts';
 
 const LOG_LEVELS = ['debug', 'info', 'warn', 'error', 'silent'];
 
-interface ServeOptions extends StoreOptions, Omit<ModelOptions, 'llmDailyTokens' | 'llmDelay' | 'llmTimeout'> {
+export interface ServeOptions extends StoreOptions, Omit<ModelOptions, 'llmDailyTokens' | 'llmDelay' | 'llmTimeout'> {
   readonly llmTimeout: string;
   readonly llmDailyTokens: string;
   readonly llmDelay: string;
@@ -37,8 +39,11 @@ interface ServeOptions extends StoreOptions, Omit<ModelOptions, 'llmDailyTokens'
 }
 
 export function addServeCommand(program: Command): void {
-  addStoreSettings(program.command('serve'))
-    .description('Serve MCP, REST and the dashboard')
+  addServeSettings(program.command('serve')).description('Serve MCP, REST and the dashboard').action(serve);
+}
+
+export function addServeSettings(command: Command): Command {
+  return addStoreSettings(command)
     .addOption(setting('--port <port>', '0 picks a free one', String(DEFAULT_PORT)))
     .addOption(setting('--host <host>', 'any but a loopback address needs a token first', '127.0.0.1'))
     .addOption(setting('--timezone <zone>', 'the IANA zone in which dates are read', 'UTC'))
@@ -71,37 +76,20 @@ export function addServeCommand(program: Command): void {
       ),
     )
     .addOption(setting('--llm-timeout <seconds>', 'how long one call may take', String(LLM_DEFAULTS.timeoutSeconds)))
-    .addOption(setting('--log-level <level>', 'debug logs every call', 'info').choices(LOG_LEVELS))
-    .action(serve);
+    .addOption(setting('--log-level <level>', 'debug logs every call', 'info').choices(LOG_LEVELS));
 }
 
 async function serve(options: ServeOptions): Promise<void> {
   // V8 would let each thread's heap grow to four times what is in use.
   setFlagsFromString('--heap-growing-percent=20');
   // Loaded here, so that the other commands start without the server.
-  const [{ createLogger }, { Writer }, { parsePublicUrl }] = await Promise.all([
+  const [{ createLogger }, { Writer }] = await Promise.all([
     import('../server/log.ts'),
     import('../server/writer/writer.ts'),
-    import('../server/guards.ts'),
   ]);
   const { host, timezone } = options;
-  const settings = {
-    host,
-    port: wholeNumber('--port', options.port, 65_535),
-    rateLimit: wholeNumber('--rate-limit', options.rateLimit, 1e9),
-    allowedHosts: listOf(options.allowedHosts),
-    allowedOrigins: listOf(options.allowedOrigins),
-    publicUrl: options.publicUrl ? parsePublicUrl(options.publicUrl) : undefined,
-    provider: await providerFrom(options),
-    log: createLogger(options.logLevel),
-  };
-  checkZone(timezone);
-  const shared = {
-    ...options,
-    llmDailyTokens: wholeNumber('--llm-daily-tokens', options.llmDailyTokens, 1e12),
-    llmDelay: wholeNumber('--llm-delay', options.llmDelay, 86_400),
-    llmTimeout: wholeNumber('--llm-timeout', options.llmTimeout, 3600),
-  };
+  const settings = { ...(await checkServeOptions(options)), log: createLogger(options.logLevel) };
+  const shared = { ...options, ...llmLimitsFrom(options) };
   const models = openModels(shared);
 
   const writer = new Writer(shared, settings.log);
@@ -112,6 +100,7 @@ async function serve(options: ServeOptions): Promise<void> {
     const header = (await service.needsToken()) ? ` --header 'Authorization: Bearer \${HITHERTO_TOKEN}'` : '';
     const listener = await listen(service, { ...settings, saveGrant: (change) => writer.saveGrant(change) });
     const { publicUrl = listener.url } = settings;
+    writer.startNotifying(publicUrl);
     // If this fails, the first brief is only slower.
     warmUpBriefing(service).catch(() => {});
     const stopped = new Promise((resolve) => process.once('SIGINT', resolve).once('SIGTERM', resolve));
@@ -135,6 +124,29 @@ async function serve(options: ServeOptions): Promise<void> {
     await writer.close();
     await service?.close();
   }
+}
+
+/** Refuses what can be seen to be wrong without opening anything, and gives the listener's settings. */
+export async function checkServeOptions(options: ServeOptions): Promise<Omit<AppOptions, 'log'> & { port: number }> {
+  checkZone(options.timezone);
+  llmLimitsFrom(options);
+  return {
+    host: options.host,
+    port: wholeNumber('--port', options.port, 65_535),
+    rateLimit: wholeNumber('--rate-limit', options.rateLimit, 1e9),
+    allowedHosts: listOf(options.allowedHosts),
+    allowedOrigins: listOf(options.allowedOrigins),
+    publicUrl: options.publicUrl ? parsePublicUrl(options.publicUrl) : undefined,
+    provider: await providerFrom(options),
+  };
+}
+
+function llmLimitsFrom(options: ServeOptions): Record<'llmDailyTokens' | 'llmDelay' | 'llmTimeout', number> {
+  return {
+    llmDailyTokens: wholeNumber('--llm-daily-tokens', options.llmDailyTokens, 1e12),
+    llmDelay: wholeNumber('--llm-delay', options.llmDelay, 86_400),
+    llmTimeout: wholeNumber('--llm-timeout', options.llmTimeout, 3600),
+  };
 }
 
 async function providerFrom(options: ServeOptions): Promise<Provider | undefined> {

@@ -19,6 +19,12 @@ export function exposedBy({ host, allowedHosts, allowedOrigins, publicUrl }: Exp
   return allowedOrigins.length > 0 ? '--allowed-origins' : undefined;
 }
 
+/** Where this machine reaches a server that listens on this host and port. */
+export function urlOf(host: string, port: number): string {
+  if (host === '0.0.0.0' || host === '::') return `http://127.0.0.1:${port}`;
+  return `http://${host.includes(':') ? `[${host}]` : host}:${port}`;
+}
+
 /** Checks --public-url. People often paste the MCP endpoint, so that is taken to mean its server. */
 export function parsePublicUrl(text: string): string {
   const url = /^https?:\/\//i.test(text.trim()) ? parse(text) : undefined;

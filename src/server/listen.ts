@@ -5,7 +5,7 @@ import { getRequestListener } from '@hono/node-server';
 import type { Service } from '../service/service.ts';
 import { HithertoError, messageOf } from '../shared/errors.ts';
 import { type AppOptions, createApp } from './app.ts';
-import { exposedBy } from './guards.ts';
+import { exposedBy, urlOf } from './guards.ts';
 
 /** Running calls get this long to finish at shutdown. */
 const GRACE_MS = 5000;
@@ -39,7 +39,7 @@ export async function listen(service: Service, options: AppOptions & { readonly 
     );
   }
   return {
-    url: `http://${reachable(host)}:${(server.address() as AddressInfo).port}`,
+    url: urlOf(host, (server.address() as AddressInfo).port),
     async close() {
       const closed = once(server.close(), 'close');
       const sweep = setInterval(() => server.closeIdleConnections(), 20);
@@ -49,9 +49,4 @@ export async function listen(service: Service, options: AppOptions & { readonly 
       clearTimeout(deadline);
     },
   };
-}
-
-function reachable(host: string): string {
-  if (host === '0.0.0.0' || host === '::') return '127.0.0.1';
-  return host.includes(':') ? `[${host}]` : host;
 }

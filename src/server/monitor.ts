@@ -1,8 +1,8 @@
-import { Counter, collectDefaultMetrics, Histogram, Registry } from 'prom-client';
+import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
 import { checkCounts } from '../core/call/arguments.ts';
-import { type Caller, meets } from '../core/call/caller.ts';
+import { type Caller, meets, SERVER_DATASET, SERVER_ITSELF } from '../core/call/caller.ts';
 import type { Reply } from '../core/call/operation.ts';
-import { OPERATIONS } from '../service/registry.ts';
+import { OPERATIONS, type ResultOf } from '../service/registry.ts';
 import type { Service } from '../service/service.ts';
 import { HithertoError } from '../shared/errors.ts';
 import type { Logger } from './log.ts';
@@ -32,6 +32,35 @@ export class Monitor {
     this.service = service;
     this.log = log;
     collectDefaultMetrics({ register: this.metrics });
+    this.addGauge('hitherto_open_disputes', 'Questions that wait for a ruling.', async (caller) => {
+      const { data } = await service.run('inbox', { countOnly: true }, caller);
+      return (data as ResultOf<'inbox'>).total ?? 0;
+    });
+    this.addGauge('hitherto_unread_sessions', 'Sessions that wait for a reader.', async (caller) => {
+      const { data } = await service.run('reading_status', {}, caller);
+      return (data as ResultOf<'reading_status'>).sessions;
+    });
+    this.addGauge('hitherto_failing_webhooks', 'Webhooks that are being retried, or are paused.', async (caller) => {
+      const { data } = await service.run('webhook_list', {}, caller);
+      return (data as ResultOf<'webhook_list'>).webhooks.filter(({ status }) => status !== 'active').length;
+    });
+  }
+
+  /** Measured in each dataset at each scrape. If the store fails, the gauge is empty and the other metrics still come. */
+  private addGauge(name: string, help: string, measure: (caller: Caller) => Promise<number>): void {
+    const collect = async (): Promise<void> => {
+      const values = new Map<string, number>();
+      try {
+        for (const { name: dataset } of await this.service.store.datasets()) {
+          if (dataset !== SERVER_DATASET) values.set(dataset, await measure({ ...SERVER_ITSELF, dataset }));
+        }
+      } catch (error) {
+        this.log.warn({ error, metric: name }, 'unmeasured');
+      }
+      gauge.reset();
+      for (const [dataset, value] of values) gauge.set({ dataset }, value);
+    };
+    const gauge = new Gauge({ name, help, labelNames: ['dataset'], registers: [this.metrics], collect });
   }
 
   /** Rejects only with a `HithertoError`. */

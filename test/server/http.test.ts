@@ -91,6 +91,10 @@ describe('REST', () => {
     await call('dataset_delete', { name: dataset, confirm: true });
     await call('dataset_create', { name: dataset });
     await call('restore', { exportId: 'one', header, offset: 0, records });
+    const { webhook } = await call('webhook_add', { receiver: `${server.url}/healthz`, project: 'shop' });
+    await call('webhook_test', { id: webhook.id });
+    await call('webhook_list', {});
+    await call('webhook_remove', { id: webhook.id });
     await call('dataset_list', {});
     const { secret, token } = await call('token_create', { user: 'ana', role: 'admin', expires: '1d' });
     headers.authorization = `Bearer ${secret}`;

@@ -12,6 +12,7 @@ export interface WriterSettings extends StoreOptions, ModelOptions {
 export type Request =
   | { readonly type: 'open' | 'close' }
   | { readonly type: 'grant'; readonly change: GrantChange }
+  | { readonly type: 'notify'; readonly publicUrl: string }
   | { readonly type: 'uses'; readonly dataset: string; readonly uses: readonly Use[] }
   | { readonly type: 'run'; readonly name: string; readonly given: unknown; readonly caller: Caller };
 

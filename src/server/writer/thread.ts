@@ -7,6 +7,7 @@ import { Background } from '../../service/background.ts';
 import { Service } from '../../service/service.ts';
 import { HithertoError } from '../../shared/errors.ts';
 import { openStore } from '../../store/open.ts';
+import { Notifier } from '../notifier.ts';
 import type { Answer, Failure, Request, WriterSettings } from './protocol.ts';
 
 // The writer thread: a second service, on a connection of its own.
@@ -15,6 +16,7 @@ const port = parentPort as MessagePort;
 const settings: WriterSettings = workerData;
 
 let opened: Promise<{ service: Service; background: Background }> | undefined;
+let notifier: Notifier | undefined;
 
 function send(answer: Answer): void {
   port.postMessage(answer);
@@ -50,12 +52,14 @@ async function handle(request: Request): Promise<{ data?: object; text?: string 
     const saved = await service.runtimeIn(SERVER_DATASET).write((context) => saveGrant(context, request.change));
     return { data: { saved } };
   }
+  if (request.type === 'notify')
+    notifier ??= new Notifier(service, request.publicUrl, (error) => send({ failure: failureOf(error) }));
   if (request.type === 'uses') {
     service.uses.add(request.dataset, request.uses);
     background.noteCall({ wrote: false });
   }
   if (request.type === 'close') {
-    await background.stop();
+    await Promise.all([background.stop(), notifier?.stop()]);
     await service.close();
   }
   return {};

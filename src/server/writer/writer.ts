@@ -19,6 +19,7 @@ export class Writer implements Writes {
   private readonly log: Logger;
   private readonly waiting = new Map<number, { resolve(result: Result): void; reject(error: unknown): void }>();
   private worker: Worker | undefined;
+  private publicUrl: string | undefined;
   private lastId = 0;
 
   /** The thread starts loading at once, and opens the store at the first request. */
@@ -35,6 +36,12 @@ export class Writer implements Writes {
   async run(name: string, given: unknown, caller: Caller): Promise<Reply<object>> {
     const { data = {}, text = '' } = await this.ask({ type: 'run', name, given, caller });
     return { data, text: () => text };
+  }
+
+  /** Starts delivery to webhooks, whose links lead to `publicUrl`. */
+  startNotifying(publicUrl: string): void {
+    this.publicUrl = publicUrl;
+    this.ask({ type: 'notify', publicUrl }).catch((error) => this.report(error));
   }
 
   async saveGrant(change: GrantChange): Promise<boolean> {
@@ -55,8 +62,11 @@ export class Writer implements Writes {
 
   private ask(request: Request): Promise<Result> {
     return new Promise((resolve, reject) => {
+      if (!this.worker) {
+        this.worker = this.start();
+        if (this.publicUrl) this.startNotifying(this.publicUrl);
+      }
       const id = ++this.lastId;
-      this.worker ??= this.start();
       this.worker.postMessage({ id, request });
       this.waiting.set(id, { resolve, reject });
     });
