@@ -36,7 +36,7 @@ export function addReadCommand(program: Command): void {
     .option('--submit <id>', "take a task's reply from stdin")
     .option('--drop-invalid', 'with --submit: store the valid items of a reply, and name the rest')
     .option('--project <name>', 'only this project')
-    .option('--size <characters>', 'how much of the turns a task holds (default: 64000)')
+    .option('--size <characters>', 'how much of the turns a task holds (default: 76000)')
     .option('--model <name>', 'for claude or codex')
     .option('--tasks <number>', 'stop after this many')
     .addOption(setting('--daily-tokens <number>', "this machine's cap on input tokens", String(DAILY_TOKENS)))

@@ -1,3 +1,4 @@
+import { replyTo } from './reader.ts';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { afterAll } from 'vitest';
@@ -12,6 +13,7 @@ afterAll(() => {
 });
 
 function isStrict(schema) {
+  if (schema?.anyOf) return schema.anyOf.every(isStrict);
   const {
     type,
     properties,
@@ -24,7 +26,7 @@ function isStrict(schema) {
   } = schema ?? {};
   if (Object.keys(unknown).length > 0) return false;
   if (type === 'array') return isStrict(items);
-  if (type !== 'object') return ['string', 'integer', 'number', 'boolean'].includes(type);
+  if (type !== 'object') return ['string', 'integer', 'number', 'boolean', 'null'].includes(type);
   const members = Object.entries(properties ?? {});
   return (
     additionalProperties === false && members.every(([name, member]) => required?.includes(name) && isStrict(member))
@@ -62,12 +64,12 @@ const FORMATS = {
         ])
         .optional(),
     }),
-    reply: (model, text, input, output) => ({
+    reply: (model, text, input, output, cut) => ({
       id: 'chatcmpl-1',
       object: 'chat.completion',
       created: 0,
       model,
-      choices: [{ index: 0, message: { role: 'assistant', content: text, refusal: null }, finish_reason: 'stop' }],
+      choices: [{ index: 0, message: { role: 'assistant', content: text, refusal: null }, finish_reason: cut ? 'length' : 'stop' }],
       usage: { prompt_tokens: input, completion_tokens: output, total_tokens: input + output },
     }),
     error: (type, message) => ({ error: { message, type, param: null, code: null } }),
@@ -84,13 +86,13 @@ const FORMATS = {
       temperature: z.number().min(0).max(1).optional(),
       output_config: z.strictObject({ format: z.strictObject({ type: z.literal('json_schema'), schema }) }).optional(),
     }),
-    reply: (model, text, input, output) => ({
+    reply: (model, text, input, output, cut) => ({
       id: 'msg_1',
       type: 'message',
       role: 'assistant',
       model,
       content: [{ type: 'text', text }],
-      stop_reason: 'end_turn',
+      stop_reason: cut ? 'max_tokens' : 'end_turn',
       stop_sequence: null,
       usage: {
         input_tokens: input,
@@ -113,16 +115,15 @@ function jsonOrUndefined(text) {
 
 /**
  * `mock.settings` opens a client on it. `mock.script(...steps)` queues what it does with the next valid requests, after
- * which `mock.otherwise` (an empty list) answers. A step is one of these, or a function, which may be async, from the
+ * which `mock.otherwise` (no facts) answers. A step is one of these, or a function, which may be async, from the
  * request to one:
  *
- *   { json } or { text }, with { tokens = 100 }    the model's reply
+ *   { json } or { text }, with { tokens = 100, cut }the model's reply
  *   { status, headers, message }                   an error in the provider's format
  *   { raw, status, headers }                       that body as it is
  *   'hang', 'drop'                                 no answer; a cut connection
  *
- * `mock.requests` holds every request as { task: 'extract' | 'judge', system, user, records, body, headers, url }.
- * `records` is the prompt's data: { message, role, author, date, text } or { pair, earlier, later }.
+ * `mock.requests` holds every request as { system, user, body, headers, url }.
  */
 export async function mockLanguageModel({ provider = 'openai', model = 'test-model', key = 'test-key-7c1f9a' } = {}) {
   const format = FORMATS[provider];
@@ -147,16 +148,14 @@ export async function mockLanguageModel({ provider = 'openai', model = 'test-mod
     if (step.status)
       return JSON.stringify(format.error(ERROR_TYPES[step.status] ?? 'api_error', step.message ?? 'Failed'));
     const { tokens = 100, text = JSON.stringify(step.json) } = step;
-    return JSON.stringify(format.reply(model, text, Math.ceil(tokens / 2), Math.floor(tokens / 2)));
+    return JSON.stringify(format.reply(model, text, Math.ceil(tokens / 2), Math.floor(tokens / 2), step.cut));
   }
 
   const server = createServer(async (incoming, response) => {
     const body = jsonOrUndefined(Buffer.concat(await incoming.toArray().catch(() => [])).toString());
     const said = (role) => body?.messages?.find((message) => message.role === role)?.content ?? '';
     const [system, user] = [body?.system ?? said('system'), said('user')];
-    const records = user.split('\n').flatMap((line) => jsonOrUndefined(line) ?? []);
-    const task = system.includes('"findings"') ? 'judge' : 'extract';
-    const request = { task, system, user, records, body, headers: incoming.headers, url: incoming.url };
+    const request = { system, user, body, headers: incoming.headers, url: incoming.url };
     mock.requests.push(request);
 
     const next = complaint(incoming, body) ?? steps.shift() ?? mock.otherwise;
@@ -175,38 +174,8 @@ export async function mockLanguageModel({ provider = 'openai', model = 'test-mod
     settings: { provider, url, model, key },
     requests: [],
     script: (...more) => void steps.push(...more),
-    otherwise: ({ task }) => ({ json: task === 'judge' ? { findings: [] } : { facts: [] } }),
+    otherwise: ({ user }) => ({ json: replyTo(user) }),
     close: () => new Promise((resolve) => server.close(resolve).closeAllConnections()),
   };
   return mock;
-}
-
-/** A step that answers an extraction. Each fact is given to the first message that holds its quote, if any does. */
-export function extracts(...facts) {
-  return ({ records }) => ({
-    json: {
-      facts: facts.map((fact) => ({
-        message: records.find(({ message, text }) => message && text.includes(fact.quote))?.message ?? 1,
-        text: fact.quote,
-        kind: 'decision',
-        certain: true,
-        ...fact,
-      })),
-    },
-  });
-}
-
-/** A step that gives every pair this verdict, quoting both of its texts. */
-export function judges(relation, reason = 'They name different values.') {
-  return ({ records }) => ({
-    json: {
-      findings: records.map(({ pair, earlier, later }) => ({
-        pair,
-        earlier: earlier.text,
-        later: later.text,
-        reason,
-        relation,
-      })),
-    },
-  });
 }

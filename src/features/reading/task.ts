@@ -1,3 +1,4 @@
+import { SURE } from '../../timeline/log.ts';
 import type { Context, Runtime } from '../../core/call/operation.ts';
 import { readViewOf, rowsOfFacts } from '../../core/view/view.ts';
 import { append } from '../../core/write/append.ts';
@@ -15,8 +16,8 @@ import { isShown, shownText } from './turns.ts';
 // Making a task and leasing it. A project has one task at a time, so that each sees the facts of the one before.
 
 /** In characters: what a task holds of turns, and the share of that which stored facts may add. */
-export const TASK_SIZE = 64_000;
-export const FACTS_SHARE = 0.32;
+export const TASK_SIZE = 76_000;
+export const FACTS_SHARE = 0.28;
 const TURN_OVERHEAD = 25;
 const SESSIONS_PER_TASK = 40;
 /** How many turns that were read before come along, so that a "yes" can be understood, and how far back they lie. */
@@ -89,6 +90,7 @@ async function plan(context: Context, request: TaskRequest): Promise<Taken & { e
 
   const [parts, texts, empty]: [TaskPart[], string[], string[]] = [[], [], []];
   let [oldest, busyUntil, room]: [UnreadEntry | undefined, number | undefined, number] = [undefined, undefined, size];
+  let lastSaidAt = 0;
   for await (const entry of unreadSessions(store)) {
     if (!mayRead(caller, entry) || !isAsked(entry) || (oldest && entry.scope !== oldest.scope)) continue;
     if (request.own && entry.user !== user) continue;
@@ -106,6 +108,7 @@ async function plan(context: Context, request: TaskRequest): Promise<Taken & { e
     // A session is cut only where much of the task would otherwise stay empty.
     if (oldest && (share.size > room || (!share.isWhole && room < size / 4))) break;
     oldest ??= entry;
+    lastSaidAt = Math.max(lastSaidAt, entry.lastSaidAt);
     parts.push(share.part);
     texts.push(...share.texts);
     room -= share.size;
@@ -120,8 +123,9 @@ async function plan(context: Context, request: TaskRequest): Promise<Taken & { e
     room: size * FACTS_SHARE,
     isWanted: (fact) =>
       !listed.includes(fact.id) &&
-      !(isGuess(fact) && sessions.includes(fact.sessionId as string)) &&
-      (own !== undefined || fact.project === undefined),
+      (own !== undefined || fact.project === undefined) &&
+      // A guess gives way when its own turn is read. Until then, only one that agents are told needs to be ended.
+      (!isGuess(fact) || (fact.confidence >= SURE && fact.learnedAt <= lastSaidAt && !sessions.includes(fact.sessionId ?? ''))),
   });
   const facts = related.sort((a, b) => a.learnedAt - b.learnedAt).map(({ id }) => id);
   return { task: { key: newId('x'), at, user, scope, project: own, parts, facts }, empty };

@@ -8,7 +8,7 @@ const APPROVED_PLAN = /^\s*(?:approved plan:|(?:please )?(?:implement|execute) t
 /** An agent's turn that no person answers is narration, unless it is this long. */
 const ESSAY_FROM = 1500;
 /** In characters. A reply that asks something holds the proposals that the next turn picks from. */
-const ROOM = { person: 2000, proposal: 1300, report: 520, document: 6000, plan: 40_000 } as const;
+const ROOM = { person: 2000, proposal: 1150, report: 450, document: 6000, plan: 40_000 } as const;
 /** A person's turn that is longer than this is mostly pasted. */
 export const PASTED_FROM = 3000;
 const ASKS = /\?|\b(?:options?|recommend|propos\w+|suggest\w*|alternative\w*|trade-?offs?|instead of)\b/i;
@@ -52,7 +52,7 @@ function clipped(text: string, room: number): string {
 export function estimatedSize(turns: readonly StoredMessage[]): number {
   return turns.reduce((sum, turn, index) => {
     if (!isShown(turn, turns[index + 1])) return sum;
-    const room = { person: ROOM.person, agent: 800, document: ROOM.report, 'approved plan': ROOM.plan };
+    const room = { person: ROOM.person, agent: 700, document: ROOM.report, 'approved plan': ROOM.plan };
     return sum + 40 + Math.min(turn.text.length, room[speakerOf(turn)]);
   }, 0);
 }

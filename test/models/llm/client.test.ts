@@ -1,7 +1,7 @@
+import { REPLY_SCHEMA } from '../../../src/features/reading/reply.ts';
 import { inspect } from 'node:util';
 import { describe, expect, it, vi } from 'vitest';
 import { ModelFailure, openLanguageModel } from '../../../src/models/llm/client.ts';
-import { objectSchema } from '../../../src/models/llm/reply.ts';
 import { mockLanguageModel } from '../../support/llm.ts';
 
 const schema = objectSchema({ ok: { type: 'boolean' } });
