@@ -1,21 +1,22 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { beforeAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { cli, serve } from '../support/processes.ts';
 import { LAZY, PROPOSAL, replyTo, talk } from '../support/reader.ts';
 import { scratch } from '../support/scratch.ts';
 import { newDataset } from '../support/stores.ts';
 
-let server;
-beforeAll(async () => {
-  server = await serve();
-});
+const server = await serve();
 
 async function setUp() {
   const [dataset, folder] = [newDataset(), scratch()];
   const team = { call: async (name, input) => (await server.post(dataset, name, input)).body };
   await talk(team, 's', '2025-03-10', PROPOSAL);
-  const env = { HITHERTO_URL: `${server.url}/mcp/${dataset}`, HITHERTO_HOME: folder, PATH: folder + delimiter + process.env.PATH };
+  const env = {
+    HITHERTO_URL: `${server.url}/mcp/${dataset}`,
+    HITHERTO_HOME: folder,
+    PATH: folder + delimiter + process.env.PATH,
+  };
   return {
     team,
     read: (args, more) => cli(['read', ...args], { ...more, env: { ...env, ...more?.env } }),
@@ -28,7 +29,11 @@ async function setUp() {
         fs.appendFileSync(${JSON.stringify(log)}, JSON.stringify(call) + '\\n');
         console.log(${JSON.stringify(JSON.stringify(printed))});`;
       writeFileSync(join(folder, 'claude'), script, { mode: 0o755 });
-      return () => readFileSync(log, { encoding: 'utf8', flag: 'a+' }).split('\n').filter(Boolean).map((line) => JSON.parse(line));
+      return () =>
+        readFileSync(log, { encoding: 'utf8', flag: 'a+' })
+          .split('\n')
+          .filter(Boolean)
+          .map((line) => JSON.parse(line));
     },
   };
 }
@@ -44,11 +49,17 @@ test('an agent takes a task with --next and answers it with --submit', async () 
 test('a client runs in an empty folder with no tools, hooks or token of ours, and the payer is named', async () => {
   const { team, read, client } = await setUp();
   const calls = client({ result: JSON.stringify(replyTo((await team.call('reading_next', {})).task.prompt, LAZY)) });
-  const { code, stdout } = await read(['--with', 'claude'], { env: { ANTHROPIC_API_KEY: 'not-a-key', HITHERTO_TOKEN: 'ours' } });
+  const { code, stdout } = await read(['--with', 'claude'], {
+    env: { ANTHROPIC_API_KEY: 'not-a-key', HITHERTO_TOKEN: 'ours' },
+  });
   expect(code).toBe(0);
   expect(stdout).toMatch(/about 1 task and [\d,]+ input tokens[\s\S]*ANTHROPIC_API_KEY[\s\S]*1 fact/);
   const [call] = calls();
-  expect(call).toMatchObject({ files: [], env: { HITHERTO_READER: '1' }, stdin: expect.stringContaining('the second') });
+  expect(call).toMatchObject({
+    files: [],
+    env: { HITHERTO_READER: '1' },
+    stdin: expect.stringContaining('the second'),
+  });
   expect(call.args.join('|')).toContain('--safe-mode|--tools||');
   expect(call.env.HITHERTO_TOKEN).toBeUndefined();
 });

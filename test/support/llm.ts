@@ -1,8 +1,8 @@
-import { replyTo } from './reader.ts';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { afterAll } from 'vitest';
 import { z } from 'zod';
+import { replyTo } from './reader.ts';
 
 // A loopback stand-in for OpenAI's Chat Completions and Anthropic's Messages. Like them, it turns down a request with
 // a wrong path, key, model, header or parameter, or with a schema that their strict modes cannot take.
@@ -69,7 +69,13 @@ const FORMATS = {
       object: 'chat.completion',
       created: 0,
       model,
-      choices: [{ index: 0, message: { role: 'assistant', content: text, refusal: null }, finish_reason: cut ? 'length' : 'stop' }],
+      choices: [
+        {
+          index: 0,
+          message: { role: 'assistant', content: text, refusal: null },
+          finish_reason: cut ? 'length' : 'stop',
+        },
+      ],
       usage: { prompt_tokens: input, completion_tokens: output, total_tokens: input + output },
     }),
     error: (type, message) => ({ error: { message, type, param: null, code: null } }),

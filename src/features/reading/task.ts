@@ -1,4 +1,3 @@
-import { SURE } from '../../timeline/log.ts';
 import type { Context, Runtime } from '../../core/call/operation.ts';
 import { readViewOf, rowsOfFacts } from '../../core/view/view.ts';
 import { append } from '../../core/write/append.ts';
@@ -6,6 +5,7 @@ import { isDocument, newId } from '../../shared/ids.ts';
 import type { EntryRef, StoredFact, StoredMessage } from '../../store/records.ts';
 import type { Reader } from '../../store/store.ts';
 import { isEmpty } from '../../timeline/intervals.ts';
+import { SURE } from '../../timeline/log.ts';
 import { projectScope } from '../../timeline/scope.ts';
 import { isGuess } from '../sessions/undo.ts';
 import type { TaskEntry, TaskPart, UnreadEntry } from './ledgers.ts';
@@ -125,7 +125,8 @@ async function plan(context: Context, request: TaskRequest): Promise<Taken & { e
       !listed.includes(fact.id) &&
       (own !== undefined || fact.project === undefined) &&
       // A guess gives way when its own turn is read. Until then, only one that agents are told needs to be ended.
-      (!isGuess(fact) || (fact.confidence >= SURE && fact.learnedAt <= lastSaidAt && !sessions.includes(fact.sessionId ?? ''))),
+      (!isGuess(fact) ||
+        (fact.confidence >= SURE && fact.learnedAt <= lastSaidAt && !sessions.includes(fact.sessionId ?? ''))),
   });
   const facts = related.sort((a, b) => a.learnedAt - b.learnedAt).map(({ id }) => id);
   return { task: { key: newId('x'), at, user, scope, project: own, parts, facts }, empty };

@@ -56,5 +56,7 @@ export async function undoOf(store: Reader, sessionId: string): Promise<Undo | u
   // An undo by an earlier release shows only in its rulings, which cover the session's oldest fact too.
   const oldest = (await store.facts({ sessionId })).sort((a, b) => a.recordedAt - b.recordedAt).slice(0, 1);
   const last = oldest.flatMap(await rulingsOn(store, oldest)).at(-1);
-  return last?.type === 'retire' && last.alone && last.how !== 'restore' && !isWithdrawal(last) ? last : undefined;
+  // A withdrawn guess and a corrected fact are also retired alone.
+  if (last?.type !== 'retire' || isWithdrawal(last) || last.note === 'Corrected') return undefined;
+  return last.alone && last.how !== 'restore' ? last : undefined;
 }

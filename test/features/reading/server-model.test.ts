@@ -8,7 +8,9 @@ import { STORES } from '../../support/stores.ts';
 import { useTeams } from '../../support/team.ts';
 
 const MINUTE = 60_000;
-const finds = (fact) => ({ user }) => ({ json: replyTo(user, fact) });
+const finds =
+  (fact) =>
+  ({ user }) => ({ json: replyTo(user, fact) });
 
 describe.each(STORES)("the server's model as a reader on $name", (store) => {
   const newTeam = useTeams(store);
@@ -21,15 +23,18 @@ describe.each(STORES)("the server's model as a reader on $name", (store) => {
     return { team, mock, served, unread, run: () => served.service.runJobs() };
   }
 
-  test.each(['openai', 'anthropic'])('reads through %s, once across replicas, and not during the write', async (provider) => {
-    const { team, mock, served } = await setUp({ provider });
-    mock.script(finds(LAZY));
-    await talk(served, 's', '2025-03-10', PROPOSAL);
-    expect(mock.requests).toEqual([]);
-    await Promise.all([served.service.runJobs(), served.replica().runJobs()]);
-    expect(await team.facts()).toMatchObject([{ text: LAZY.text, authors: ['ana'] }]);
-    expect(await served.call('jobs')).toMatchObject({ waiting: [], llm: { callsToday: 1, tokensToday: 100 } });
-  });
+  test.each(['openai', 'anthropic'])(
+    'reads through %s, once across replicas, and not during the write',
+    async (provider) => {
+      const { team, mock, served } = await setUp({ provider });
+      mock.script(finds(LAZY));
+      await talk(served, 's', '2025-03-10', PROPOSAL);
+      expect(mock.requests).toEqual([]);
+      await Promise.all([served.service.runJobs(), served.replica().runJobs()]);
+      expect(await team.facts()).toMatchObject([{ text: LAZY.text, authors: ['ana'] }]);
+      expect(await served.call('jobs')).toMatchObject({ waiting: [], llm: { callsToday: 1, tokensToday: 100 } });
+    },
+  );
 
   test('reads what was stored before there was a model', async () => {
     const { team, served, unread, run } = await setUp();
@@ -78,7 +83,12 @@ describe.each(STORES)("the server's model as a reader on $name", (store) => {
   test('waits out an outage without losing a try', async () => {
     const { team, mock, served, unread, run } = await setUp();
     await talk(served, 's', '2025-03-10', PROPOSAL);
-    for (const step of [{ status: 529 }, 'drop', { status: 429 }, { status: 400, message: 'You have reached your specified API usage limits.' }]) {
+    for (const step of [
+      { status: 529 },
+      'drop',
+      { status: 429 },
+      { status: 400, message: 'You have reached your specified API usage limits.' },
+    ]) {
       mock.script(step);
       await expect(run()).rejects.toThrow(/language model/);
       expect((await served.call('jobs')).llm.pausedUntil).toBeDefined();

@@ -36,7 +36,11 @@ describe.each(STORES)('reading tasks on $name', (store) => {
     await talk(team, 's', '2025-03-10', PROPOSAL.slice(0, 2));
     await read(team);
     await talk(team, 's', '2025-03-10', PROPOSAL);
-    expect(recordsIn((await next(team)).prompt)).toMatchObject([{ summary: { title: 'Uploads' } }, { earlier: true }, {}]);
+    expect(recordsIn((await next(team)).prompt)).toMatchObject([
+      { summary: { title: 'Uploads' } },
+      { earlier: true },
+      {},
+    ]);
     await expect(read(team, [{ ...LAZY, decided: undefined }])).rejects.toThrow(/only on earlier turns/);
     expect((await read(team, [LAZY])).facts).toMatchObject([{ text: LAZY.text }]);
     expect(await next(team)).toBeUndefined();
@@ -44,12 +48,20 @@ describe.each(STORES)('reading tasks on $name', (store) => {
 
   test('are bounded however much is stored, and cover every turn once', async () => {
     const team = newTeam();
-    const facts = Array.from({ length: 60 }, (_, n) => ({ text: `Export ${n} is written to bucket b${n}.`, section: 0 }));
+    const facts = Array.from({ length: 60 }, (_, n) => ({
+      text: `Export ${n} is written to bucket b${n}.`,
+      section: 0,
+    }));
     for (const { text } of facts) await team.call('remember', { text, learnedAt: '2025-01-01' });
-    const turns = Array.from({ length: 30 }, (_, n) => `Turn ${n} on the export and its bucket. ${'Words. '.repeat(50)}`);
+    const turns = Array.from(
+      { length: 30 },
+      (_, n) => `Turn ${n} on the export and its bucket. ${'Words. '.repeat(50)}`,
+    );
     await talk(team, 's', '2025-03-10', turns);
     const seen = [];
-    for (let task; (task = await next(team, {}, { size: 4000 })); await read(team)) {
+    for (; ; await read(team)) {
+      const task = await next(team, {}, { size: 4000 });
+      if (!task) break;
       const records = recordsIn(task.prompt);
       expect(records.filter(({ id }) => id).length).toBeGreaterThan(3);
       expect(JSON.stringify(records).length).toBeLessThan(6000);
@@ -121,6 +133,8 @@ describe.each(STORES)('reading tasks on $name', (store) => {
     const { header, records } = await team.call('export');
     await copy.call('restore', { exportId: 'x', header, offset: 0, records });
     expect(await copy.facts()).toEqual(await team.facts());
-    expect(recordsIn((await next(copy)).prompt).filter(({ turn }) => turn)).toMatchObject([{ person: 'still to be read' }]);
+    expect(recordsIn((await next(copy)).prompt).filter(({ turn }) => turn)).toMatchObject([
+      { person: 'still to be read' },
+    ]);
   });
 });

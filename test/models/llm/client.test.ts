@@ -1,10 +1,13 @@
-import { REPLY_SCHEMA } from '../../../src/features/reading/reply.ts';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { connect } from 'node:net';
 import { inspect } from 'node:util';
 import { describe, expect, it, vi } from 'vitest';
+import { REPLY_SCHEMA } from '../../../src/features/reading/reply.ts';
 import { ModelFailure, openLanguageModel } from '../../../src/models/llm/client.ts';
 import { mockLanguageModel } from '../../support/llm.ts';
 
-const schema = objectSchema({ ok: { type: 'boolean' } });
+const schema = REPLY_SCHEMA;
 const REQUEST = { system: 'Reply in JSON.', user: 'the launch is confidential', schema, maxTokens: 50 };
 
 async function failureOf(settings) {
@@ -25,6 +28,45 @@ describe.each(['openai', 'anthropic'])('a client of %s', (provider) => {
     const [{ system, user, body }] = mock.requests;
     expect([system, user, body.max_tokens]).toEqual([REQUEST.system, REQUEST.user, 50]);
     expect((body.response_format?.json_schema ?? body.output_config.format).schema).toEqual(schema);
+  });
+
+  it('asks again with more room when a reply is cut, and never passes a cut one as whole', async () => {
+    const mock = await mockLanguageModel({ provider });
+    const model = openLanguageModel(mock.settings);
+    mock.script({ text: '', cut: true }, { text: '{}' }, { text: '{"facts":[', cut: true });
+    expect(await model.complete(REQUEST)).toEqual({ text: '{}', tokens: 200 });
+    await expect(model.complete(REQUEST)).rejects.toMatchObject({ kind: 'malformed', message: /cut off/ });
+    expect(mock.requests.map(({ body }) => body.max_tokens)).toEqual([50, 200, 200]);
+  });
+
+  it('does not take a complaint about the context for one about a parameter', async () => {
+    const mock = await mockLanguageModel({ provider });
+    mock.script({
+      status: 400,
+      message: "'max_tokens' or 'max_completion_tokens' is too large for the context length",
+    });
+    expect((await failureOf(mock.settings)).message).toMatch(/too long/);
+    expect(mock.requests).toHaveLength(1);
+  });
+
+  it('goes through the proxy that the environment names', async () => {
+    const mock = await mockLanguageModel({ provider });
+    const asked = [];
+    const proxy = createServer().on('connect', ({ url }, socket) => {
+      asked.push(url);
+      socket.write('HTTP/1.1 200 OK\r\n\r\n');
+      socket.pipe(connect(Number(new URL(mock.url).port), '127.0.0.1')).pipe(socket);
+    });
+    await once(proxy.listen(0, '127.0.0.1'), 'listening');
+    for (const name of ['http_proxy', 'npm_config_http_proxy'])
+      vi.stubEnv(name, `http://127.0.0.1:${proxy.address().port}`);
+    await openLanguageModel({ ...mock.settings, url: 'http://model.invalid/v1' })
+      .complete(REQUEST)
+      .finally(() => {
+        vi.unstubAllEnvs();
+        proxy.close();
+      });
+    expect(asked).toEqual(['model.invalid:80']);
   });
 
   it('takes an origin, a base or the whole endpoint, and needs no key', async () => {
