@@ -8,12 +8,15 @@ import { addAdminCommands } from './admin-commands.ts';
 import { addCheckCommand } from './check-command.ts';
 import { addDemoCommand } from './demo-command.ts';
 import { addExportCommand } from './export-command.ts';
+import { addGrantCommand } from './grant-command.ts';
 import { addImportCommand } from './import-command.ts';
 import { addJobCommands } from './job-commands.ts';
 import { addMigrateCommand } from './migrate-command.ts';
 import { addModelsCommand } from './models-command.ts';
+import { addNotificationCommands } from './notification-commands.ts';
 import { addReadCommand } from './read-command.ts';
 import { addServeCommand } from './serve-command.ts';
+import { addServiceCommand } from './service-command.ts';
 import { addSetupCommands } from './setup-commands.ts';
 import { addAliasCommands, addOperationCommands } from './tool-commands.ts';
 
@@ -31,6 +34,7 @@ const program = new Command('hitherto')
 
 program.commandsGroup('Start:');
 addServeCommand(program);
+addServiceCommand(program);
 addDemoCommand(program);
 addImportCommand(program);
 addReadCommand(program);
@@ -58,6 +62,8 @@ addAliasCommands(program);
 
 program.commandsGroup('Operate:');
 addAdminCommands(program);
+addGrantCommand(program);
+addNotificationCommands(program);
 addOperationCommands(program, ['audit']);
 addExportCommand(program);
 addCheckCommand(program);
