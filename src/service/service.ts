@@ -9,6 +9,7 @@ import { checkZone } from '../language/time/calendar.ts';
 import type { Models } from '../models/ports.ts';
 import { HithertoError } from '../shared/errors.ts';
 import type { Reader, Store } from '../store/store.ts';
+import { branchName } from '../timeline/branches.ts';
 import { LEDGERS, OPERATIONS, SUBSCRIBERS } from './registry.ts';
 import { type Use, UseBuffer, usesIn } from './use-buffer.ts';
 
@@ -82,7 +83,7 @@ export class Service {
     );
   }
 
-  async run(name: string, given: unknown, caller: Caller): Promise<Reply<object>> {
+  async run(name: string, given: unknown, from: Caller): Promise<Reply<object>> {
     const operation = OPERATIONS.get(name);
     if (!operation) {
       throw new HithertoError(
@@ -90,10 +91,11 @@ export class Service {
         `There is no tool ${quote(name)}. Use: ${[...OPERATIONS.keys()].join(', ')}.`,
       );
     }
-    authorize(caller, name, operation);
+    authorize(from, name, operation);
     const onlyReads = operation.effect === 'reads' && !operation.auditedRead;
-    if (this.writes && !onlyReads) return this.writes.run(name, given, caller);
+    if (this.writes && !onlyReads) return this.writes.run(name, given, from);
     const input = parseArguments(operation.input, given);
+    const caller = typeof input.branch === 'string' ? { ...from, branch: branchName(input.branch) } : from;
     // First, so that the write knows what its caller was told a moment ago.
     if (!onlyReads) await this.recordUses(caller.dataset).catch(() => {});
     if (operation.effect !== 'stores') {

@@ -53,6 +53,8 @@ export interface RowFilter {
   readonly match: Match;
   readonly subject?: string;
   readonly topics?: readonly string[];
+  /** The name of one of its authors begins with this, in any case. */
+  readonly author?: string;
 }
 
 /** Row versions with news whose `knownFrom` is in the window. */
@@ -63,6 +65,8 @@ export interface MessageFilter {
   readonly viewer: Viewer;
   /** Holds the message's own time, or overlaps a period that it names. */
   readonly window?: Interval;
+  /** The name of its author begins with this, in any case. */
+  readonly author?: string;
 }
 
 export interface EdgeFilter {

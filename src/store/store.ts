@@ -88,6 +88,8 @@ export interface IndexReader {
   rows(selector: RowSelector, knownAt: number): Promise<IndexedRow[]>;
   /** Sorted by `to` for the match `ended`, and otherwise by `from`. */
   listRows(filter: RowFilter, page: Page): Promise<IndexedRow[]>;
+  /** For each entity, up to `each` rows that pass the filter and whose fact mentions it: the latest to arrive. */
+  rowsMentioning(entities: readonly string[], filter: RowFilter, each: number): Promise<IndexedRow[]>;
   /** Sorted by `knownFrom`. */
   listNews(filter: NewsFilter, page: Page): Promise<IndexedRow[]>;
   edges(selector: EdgeSelector, knownAt: number): Promise<IndexedEdge[]>;

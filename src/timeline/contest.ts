@@ -1,6 +1,7 @@
 import { clashBetween, confidenceOf, names, namesRestatement } from './clash.ts';
 import { type AppliedRuling, compareEntries, type Entry } from './entry.ts';
-import { SURE } from './log.ts';
+import { FOREVER } from './intervals.ts';
+import { isPlain, SURE } from './log.ts';
 import { learnedAfter } from './order.ts';
 import type { Clash, WinRule } from './resolved.ts';
 import { isNarrower, isPersonal } from './scope.ts';
@@ -19,6 +20,11 @@ export function contest(a: Entry, b: Entry): Outcome | undefined {
   if (!clash) return undefined;
   const [earlier, later] = compareEntries(a, b) < 0 ? [a, b] : [b, a];
   const settlement = settlementOver(a, b);
+  if (a.branch?.line !== b.branch?.line) return acrossBranches(earlier, later, clash, settlement);
+  if (a.origin && b.origin && a.origin.branch?.line === b.origin.branch?.line) {
+    // Who wins was decided on their branch. Only a dispute comes along.
+    return !settlement && contest(a.origin, b.origin)?.kind === 'dispute' ? { kind: 'dispute', clash } : undefined;
+  }
   if (a.statement.scope !== b.statement.scope && clash.ground !== 'replaces') {
     return acrossScopes(earlier, later, clash, settlement);
   }
@@ -58,8 +64,9 @@ const OVERRULING: readonly (readonly [WinRule, (winner: Entry, loser: Entry) => 
 ];
 
 function ruleForLater(earlier: Entry, later: Entry): WinRule | undefined {
-  if (announcesChange(earlier, later)) return 'announced';
-  if (later.person === earlier.person && learnedAfter(later.statement, earlier.statement)) return 'same author';
+  if (announcesChange(earlier, later) && !isMergeConflict(earlier, later)) return 'announced';
+  const secondThought = !later.origin && later.person === earlier.person;
+  if (secondThought && learnedAfter(later.statement, earlier.statement)) return 'same author';
   if (later.statement.basis === 'stated' && earlier.statement.basis === 'inferred') return 'stated';
   return undefined;
 }
@@ -68,17 +75,37 @@ function announcesChange({ statement: earlier }: Entry, { statement: later }: En
   return later.announces || (later.startGiven && later.validFrom > earlier.validFrom);
 }
 
+/** The default branch made a change of its own, or took in another branch's, after the merged fact was said. */
+function isMergeConflict({ statement: earlier }: Entry, { origin }: Entry): boolean {
+  return origin !== undefined && earlier.learnedAt > origin.statement.learnedAt && !isPlain(earlier);
+}
+
 function mayBeat({ statement: winner }: Entry, { statement: loser }: Entry): boolean {
   return winner.confidence >= SURE && (winner.basis === 'stated' || loser.basis === 'inferred');
+}
+
+/** A branch's fact never ends or disputes one from elsewhere. It can only hide it, for those who are on the branch. */
+function acrossBranches(earlier: Entry, later: Entry, clash: Clash, settlement?: AppliedRuling): Outcome | undefined {
+  const [onBranch, other] = earlier.branch ? [earlier, later] : [later, earlier];
+  if (other.branch || (settlement && !settlement.kept)) return undefined;
+  const inTime = !other.origin && other.statement.learnedAt <= (onBranch.branch?.end?.at ?? FOREVER);
+  if (inTime && (names(other, onBranch) || namesRestatement(other, onBranch)) && mayBeat(other, onBranch)) {
+    return { kind: 'win', winner: other, clash, rule: 'replaces' };
+  }
+  const narrower = isNarrower(other.statement.scope, onBranch.statement.scope) ? other : onBranch;
+  return mayOverride(narrower, clash) ? { kind: 'override', narrower } : undefined;
+}
+
+function mayOverride({ statement: { basis, confidence } }: Entry, clash: Clash): boolean {
+  return basis === 'stated' && Math.min(confidence, confidenceOf(clash)) >= SURE;
 }
 
 function acrossScopes(earlier: Entry, later: Entry, clash: Clash, settlement?: AppliedRuling): Outcome | undefined {
   const [narrower, wider] = isNarrower(earlier.statement.scope, later.statement.scope)
     ? [earlier, later]
     : [later, earlier];
-  const { scope, basis, confidence } = narrower.statement;
-  if (!isNarrower(scope, wider.statement.scope)) return undefined;
-  if (basis !== 'stated' || Math.min(confidence, confidenceOf(clash)) < SURE) return undefined;
+  const { scope } = narrower.statement;
+  if (!isNarrower(scope, wider.statement.scope) || !mayOverride(narrower, clash)) return undefined;
 
   if (settlement) {
     // Dismissing a detector's finding says that they never clashed; otherwise each is right in its own scope.

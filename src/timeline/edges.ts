@@ -23,11 +23,11 @@ export interface Link {
 export function linksOf(
   period: Period,
   disputes: readonly Dispute[],
-  periodOf: (entry: Entry, at: number) => Period,
+  periodOf: (entry: Entry, at: number) => Period | undefined,
 ): Link[] {
   const links: Link[] = [];
-  const link = (other: Period, details: Omit<Link, 'key' | 'first' | 'second'>): void => {
-    if (other.head === period.head) return;
+  const link = (other: Period | undefined, details: Omit<Link, 'key' | 'first' | 'second'>): void => {
+    if (!other || other.head === period.head) return;
     const [first, second] = compareEntries(period.head, other.head) < 0 ? [period, other] : [other, period];
     links.push({ key: `${first.head.statement.id}|${second.head.statement.id}`, first, second, ...details });
   };

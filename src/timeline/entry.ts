@@ -1,5 +1,5 @@
 import type { Interval } from './intervals.ts';
-import type { Finding, ResolveRuling, Statement, Triple } from './log.ts';
+import type { Finding, Placement, ResolveRuling, Statement, Triple } from './log.ts';
 import { compareStatements } from './order.ts';
 import type { Clash, WinRule } from './resolved.ts';
 
@@ -30,6 +30,19 @@ export interface Entry {
   /** The winners that its pieces were cut by, and the reverse. */
   winners: Entry[];
   readonly losers: Set<Entry>;
+  /** Set if it holds on a branch only. */
+  readonly branch?: OnBranch;
+  /** Set if it is the default branch's copy of this entry, which has the same id. */
+  readonly origin?: Entry;
+}
+
+export interface OnBranch extends Pick<Placement, 'line' | 'portable'> {
+  /** Set once the replay has reached it. */
+  end?: Placement['end'];
+  /** When the entry would hold if its branch went on for ever. */
+  held: Interval[];
+  /** The entry that carries it on in the default branch. */
+  copy?: Entry;
 }
 
 export interface Retirement {
@@ -37,6 +50,7 @@ export interface Retirement {
   readonly alone: boolean;
   readonly voids?: Interval;
   readonly endsAt?: number;
+  readonly resumes?: boolean;
 }
 
 /** A verdict on a contradiction, with the statements that it covers on each side. */

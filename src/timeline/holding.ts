@@ -1,5 +1,6 @@
+import { carriedBy } from './branch-end.ts';
 import { contest, type Outcome } from './contest.ts';
-import { compareEntries, type Entry, type Loss, type Piece } from './entry.ts';
+import { compareEntries, type Entry, type Loss, type Piece, type Retirement } from './entry.ts';
 import { ALWAYS, contains, DAWN, FOREVER, type Interval, intersect, subtract } from './intervals.ts';
 
 export interface Holding {
@@ -21,7 +22,16 @@ export function forceOf(entry: Entry): Interval[] {
     // A change dated before the kept fact's own start means that it was true earlier than anyone said.
     if (!voids && kept.ruled[0] === entry) from = Math.min(from, at);
   }
-  return subtract([{ from, to: entry.statement.validTo }], voided);
+  // Ending a freeze early lifts it. Ending an open-ended fact brings nothing back, so that one stays in force.
+  const { validTo } = entry.statement;
+  const ending = endingOf(entry);
+  const to = ending?.resumes && validTo < FOREVER ? Math.min(validTo, ending.endsAt as number) : validTo;
+  if (entry.origin?.branch) voided.push(...subtract([ALWAYS], carriedBy(entry.origin.branch)));
+  return subtract([{ from, to }], voided);
+}
+
+function endingOf({ retirements }: Entry): Retirement | undefined {
+  return retirements.findLast(({ endsAt }) => endsAt !== undefined);
 }
 
 /** The part of time in which `winner` takes the place of `loser`, wherever `winner` is in force. */
@@ -44,7 +54,7 @@ export function windowWon(outcome: Outcome | undefined, winner: Entry, loser: En
  * `later` are the statements after it, in order; `overruling` are those that may win from anywhere.
  */
 export function holdingOf(entry: Entry, later: Iterable<Entry>, overruling: Iterable<Entry>): Holding {
-  const endsAt = entry.retirements.findLast((retirement) => retirement.endsAt !== undefined)?.endsAt ?? FOREVER;
+  const endsAt = endingOf(entry)?.endsAt ?? FOREVER;
   const live = subtract(entry.force, [{ from: endsAt, to: FOREVER }]);
   const cuts: Cut[] = [];
   let horizon = live.at(-1)?.to ?? DAWN;

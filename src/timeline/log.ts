@@ -39,6 +39,8 @@ export interface Statement {
   readonly corrects: boolean;
   readonly replaces: readonly { readonly id: string; readonly claim: string }[];
   readonly reason?: string;
+  /** The git branch that it was said on. It counts only if the log has a placement for it. */
+  readonly branch?: string;
   /** All that is left of an erased fact: it shows nowhere, and still ends what it had replaced. */
   readonly erased?: boolean;
 }
@@ -74,6 +76,10 @@ export interface RetireRuling extends Act {
   readonly how: 'ended' | 'wrong' | 'restore';
   /** Covers this one statement, not the restatements in its row. */
   readonly alone: boolean;
+  /** For `restore`: undoes only the latest retirement. */
+  readonly last?: boolean;
+  /** For `ended`: what a fact with an end of its own had paused resumes now. Rulings of version 0.1 lack it. */
+  readonly resumes?: boolean;
 }
 
 export interface ResolveRuling extends Act {
@@ -87,13 +93,30 @@ export interface ResolveRuling extends Act {
 
 export type Ruling = RetireRuling | ResolveRuling;
 
+/** Says that a statement belongs to a branch other than the default one, and how that branch ended. */
+export interface Placement {
+  /** The statement's id. */
+  readonly key: string;
+  /** Equal for the statements of one branch of one project. A name that is used again is another line. */
+  readonly line: string;
+  /** It is a working rule or a gotcha, and not about the branch's code. */
+  readonly portable: boolean;
+  readonly end?: { readonly how: 'merged' | 'abandoned'; readonly at: number };
+}
+
 /** Everything ever learned on one topic, in any order. */
 export interface TopicLog<Fact extends Statement = Statement> {
   readonly facts: readonly Fact[];
   readonly findings: readonly Finding[];
   readonly rulings: readonly Ruling[];
+  readonly placements?: readonly Placement[];
 }
 
 export function factsNamedBy(ruling: Ruling): string[] {
   return ruling.type === 'retire' ? [ruling.fact] : [ruling.first, ruling.second];
+}
+
+/** It gives no sign of changing anything. */
+export function isPlain({ announces, startGiven, corrects, replaces }: Statement): boolean {
+  return !announces && !startGiven && !corrects && replaces.length === 0;
 }

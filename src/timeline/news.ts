@@ -3,7 +3,9 @@ import type { ChangeType, Row } from './resolved.ts';
 import type { Difference } from './row-indexer.ts';
 
 /** What a row's new version tells the team, given everything else that changed at that moment. */
-export function newsOf(row: Row, { removed, added }: Difference<Row>): ChangeType | undefined {
+export function newsOf(row: Row, change: Difference<Row>): ChangeType | undefined {
+  const removed = change.removed.filter(({ branch }) => branch === row.branch);
+  const added = change.added.filter(({ branch }) => branch === row.branch);
   if (isEmpty(row)) {
     const held = removed.filter((old) => old.id === row.id && !isEmpty(old));
     const carriedOn = held.some((old) => added.some((other) => isSameSpell(other, old)));

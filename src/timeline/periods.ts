@@ -23,11 +23,11 @@ export class Periods {
     return this.byPiece.get(piece) as Period;
   }
 
-  /** The entry's period at a moment, or else the first in which it holds. */
-  near(entry: Entry, at: number): Period {
+  /** The entry's period at a moment, or else the first in which it holds. A merge may leave an entry none. */
+  near(entry: Entry, at: number): Period | undefined {
     const solid = entry.pieces.filter((piece) => !isEmpty(piece));
     const piece = solid.find(({ from, to }) => from <= at && at <= to) ?? solid[0] ?? entry.pieces[0];
-    return this.of(piece as Piece);
+    return piece && this.of(piece);
   }
 
   /** Merges again only the periods that the changed pieces were in or now touch. */
@@ -48,7 +48,12 @@ export class Periods {
       for (const piece of period.pieces) if (!gone.has(piece)) loosen(piece);
     }
     for (const piece of fresh) loosen(piece);
-    for (const [group, pieces] of loose) for (const period of merge(group, pieces)) this.add(period);
+    for (const [group, pieces] of loose) {
+      for (const line of new Set(pieces.map(({ entry }) => entry.branch?.line))) {
+        const onLine = pieces.filter(({ entry }) => entry.branch?.line === line);
+        for (const period of merge(group, onLine)) this.add(period);
+      }
+    }
   }
 
   /** What came and went since the last call. */

@@ -75,6 +75,12 @@ function areSame<Item>(a: readonly Item[], b: readonly Item[], isSame: (a: Item,
 function isSameLesson(a: LogBatch, b: LogBatch): boolean {
   return (
     areSame(a.facts, b.facts, (x, y) => x.id === y.id && x.erased === y.erased && x.claim === y.claim) &&
+    areSame(a.placements, b.placements, (x, y) => x.key === y.key && x.line === y.line) &&
+    areSame(
+      a.branchEnds,
+      b.branchEnds,
+      (x, y) => x.key === y.key && x.end?.how === y.end?.how && x.end?.at === y.end?.at,
+    ) &&
     areSame(a.rulings, b.rulings, (x, y) => x.id === y.id && x.learnedAt === y.learnedAt) &&
     areSame(a.findings, b.findings, (x, y) =>
       Object.entries(x).every(([field, value]) => y[field as keyof Finding] === value),
@@ -86,11 +92,17 @@ function lessonsOf(log: TopicLog): [number, LogBatch][] {
   const [{ facts, rulings }, findings] = [log, standingVerdicts(log)];
   const batches = new Map<number, LogBatch>();
   const at = (learnedAt: number): LogBatch => {
-    const batch = batches.get(learnedAt) ?? { facts: [], findings: [], rulings: [] };
+    const batch = batches.get(learnedAt) ?? { facts: [], findings: [], rulings: [], placements: [], branchEnds: [] };
     batches.set(learnedAt, batch);
     return batch;
   };
-  for (const fact of facts.toSorted(compareStatements)) at(fact.learnedAt).facts.push(fact);
+  const placements = new Map(log.placements?.map((placement) => [placement.key, placement]));
+  for (const fact of facts.toSorted(compareStatements)) {
+    at(fact.learnedAt).facts.push(fact);
+    const placement = placements.get(fact.id);
+    if (placement) at(fact.learnedAt).placements.push(placement);
+    if (placement?.end) at(placement.end.at).branchEnds.push(placement);
+  }
   for (const verdict of findings.toSorted((a, b) => compareText(a.first + a.second, b.first + b.second))) {
     at(verdict.learnedAt).findings.push(verdict);
   }

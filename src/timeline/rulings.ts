@@ -1,7 +1,7 @@
 import { clashBetween } from './clash.ts';
 import { type AppliedRuling, compareEntries, type Entry, earliestOf, type Retirement, type Side } from './entry.ts';
 import { ALWAYS, contains, type Interval, isEmpty } from './intervals.ts';
-import type { ResolveRuling, RetireRuling } from './log.ts';
+import { isPlain, type ResolveRuling, type RetireRuling } from './log.ts';
 import type { Periods } from './periods.ts';
 import type { Clash } from './resolved.ts';
 
@@ -9,19 +9,19 @@ import type { Clash } from './resolved.ts';
 // so that older material which is imported afterwards falls under it too. Each function returns the entries it changed.
 
 export function retire(ruling: RetireRuling, entry: Entry, periods: Periods): Iterable<Entry> {
-  if (ruling.how === 'restore') return restore(entry, ruling.alone);
+  if (ruling.how === 'restore') return restore(entry, ruling);
   const { alone, at } = ruling;
   const covers = alone ? new Set([entry]) : restatementsOf(entry, periods, at);
   const retirement: Retirement =
     ruling.how === 'ended'
-      ? { covers, alone, endsAt: at ?? ruling.learnedAt }
+      ? { covers, alone, endsAt: at ?? ruling.learnedAt, resumes: ruling.resumes }
       : { covers, alone, voids: alone ? ALWAYS : voidedBy(entry, periods, at) };
   for (const covered of covers) covered.retirements.push(retirement);
   return covers;
 }
 
-function restore(entry: Entry, alone: boolean): Iterable<Entry> {
-  const lifted = entry.retirements.filter((retirement) => retirement.alone || !alone);
+function restore(entry: Entry, { alone, last }: RetireRuling): Iterable<Entry> {
+  const lifted = entry.retirements.filter((retirement) => retirement.alone || !alone).slice(last ? -1 : 0);
   const covers = lifted.flatMap((retirement) => [...retirement.covers]);
   for (const covered of covers) covered.retirements = covered.retirements.filter((other) => !lifted.includes(other));
   return covers;
@@ -63,8 +63,7 @@ export function resolve(ruling: ResolveRuling, a: Entry, b: Entry, periods: Peri
 
 /** A dismissal also covers later plain repeats; one that announces a change starts afresh. */
 export function inheritDismissals(entry: Entry): void {
-  const { announces, startGiven, corrects, replaces } = entry.statement;
-  if (announces || startGiven || corrects || replaces.length > 0) return;
+  if (!isPlain(entry.statement)) return;
   for (const dismissal of entry.group.dismissals) {
     const side = dismissal.first.named.group === entry.group ? dismissal.first : dismissal.second;
     side.covers.add(entry);
@@ -77,6 +76,7 @@ function restatementsOf(entry: Entry, periods: Periods, at: number | undefined):
   const all = entry.pieces.map((piece) => periods.of(piece));
   const picked = at === undefined ? undefined : all.findLast((period) => !isEmpty(period) && period.from <= at);
   const covers = new Set((picked ? [picked] : all).flatMap(({ pieces }) => pieces.map((piece) => piece.entry)));
+  covers.add(entry);
   // Repeats that an earlier ruling on this row silenced still belong to it.
   for (const retirement of entry.retirements) for (const other of silenced(retirement.covers)) covers.add(other);
   return covers;

@@ -1,3 +1,4 @@
+import { clashBetween } from './clash.ts';
 import { contest } from './contest.ts';
 import { compareEntries, type Entry, type Period, type Piece } from './entry.ts';
 import { windowWon } from './holding.ts';
@@ -6,7 +7,7 @@ import { SURE } from './log.ts';
 import { compareText, indexAfter } from './order.ts';
 import { comparePeriods, type Periods, speakersOf } from './periods.ts';
 import type { Clash, Row, ScopedInterval } from './resolved.ts';
-import { isNarrower, type Scope } from './scope.ts';
+import { areNested, isNarrower, isPersonal, type Scope } from './scope.ts';
 
 /** Keeps the edges of a many-sided dispute linear in number. Settling these brings the next ones up. */
 const MAX_EARLIER_RIVALS = 8;
@@ -34,7 +35,7 @@ export function survey(period: Period, periods: Periods): Survey {
   const statements = speakers.map(({ statement }) => statement);
   const supplements = [statements.find(({ triple }) => triple), statements.find(({ reason }) => reason)];
   const row: Row = {
-    key: `${id}@${period.from}${isEmpty(period) ? '-' : ''}`,
+    key: `${id}@${period.from}${isEmpty(period) ? '-' : ''}${period.head.origin ? '+' : ''}`,
     id,
     scope,
     from: period.from,
@@ -50,7 +51,27 @@ export function survey(period: Period, periods: Periods): Survey {
     corrected: wipedOutBy(period, periods)?.head.statement.id ?? (corrects ? previous : undefined),
     followed: isEmpty(period) ? period.pieces.some(({ loss }) => loss) : later.some((next) => handsOver(period, next)),
   };
+  const { branch, origin } = period.head;
+  if (branch) Object.assign(row, branchMarksOf(period, speakers, [...earlier, ...later]));
+  if (origin?.branch?.end?.how === 'merged') Object.assign(row, { mergedFrom: origin.statement.branch });
   return { row, disputes };
+}
+
+function branchMarksOf(period: Period, speakers: readonly Entry[], neighbours: readonly Period[]): Partial<Row> {
+  const { statement, branch } = period.head;
+  const clashing = neighbours
+    .filter(({ head }) => head.branch?.line !== branch?.line && !isPersonal(head.statement.scope))
+    .filter(({ head }) => areNested(head.statement.scope, statement.scope))
+    .flatMap((other) => [...overlappingPieces(period, other)])
+    .filter(([mine, theirs]) => clashBetween(mine.entry, theirs.entry));
+  const clashesUntil = clashing.reduce((latest, [mine, theirs]) => Math.max(latest, intersect(mine, theirs).to), DAWN);
+  const portableFrom = speakers.some((entry) => entry.branch?.portable) ? clashesUntil : undefined;
+  const marks = { branch: statement.branch, portableFrom };
+  if (isEmpty(period) || period.to !== branch?.end?.at) return marks;
+  if (branch.end.how === 'merged') return { ...marks, branchEnd: 'merged', followed: true };
+  return speakers.some((entry) => entry.branch?.copy)
+    ? { ...marks, followed: true }
+    : { ...marks, branchEnd: 'dropped' };
 }
 
 /** The periods that overlap or touch this one, nearest first. */
@@ -150,19 +171,36 @@ function disputeWith(period: Period, rival: Period): Dispute | undefined {
 }
 
 function overridesOf(period: Period, neighbours: readonly Period[]): ScopedInterval[] {
-  const byScope = new Map<Scope, Interval[]>();
+  const places = new Map<string, { scope: Scope; branch?: string; hidden: Interval[] }>();
   for (const other of neighbours) {
+    const hidden = hiddenBy(other, period);
+    if (hidden.length === 0) continue;
     const { scope } = other.head.statement;
-    if (!isNarrower(scope, period.head.statement.scope)) continue;
-    const found: Record<string, Interval[]> = { override: [], dispute: [] };
-    for (const [mine, theirs] of overlappingPieces(period, other)) {
-      found[contest(mine.entry, theirs.entry)?.kind ?? '']?.push(intersect(mine, theirs));
-    }
-    byScope.set(scope, [...(byScope.get(scope) ?? []), ...subtract(union(found.override ?? []), found.dispute ?? [])]);
+    const branch = other.head.branch && other.head.statement.branch;
+    const key = branch === undefined ? scope : `${scope}\n${branch}`;
+    places.set(key, { scope, branch, hidden: [...(places.get(key)?.hidden ?? []), ...hidden] });
   }
-  return [...byScope]
+  return [...places]
     .sort(([a], [b]) => compareText(a, b))
-    .flatMap(([scope, hidden]) => union(hidden).map((interval) => ({ scope, ...interval })));
+    .flatMap(([, { scope, branch, hidden }]) =>
+      union(hidden).map((interval) => ({ scope, ...interval, ...(branch && { branch }) })),
+    );
+}
+
+/** When `other` takes the place of `period`, for those who read from where `other` applies. */
+function hiddenBy(other: Period, period: Period): Interval[] {
+  const [theirs, mine] = [other.head, period.head];
+  // A branch that only repeats the default branch has no row of its own to show.
+  if (mine.branch && !theirs.branch && other.group === period.group) return union([intersect(period, other)]);
+  const isOnBranch = theirs.branch !== undefined && mine.branch === undefined;
+  if (!isOnBranch && !isNarrower(theirs.statement.scope, mine.statement.scope)) return [];
+  const [overridden, disputed]: [Interval[], Interval[]] = [[], []];
+  for (const [a, b] of overlappingPieces(period, other)) {
+    const outcome = contest(a.entry, b.entry);
+    if (outcome?.kind === 'override' && outcome.narrower === b.entry) overridden.push(intersect(a, b));
+    if (outcome?.kind === 'dispute') disputed.push(intersect(a, b));
+  }
+  return subtract(union(overridden), disputed);
 }
 
 function* overlappingPieces(a: Period, b: Period): Iterable<[Piece, Piece]> {

@@ -1,8 +1,9 @@
+import { copyAtEnd, pairsOf, retiredBy, withinBranch } from './branch-end.ts';
 import { contest } from './contest.ts';
-import { compareEntries, type Entry, type Group, type Piece } from './entry.ts';
+import { compareEntries, type Entry, type Group, type OnBranch, type Piece } from './entry.ts';
 import { forceOf, holdingOf, windowWon } from './holding.ts';
-import { DAWN } from './intervals.ts';
-import type { Finding, Ruling, Statement } from './log.ts';
+import { DAWN, union } from './intervals.ts';
+import type { Finding, Placement, Ruling, Statement } from './log.ts';
 import { indexAfter, insertSorted } from './order.ts';
 import { Periods } from './periods.ts';
 import { inheritDismissals, resolve, retire } from './rulings.ts';
@@ -12,6 +13,10 @@ export interface LogBatch {
   readonly facts: Statement[];
   readonly findings: Finding[];
   readonly rulings: Ruling[];
+  /** Of this batch's facts. */
+  readonly placements: Placement[];
+  /** Of the facts whose branch ended at this moment. */
+  readonly branchEnds: Placement[];
 }
 
 /** One topic as known so far. Lessons come in the order learned; `settle` redoes only what they could have moved. */
@@ -31,15 +36,23 @@ export class TopicState {
     this.shown = hasErasures ? new Periods() : this.periods;
   }
 
-  learn({ facts, findings, rulings }: LogBatch): void {
-    const entries = facts.map((statement) => this.addFact(statement));
+  learn({ facts, findings, rulings, placements, branchEnds }: LogBatch): void {
+    const placed = new Map(placements.map(({ key, line, portable }) => [key, { line, portable, held: [] }]));
+    const entries = facts.map((statement) => this.addFact(statement, { branch: placed.get(statement.id) }));
     for (const verdict of findings) this.addVerdict(verdict);
     for (const entry of entries) inheritDismissals(entry);
+    if (branchEnds.length > 0) this.endBranches(branchEnds);
     for (const ruling of rulings) this.addRuling(ruling);
   }
 
   /** Brings the periods up to date. */
   settle(): void {
+    // A second round follows only if a branch's entry changed after the merge: its copy depends on it.
+    while (this.changed.size > 0) for (const copy of this.settleChanged()) this.changed.add(copy);
+  }
+
+  private settleChanged(): Entry[] {
+    const copies: Entry[] = [];
     for (const entry of this.changed) entry.force = forceOf(entry);
     const gone = new Set<Piece>();
     const fresh: Piece[] = [];
@@ -52,7 +65,9 @@ export class TopicState {
 
       const before = new Map(this.changed.has(entry) ? [] : entry.pieces.map((piece) => [piece.from, piece]));
       for (const piece of entry.pieces) gone.add(piece);
-      entry.pieces = pieces.map((piece) => {
+      if (entry.branch) entry.branch.held = union(pieces);
+      if (entry.branch?.copy) copies.push(entry.branch.copy);
+      entry.pieces = withinBranch(entry, pieces).map((piece) => {
         const old = before.get(piece.from);
         if (old && isSamePiece(old, piece) && !(old.loss && this.changed.has(old.loss.winner))) {
           gone.delete(old);
@@ -65,9 +80,27 @@ export class TopicState {
     this.changed.clear();
     this.periods.exchange(gone, fresh);
     if (this.shown !== this.periods) this.shown.exchange(new Set([...gone].filter(isShown)), fresh.filter(isShown));
+    return copies;
   }
 
-  private addFact(statement: Statement): Entry {
+  private endBranches(placements: readonly Placement[]): void {
+    this.settle();
+    // All are decided before any is added, so that their order cannot matter.
+    const ending = placements.map(({ key, end }) => {
+      const origin = this.byId.get(key) as Entry;
+      const branch = origin.branch as OnBranch;
+      branch.end = end;
+      return { origin, branch, statement: copyAtEnd(origin, this.periods.solid) };
+    });
+    for (const { origin, branch, statement } of ending) {
+      this.changed.add(origin);
+      if (!statement) continue;
+      branch.copy = this.addFact(statement, { origin });
+      inheritDismissals(branch.copy);
+    }
+  }
+
+  private addFact(statement: Statement, place: Pick<Entry, 'branch' | 'origin'>): Entry {
     const { claim, triple } = statement;
     const group: Group = this.groups.get(claim) ?? {
       entries: [],
@@ -87,10 +120,12 @@ export class TopicState {
       reach: statement.validFrom,
       winners: [],
       losers: new Set(),
+      branch: place.branch,
+      origin: place.origin,
     };
     group.entries.push(entry);
     this.groups.set(claim, group);
-    this.byId.set(statement.id, entry);
+    if (!place.origin) this.byId.set(statement.id, entry);
     insertSorted(this.ordered, entry, compareEntries);
     for (const named of statement.replaces) {
       this.replacers.set(named.claim, [...(this.replacers.get(named.claim) ?? []), entry]);
@@ -137,10 +172,10 @@ export class TopicState {
   private apply(ruling: Ruling): Iterable<Entry> {
     if (ruling.type === 'retire') {
       const entry = this.byId.get(ruling.fact);
-      return entry ? retire(ruling, entry, this.periods) : [];
+      return entry ? retiredBy(ruling, entry).flatMap((each) => [...retire(ruling, each, this.periods)]) : [];
     }
     const [first, second] = [this.byId.get(ruling.first), this.byId.get(ruling.second)];
-    return first && second ? resolve(ruling, first, second, this.periods) : [];
+    return first && second ? pairsOf(first, second).flatMap(([a, b]) => [...resolve(ruling, a, b, this.periods)]) : [];
   }
 
   /** The changed entries, those that they used to cut, and those that they may cut now. */

@@ -1,4 +1,4 @@
-import { contains, type Interval, isEmpty, overlaps, subtract } from './intervals.ts';
+import { contains, FOREVER, type Interval, isEmpty, overlaps, subtract } from './intervals.ts';
 import type { ClosedStatus, Edge, Row } from './resolved.ts';
 import { isInView, type Viewer, widened } from './scope.ts';
 
@@ -13,10 +13,19 @@ export function fallsIn(row: Interval, window: Interval, match: Match): boolean 
   return contains(window, match === 'started' ? row.from : row.to);
 }
 
-/** What is left of a row for this viewer, once their own project's and personal overrides are taken out. */
+/** What is left of a row for this viewer, once their own project's, branch's and personal overrides are taken out. */
 export function seenBy<Seen extends Row>(row: Seen, viewer: Viewer): Seen[] {
-  const hidden = row.overridden.filter(({ scope }) => scope === viewer.project || scope === viewer.person);
+  const hidden = row.overridden.filter(({ scope, branch }) =>
+    branch === undefined
+      ? scope === viewer.project || scope === viewer.person || scope === row.scope
+      : branch === viewer.branch && isInView(scope, viewer),
+  );
   return hidden.length === 0 ? [row] : subtract([row], hidden).map((part) => ({ ...row, ...part }));
+}
+
+/** Whether a viewer should act on a row. Of another branch's, only the rules and gotchas that clash with nothing. */
+export function appliesTo({ branch, portableFrom = FOREVER }: Row, viewer: Viewer, at: number): boolean {
+  return branch === undefined || branch === viewer.branch || portableFrom <= at;
 }
 
 /** A dispute marks a row while it is open at `moment`, and afterwards for questions about the time it lasted. */

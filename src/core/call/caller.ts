@@ -4,7 +4,7 @@ import { type AccessRole, ROLES, type StoredFact } from '../../store/records.ts'
 import { isPersonal, personScope, projectScope, type Viewer } from '../../timeline/scope.ts';
 import { quote, refuse } from './arguments.ts';
 
-// Every decision on who may do what is made in this file.
+// Who is calling, and what their role, datasets and projects allow.
 
 export const DEFAULT_DATASET = 'main';
 
@@ -25,6 +25,8 @@ export interface Caller extends Grant {
   readonly dataset: string;
   /** The project of writes that name none. */
   readonly project?: string;
+  /** The git branch that this call names. Every view made for the call reads from it. */
+  readonly branch?: string;
   /** A person is looking, so what is read does not count as used. */
   readonly browsing?: boolean;
 }
@@ -105,6 +107,7 @@ export function viewerOf(caller: Caller, project?: string): Viewer {
   if (project !== undefined) checkProject(caller, project);
   return {
     project: project === undefined ? undefined : projectScope(project),
+    branch: caller.branch,
     allowed: caller.projects?.map(projectScope),
     person: personScope(caller.user),
     seesEveryPerson: caller.role === 'admin',

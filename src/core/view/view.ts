@@ -54,25 +54,34 @@ export async function rowsOfFacts(view: ReadView, facts: readonly StoredFact[]):
   return new Map(facts.map((fact) => [fact.id, rowsOfFact(fact, byClaim.get(fact.claim) ?? [])]));
 }
 
-function rowsOfFact(fact: StoredFact, rows: readonly IndexedRow[]): IndexedRow[] {
+function rowsOfFact(fact: StoredFact, ofClaim: readonly IndexedRow[]): IndexedRow[] {
   const own: Interval = { from: fact.validFrom, to: fact.validTo };
-  const id =
-    rows.find((row) => row.id === fact.id)?.id ??
-    (
-      rows.find((row) => contains(row, own.from)) ??
-      rows.find((row) => isEmpty(row) && row.followed && row.from === own.from) ??
-      rows.find((row) => overlaps(row, own)) ??
-      rowNear(rows, own.from)
-    )?.id;
-  return rows.filter((row) => row.id === id);
+  const onBranch = ofClaim.filter(({ branch }) => branch !== undefined && branch === fact.branch);
+  const onDefault = ofClaim.filter(({ branch }) => branch === undefined);
+  const holds = (row: IndexedRow): boolean => contains(row, own.from);
+  const rows =
+    onBranch.some(holds) || onDefault.length === 0 ? ofClaim.filter(({ branch }) => branch === fact.branch) : onDefault;
+  const id = (
+    ofClaim.find((row) => row.id === fact.id) ??
+    rows.find(holds) ??
+    rows.find((row) => isEmpty(row) && row.followed && row.from === own.from) ??
+    rows.find((row) => overlaps(row, own)) ??
+    rowNear(rows.length > 0 ? rows : ofClaim, own.from)
+  )?.id;
+  // What a merge brought may have joined a row that the default branch already had.
+  const mergedAt = onBranch.find((row) => row.id === id && row.branchEnd === 'merged')?.to;
+  const joined = mergedAt === undefined ? undefined : onDefault.find((row) => contains(row, mergedAt));
+  return ofClaim.filter((row) => row.id === id || row.id === joined?.id);
 }
 
-/** The one row that stands for each fact. */
+/** The one row that stands for each fact. Once it has left its branch, that is the default branch's row. */
 export async function rowOfEach(view: ReadView, facts: readonly StoredFact[]): Promise<Map<string, IndexedRow>> {
   const rows = await rowsOfFacts(view, facts);
   return new Map(
     facts.flatMap((fact): [string, IndexedRow][] => {
-      const row = rowNear(rows.get(fact.id) ?? [], fact.validFrom);
+      const all = rows.get(fact.id) ?? [];
+      const onDefault = all.filter(({ branch }) => branch === undefined);
+      const row = rowNear(onDefault.length > 0 ? onDefault : all, fact.validFrom);
       return row ? [[fact.id, row]] : [];
     }),
   );

@@ -4,12 +4,15 @@ import { FOREVER } from '../../timeline/intervals.ts';
 import type { Finding, Ruling, TopicLog } from '../../timeline/log.ts';
 import type { Known } from '../../timeline/resolved.ts';
 import type { Appended, Context, Effects } from '../call/operation.ts';
+import { type BranchAdditions, type Placing, placeOnBranches } from './branches.ts';
 import type { NewFact } from './compose.ts';
 import { detectFindings } from './detect.ts';
 import { assignTopics, type Cluster, type Filing, type LogAdditions } from './filing.ts';
 import { type Reindexing, reindex } from './reindex.ts';
 
 export interface Additions extends LogAdditions {
+  /** What a clone says of a project's branches. */
+  readonly branchReport?: BranchAdditions['branchReport'];
   readonly messages?: readonly StoredMessage[];
   readonly ledgerWrites?: readonly LedgerWrite[];
   readonly removals?: readonly EntryRef[];
@@ -20,10 +23,11 @@ export interface Additions extends LogAdditions {
 /** Logs the additions with the detector's findings, updates the index, and commits what subscribers add along with it. */
 export async function append(context: Context<Writer>, additions: Additions): Promise<Effects> {
   const { store, calendar } = context;
-  const { messages = [], facts = [], ledgerWrites = [], removals } = additions;
-  const filing = await assignTopics(store, additions);
+  const { messages = [], facts = [], ledgerWrites = [], removals = [] } = additions;
+  const placing = await placeOnBranches(context, additions);
+  const filing = await assignTopics(store, additions, [...placing.placements.keys()]);
   const logs = await store.logs(filing.clusters.flatMap(({ topics }) => topics));
-  const updates = filing.clusters.map((cluster) => update(cluster, logs, filing, calendar.now));
+  const updates = filing.clusters.map((cluster) => update(cluster, logs, filing, placing.placements, calendar.now));
   const stored = await store.versions(updates.map(({ topics, reindexing }) => ({ topics, ...reindexing.needs })));
   const patches = updates.map(({ reindexing }, index) => reindexing.patch(stored[index] ?? { rows: [], edges: [] }));
 
@@ -54,8 +58,8 @@ export async function append(context: Context<Writer>, additions: Additions): Pr
     claims: updates.flatMap(({ claims }) => claims),
     rows,
     edges,
-    ledgerWrites: [...ledgerWrites, ...added],
-    removals,
+    ledgerWrites: [...placing.ledgerWrites, ...ledgerWrites, ...added],
+    removals: [...placing.removals, ...removals],
   });
   return effects;
 }
@@ -74,6 +78,7 @@ function update(
   cluster: Cluster,
   logs: ReadonlyMap<string, TopicLog<StoredFact>>,
   filing: Filing,
+  placed: Placing['placements'],
   now: number,
 ): Update {
   const { topics } = cluster;
@@ -81,7 +86,7 @@ function update(
     ...record,
     recordedAt: record.recordedAt ?? now,
   });
-  const rulings = cluster.rulings.map(recorded);
+  const rulings = cluster.rulings.map(resuming).map(recorded);
   const fresh = cluster.facts.map(({ fact }) => fact);
   const size = (topic: string): number => logs.get(topic)?.facts.length ?? 0;
   // The largest keeps its name, so that a merge refiles as little as it can.
@@ -102,12 +107,23 @@ function update(
     );
     return fact.erased ? fact : { ...fact, restates: fact.restates ?? (first === fact.id ? reworded?.first : first) };
   });
-  const since = [...fresh, ...findings, ...rulings].reduce(
+  const moved = log.facts.filter(({ id }) => placed.has(id));
+  const placements = [
+    ...known.flatMap((other) => other.placements ?? []).filter(({ key }) => !placed.has(key)),
+    ...moved.flatMap(({ id }) => placed.get(id) ?? []),
+  ];
+  const since = [...fresh, ...moved, ...findings, ...rulings].reduce(
     (earliest, { learnedAt }) => Math.min(earliest, learnedAt),
     FOREVER,
   );
-  const reindexing = reindex(topic, { ...log, findings: [...log.findings, ...findings] }, since);
+  const reindexing = reindex(topic, { ...log, placements, findings: [...log.findings, ...findings] }, since);
   return { topic, topics, facts, findings, rulings, claims: [...claims.values()], reindexing };
+}
+
+/** Rulings from an export or an erasure were recorded before, and keep the meaning that they had. */
+function resuming(ruling: Ruling): Ruling {
+  const isNewEnd = ruling.type === 'retire' && ruling.how === 'ended' && ruling.recordedAt === undefined;
+  return isNewEnd ? { ...ruling, resumes: true } : ruling;
 }
 
 function claimsOf(facts: readonly NewFact[], topic: string, stored: ReadonlyMap<string, Claim>): Map<string, Claim> {

@@ -10,7 +10,8 @@ export const HOW_TO_SETTLE =
 export function clashLines({ facts, contradictions, overrides }: Receipt): string[] {
   const own = new Set(facts.map(({ id }) => id));
   const lines = contradictions.map((contradiction) => clashLine(contradiction, own));
-  for (const wider of overrides) lines.push(`Overrides, in its own scope only: ${factLine(wider)}`);
+  const where = facts.some(({ branch }) => branch) ? 'on its own branch' : 'in its own scope';
+  for (const wider of overrides) lines.push(`Overrides, ${where} only: ${factLine(wider)}`);
   if (contradictions.some(({ status }) => status === 'open'))
     lines.push(`Ask the user which is right. ${HOW_TO_SETTLE}`);
   if (contradictions.some(({ status }) => status === 'superseded')) {

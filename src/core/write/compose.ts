@@ -7,6 +7,7 @@ import { searchTerms } from '../../language/terms.ts';
 import type { Validity } from '../../language/time/statement.ts';
 import { keyOf, newId } from '../../shared/ids.ts';
 import type { Entity, Kind, StoredFact } from '../../store/records.ts';
+import { branchName } from '../../timeline/branches.ts';
 import { FOREVER } from '../../timeline/intervals.ts';
 import type { Basis, Triple } from '../../timeline/log.ts';
 import { personScope, projectScope, type Scope } from '../../timeline/scope.ts';
@@ -83,7 +84,7 @@ export function compose(draft: Draft, { caller, calendar }: Context): NewFact {
     extractor: draft.extractor,
     quotes: draft.quotes,
     cites: draft.cites,
-    branch: draft.branch,
+    branch: draft.branch && branchName(draft.branch),
     portable: draft.portable,
     things: draft.things,
   });

@@ -33,14 +33,18 @@ export interface Filing {
   readonly aliases: Aliases;
 }
 
-/** Works out which topics a write touches: by claim, by structure, by `replaces` and by what the detector finds. */
-export async function assignTopics(store: Reader, additions: LogAdditions): Promise<Filing> {
+/**
+ * Works out which topics a write touches: by claim, by structure, by `replaces` and by what the detector finds.
+ * `moved` are the ids of facts that change their branch, whose topics are resolved again.
+ */
+export async function assignTopics(store: Reader, additions: LogAdditions, moved: readonly string[]): Promise<Filing> {
   const { facts = [], findings, rulings = [], detect = findings === undefined } = additions;
   const claimOf = await claimsOfNamed(store, facts, [
     ...(findings ?? []).flatMap(({ first, second }) => [first, second]),
     ...rulings.flatMap(factsNamedBy),
   ]);
   const claimKeys = [...facts.flatMap(({ fact }) => fact.replaces.map(({ claim }) => claim)), ...claimOf.values()];
+  if (moved.length > 0) for (const { claim } of await store.facts({ ids: moved })) claimKeys.push(claim);
   const storedClaims = new Map((await store.claims([...new Set(claimKeys)])).map((claim) => [claim.key, claim]));
   const sets = new DisjointSets();
   const topics = new Set<string>();

@@ -30,7 +30,14 @@ export async function receiptFor(view: ReadView, written: readonly StoredFact[],
     (wider) =>
       isInView(wider.scope, view.viewer) &&
       wider.overridden.some((hidden) =>
-        rows.some((row) => row.topic === wider.topic && row.scope === hidden.scope && overlaps(row, hidden)),
+        rows.some(
+          (row) =>
+            row.topic === wider.topic &&
+            row.scope === hidden.scope &&
+            row.branch === hidden.branch &&
+            (row.scope !== wider.scope || row.branch !== undefined) &&
+            overlaps(row, hidden),
+        ),
       ),
   );
   const present = await rowPresenter(view, [...rows, ...overridden]);

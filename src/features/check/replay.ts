@@ -57,11 +57,12 @@ export const checkIndex: Pass = async (store, after = '') => {
   };
 };
 
-function derive(topic: string, { facts, findings, rulings }: TopicLog<StoredFact>): Derived {
+function derive(topic: string, { facts, findings, rulings, placements }: TopicLog<StoredFact>): Derived {
   // One that names a missing fact is reported on its own, and must not stop the rest from being resolved.
   const ids = new Set(facts.map(({ id }) => id));
   const log = {
     facts,
+    placements,
     findings: findings.filter(({ first, second }) => ids.has(first) && ids.has(second)),
     rulings: rulings.filter((ruling) => factsNamedBy(ruling).every((id) => ids.has(id))),
   };

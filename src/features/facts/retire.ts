@@ -34,6 +34,7 @@ export const retire = defineWrite({
     sessionId: fields.name.optional(),
     how: z.enum(['ended', 'wrong', 'restore']),
     at: fields.time.optional(),
+    last: z.boolean().optional().describe('restore only the latest'),
     reason: fields.prose.optional(),
   }),
   output: z.object({
@@ -41,18 +42,19 @@ export const retire = defineWrite({
     alsoChanged: z.array(shapes.fact).describe('Other facts whose periods moved as a result.'),
   }),
 
-  async run({ id, sessionId, how, reason, ...given }, context) {
+  async run({ id, sessionId, how, reason, last, ...given }, context) {
     const { caller, calendar } = context;
     const view = readViewOf(context);
     const at = how === 'restore' ? undefined : startOf('at', given.at, calendar);
     if ((id === undefined) === (sessionId === undefined)) refuse('Give either id or sessionId, and not both.');
+    if (last && how !== 'restore') refuse('last goes with how "restore" only. Leave it out.');
     const alone = id === undefined;
     const facts = alone ? await factsOfSession(view, sessionId as string) : await requireFacts(view, 'id', [id]);
     checkMayChange(caller, facts);
     if (!alone && how === 'ended') await checkEnd(view, facts[0] as StoredFact, at ?? calendar.now);
     if (!alone && how === 'wrong') await checkPick(view, facts[0] as StoredFact, at);
 
-    const act = { type: 'retire', by: caller.user, learnedAt: calendar.now, how, alone, note: reason } as const;
+    const act = { type: 'retire', by: caller.user, learnedAt: calendar.now, how, alone, last, note: reason } as const;
     const rulings = facts.map(({ id: fact }): RetireRuling => ({ ...act, id: newId('r'), fact, at }));
     const noted = auditEntry(context, { ids: facts.map((fact) => fact.id), sessionId, detail: how });
     const before = how === 'restore' && !alone ? [...(await rowsOfFacts(view, facts)).values()].flat() : undefined;
@@ -98,7 +100,8 @@ async function factsOfSession({ store, viewer }: ReadView, sessionId: string): P
 }
 
 async function checkEnd(view: ReadView, fact: StoredFact, at: number): Promise<void> {
-  const [first] = await periodsOf(view, fact);
+  const periods = await periodsOf(view, fact);
+  const [first] = periods;
   if (!first)
     throw new HithertoError(
       'conflict',
@@ -108,5 +111,8 @@ async function checkEnd(view: ReadView, fact: StoredFact, at: number): Promise<v
     refuse(
       `at: ${fact.id} starts at ${iso(first.from)}, so it cannot end at ${iso(at)}. Give a later time, or use how "wrong".`,
     );
+  }
+  if (at >= fact.validTo && periods.every(({ to }) => to <= at)) {
+    refuse(`at: ${fact.id} already ends at ${iso(fact.validTo)}. Give an earlier time.`);
   }
 }

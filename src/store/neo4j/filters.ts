@@ -1,5 +1,5 @@
 import { FOREVER } from '../../timeline/intervals.ts';
-import { projectsInView, type Viewer } from '../../timeline/scope.ts';
+import { lanesInView, scopesInView, type Viewer } from '../../timeline/scope.ts';
 import type { MessageFilter, NewsFilter } from '../queries.ts';
 import type { Condition } from './cypher.ts';
 
@@ -10,12 +10,10 @@ export function knownAtMoment(version: string): string {
 }
 
 export function inView(record: string, viewer: Viewer): Condition {
-  const { person, seesEveryPerson } = viewer;
   const scope = `${record}.scope`;
   return {
-    cypher: `CASE WHEN ${scope} STARTS WITH 'person:' THEN $viewer.seesEveryPerson OR ${scope} = $viewer.person
-      ELSE $viewer.projects IS NULL OR ${scope} = 'dataset' OR ${scope} IN $viewer.projects END`,
-    parameters: { viewer: { person, projects: projectsInView(viewer), seesEveryPerson } },
+    cypher: `(${scope} IN $inView.named OR any(prefix IN $inView.prefixes WHERE ${scope} STARTS WITH prefix))`,
+    parameters: { inView: { ...scopesInView(viewer), lanes: lanesInView(viewer) } },
   };
 }
 
@@ -27,13 +25,14 @@ export const ROW_BOUNDS = {
 } as const;
 
 /** Who may see a row, and what it is about. */
-export function rowAudience({ viewer, window, subject, topics }: NewsFilter): Condition {
+export function rowAudience({ viewer, window, subject, topics, author }: NewsFilter): Condition {
+  const by = 'any(name IN r.authors WHERE toLower(name) STARTS WITH toLower($author))';
   const view = inView('r', viewer);
   return {
-    cypher: [view.cypher, subject && '$subject IN r.subjects', topics && 'r.topic IN $topics']
+    cypher: [view.cypher, subject && '$subject IN r.subjects', topics && 'r.topic IN $topics', author && by]
       .filter(Boolean)
       .join(' AND '),
-    parameters: { ...view.parameters, from: window.from, to: window.to, subject, topics },
+    parameters: { ...view.parameters, from: window.from, to: window.to, subject, topics, author },
   };
 }
 
@@ -41,10 +40,11 @@ export const NAMES_WINDOW =
   'any(i IN range(0, size(m.periodsFrom) - 1) WHERE m.periodsFrom[i] < $to AND m.periodsTo[i] > $from)';
 
 /** All of a message filter but its window. */
-export function messageAudience({ knownAt, viewer, window }: MessageFilter): Condition {
+export function messageAudience({ knownAt, viewer, window, author }: MessageFilter): Condition {
+  const by = author ? 'AND toLower(m.author) STARTS WITH toLower($author)' : '';
   const view = inView('m', viewer);
   return {
-    cypher: `m.at <= $knownAt AND ${view.cypher}`,
-    parameters: { ...view.parameters, knownAt, from: window?.from, to: window?.to },
+    cypher: `m.at <= $knownAt AND ${view.cypher} ${by}`,
+    parameters: { ...view.parameters, knownAt, author, from: window?.from, to: window?.to },
   };
 }

@@ -1,9 +1,9 @@
 import { DAWN, FOREVER } from '../../timeline/intervals.ts';
-import type { EdgeFilter, EdgeSelector, Page, RowSelector, VersionQuery } from '../queries.ts';
+import type { EdgeFilter, EdgeSelector, Page, RowFilter, RowSelector, VersionQuery } from '../queries.ts';
 import type { IndexedEdge, IndexedRow, VersionRef } from '../records.ts';
 import type { IndexReader } from '../store.ts';
 import { ANY, type Bounds, forEach, inIndexOrder, type Range, residual, type Session, seek } from './cypher.ts';
-import { inView, knownAtMoment } from './filters.ts';
+import { inView, knownAtMoment, ROW_BOUNDS, rowAudience } from './filters.ts';
 import { IN_SPAN, type List, readPage } from './pages.ts';
 import { type EdgeProperties, type RowNode, toEdge, toRow } from './properties.ts';
 import { newsList, rowList } from './row-lists.ts';
@@ -25,6 +25,21 @@ export function indexReader(session: Session): IndexReader {
 
   async function listRows(list: List, page: Page): Promise<IndexedRow[]> {
     return (await readPage<RowNode>(session, page, list)).map(toRow);
+  }
+
+  async function rowsMentioning(entities: readonly string[], filter: RowFilter, each: number): Promise<IndexedRow[]> {
+    const [{ match, sortedBy }, audience] = [
+      inIndexOrder('e:MENTIONS', { entity: '= value', seq: ANY }),
+      rowAudience(filter),
+    ];
+    const cypher = `CALL (value) {
+        ${match} WITH origin ORDER BY ${sortedBy.join(' DESC, ')} DESC
+        MATCH (origin)-[:HELD]->(r) WHERE ${ROW_BOUNDS[filter.match]} AND r.validFrom < r.validTo
+          AND ${knownAtMoment('r')} AND ${audience.cypher}
+        RETURN r LIMIT $each
+      } WITH DISTINCT r RETURN properties(r)`;
+    const parameters = { ...audience.parameters, knownAt: filter.knownAt, each };
+    return (await forEach<RowNode>(session, entities, cypher, parameters)).map(toRow);
   }
 
   function edges(selector: EdgeSelector, knownAt: number): Promise<EdgeProperties[]> {
@@ -71,6 +86,7 @@ export function indexReader(session: Session): IndexReader {
   return {
     rows: async (selector, knownAt) => (await rows(selector, knownAt)).map(toRow),
     listRows: (filter, page) => listRows(rowList(filter), page),
+    rowsMentioning,
     listNews: (filter, page) => listRows(newsList(filter), page),
     edges: async (selector, knownAt) => (await edges(selector, knownAt)).map(toEdge),
     listEdges,

@@ -1,7 +1,7 @@
 import { DAWN } from '../../timeline/intervals.ts';
 import type { Triple } from '../../timeline/log.ts';
 import type { ScopedInterval } from '../../timeline/resolved.ts';
-import { isPersonal } from '../../timeline/scope.ts';
+import { laneOf } from '../../timeline/scope.ts';
 import type { Claim, IndexedEdge, IndexedRow, StoredFact, StoredMessage } from '../records.ts';
 import { toTerms, toTokens } from './tokens.ts';
 
@@ -82,7 +82,6 @@ export interface RowNode extends Omit<IndexedRow, 'from' | 'to' | 'disputed' | '
   readonly validTo: number;
   readonly disputed?: string;
   readonly overridden?: string;
-  /** The scope with all personal ones as one, so that a project's view is three index ranges. */
   readonly lane: string;
   readonly isNews?: true;
   readonly isOverridden?: true;
@@ -97,7 +96,7 @@ export function fromRow({ from, to, disputed, overridden, ...row }: IndexedRow):
     validTo: to,
     disputed: json(disputed),
     overridden: json(overridden),
-    lane: isPersonal(row.scope) ? 'person' : row.scope,
+    lane: laneOf(row.scope),
     isNews: row.news !== undefined || undefined,
     isOverridden: overridden.length > 0 || undefined,
   };

@@ -1,4 +1,5 @@
 import { withFactMemo } from '../fact-memo.ts';
+import { withPlacements } from '../placements.ts';
 import { BLANK_DATASET, type Reader } from '../store.ts';
 import { CommonTerms } from './common-terms.ts';
 import { type Run, sessionOn } from './cypher.ts';
@@ -22,13 +23,13 @@ export function readerOn(
   common = (): CommonTerms => new CommonTerms(),
 ): Reader {
   const session = sessionOn(run, dataset);
-  return {
+  return withPlacements({
     clock,
     ...logReader(session),
     ...indexReader(session),
     ...searcher(session, common),
     ...ledgerReader(session),
-  };
+  });
 }
 
 /** Neo4j has no snapshots, so a read counts only if the dataset's revision is the same before and after it. */

@@ -1,5 +1,5 @@
 import { DAWN } from '../../timeline/intervals.ts';
-import { projectsInView } from '../../timeline/scope.ts';
+import { lanesInView } from '../../timeline/scope.ts';
 import type { NewsFilter, RowFilter } from '../queries.ts';
 import { ANY, type Bounds, inIndexOrder, type Range, seek } from './cypher.ts';
 import { knownAtMoment, ROW_BOUNDS, rowAudience } from './filters.ts';
@@ -34,10 +34,10 @@ function rangesFor({ match, viewer, subject, topics }: RowFilter): Range[] {
     return [subject ? { match: aboutSubject('< $to').match } : inIndexOrder('r:Row', { validTo: IN_SPAN, key: ANY })];
   }
   if (subject) return [aboutSubject(IN_SPAN)];
-  const projects = projectsInView(viewer);
-  if (!projects) return [inIndexOrder('r:Row', { validFrom: IN_SPAN, key: ANY })];
-  return ["'dataset'", ...projects.map((_, index) => `$viewer.projects[${index}]`), "'person'"].map((lane) =>
-    inIndexOrder('r:Row', { lane: `= ${lane}`, validFrom: IN_SPAN, key: ANY }),
+  const lanes = lanesInView(viewer);
+  if (!lanes) return [inIndexOrder('r:Row', { validFrom: IN_SPAN, key: ANY })];
+  return lanes.map((_, index) =>
+    inIndexOrder('r:Row', { lane: `= $inView.lanes[${index}]`, validFrom: IN_SPAN, key: ANY }),
   );
 }
 

@@ -1,5 +1,5 @@
 import { DAWN, FOREVER } from '../../timeline/intervals.ts';
-import { projectsInView } from '../../timeline/scope.ts';
+import { lanesInView } from '../../timeline/scope.ts';
 import type { EdgeFilter, EdgeSelector, NewsFilter, Page, RowFilter, RowSelector, VersionQuery } from '../queries.ts';
 import type { IndexedEdge, IndexedRow, VersionRef } from '../records.ts';
 import type { IndexReader } from '../store.ts';
@@ -54,10 +54,10 @@ function rangesFor({ match, viewer, subject, topics }: RowFilter): Range[] {
     ];
   }
   if (match === 'ended') return [{ from: rowsVia('rows_by_end'), bounds }, ...overridden];
-  const projects = projectsInView(viewer);
-  if (!projects) return [{ from: rowsVia('rows_by_start'), bounds }, ...overridden];
+  const lanes = lanesInView(viewer);
+  if (!lanes) return [{ from: rowsVia('rows_by_start'), bounds }, ...overridden];
   const from = `${rowsVia('rows_by_lane')} AND r.lane = :lane`;
-  return [...['dataset', ...projects, 'person'].map((lane) => ({ from, bounds, lane })), ...overridden];
+  return [...lanes.map((lane) => ({ from, bounds, lane })), ...overridden];
 }
 
 export function indexReader({ db, dataset }: Session): IndexReader {
@@ -88,6 +88,17 @@ export function indexReader({ db, dataset }: Session): IndexReader {
       );
     });
     return mergePages(pages, ({ from, to, key }) => ({ at: byEnd ? to : from, key }), page);
+  }
+
+  function rowsMentioning(entity: string, filter: RowFilter, limit: number): IndexedRow[] {
+    const audience = rowAudience(filter);
+    return selectRows(
+      `mentions m CROSS JOIN facts f ON f.seq = m.fact
+       CROSS JOIN resolved_rows r INDEXED BY rows_by_fact ON r.dataset = m.dataset AND r.fact = f.id
+       WHERE m.dataset = :dataset AND m.entity = :entity AND ${ROW_BOUNDS[filter.match]} AND r.valid_from < r.valid_to
+         AND ${knownAtMoment('r')} AND ${audience.sql} ORDER BY m.fact DESC LIMIT +:limit`,
+      { ...audience.parameters, knownAt: filter.knownAt, entity, limit },
+    );
   }
 
   function listNews(filter: NewsFilter, page: Page): IndexedRow[] {
@@ -143,6 +154,8 @@ export function indexReader({ db, dataset }: Session): IndexReader {
   return {
     rows: async (selector, knownAt) => rows(selector, knownAt),
     listRows: async (filter, page) => listRows(filter, page),
+    rowsMentioning: async (entities, filter, each) =>
+      distinct(entities.flatMap((entity) => rowsMentioning(entity, filter, each))),
     listNews: async (filter, page) => listNews(filter, page),
     edges: async (selector, knownAt) => edges(selector, knownAt),
     listEdges: async (filter, page) => listEdges(filter, page),

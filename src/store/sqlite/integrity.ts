@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import type { Filings, Flaw, Inspector, Integrity, Repairer, Repairs } from '../integrity.ts';
+import { withPlacements } from '../placements.ts';
 import { commit, FILED_BY_TOPIC } from './commit.ts';
 import { Connection, explained, FILE_NAME } from './connection.ts';
 import { indexReader } from './index-reader.ts';
@@ -102,7 +103,12 @@ export class SqliteIntegrity implements Integrity {
       return lists;
     };
     const search = searcher(session, postings);
-    const reader = { ...logReader(session), ...indexReader(session), ...search, ...ledgerReader(session) };
+    const reader = withPlacements({
+      ...logReader(session),
+      ...indexReader(session),
+      ...search,
+      ...ledgerReader(session),
+    });
     return { session, inspector: { clock, ...reader, ...filings(session) } };
   }
 

@@ -1,5 +1,5 @@
 import { FOREVER } from '../../timeline/intervals.ts';
-import { projectsInView, type Viewer } from '../../timeline/scope.ts';
+import { scopesInView, type Viewer } from '../../timeline/scope.ts';
 import type { MessageFilter, Page, Position, RowFilter } from '../queries.ts';
 import type { Claim, IndexedEdge, IndexedRow, StoredMessage } from '../records.ts';
 import type { Connection, Parameters } from './connection.ts';
@@ -27,12 +27,12 @@ export function knownAtMoment(table: string): string {
 }
 
 export function inView(table: string, viewer: Viewer): Condition {
-  const person = viewer.seesEveryPerson ? '1' : `${table}.scope = :person`;
-  const projects = projectsInView(viewer);
-  const project = projects ? `${table}.scope ${inList('shared')}` : '1';
+  const { named, prefixes } = scopesInView(viewer);
+  const patterns = prefixes.map((prefix, index) => [`prefix${index}`, `${prefix}*`]);
+  const tests = [...patterns.map(([name]) => `${table}.scope GLOB +:${name}`), `${table}.scope ${inList('scopes')}`];
   return {
-    sql: `iif(${table}.scope GLOB 'person:*', ${person}, ${project})`,
-    parameters: { person: viewer.person, shared: projects && JSON.stringify(['dataset', ...projects]) },
+    sql: `(${tests.join(' OR ')})`,
+    parameters: { scopes: JSON.stringify(named), ...Object.fromEntries(patterns) },
   };
 }
 
@@ -44,18 +44,28 @@ export const ROW_BOUNDS = {
 } as const;
 
 /** On `resolved_rows r`: who may see it, and what it is about. */
-export function rowAudience({ viewer, window, subject, topics }: Omit<RowFilter, 'knownAt' | 'match'>): Condition {
+export function rowAudience({
+  viewer,
+  window,
+  subject,
+  topics,
+  author,
+}: Omit<RowFilter, 'knownAt' | 'match'>): Condition {
   const view = inView('r', viewer);
   const about = `EXISTS (SELECT 1 FROM row_tags s WHERE s.dataset = r.dataset AND s.tag = :subject
     AND s.valid_from = r.valid_from AND s.key = r.key AND s.row = r.seq)`;
+  const by = "EXISTS (SELECT 1 FROM json_each(r.body, '$.authors') a WHERE instr(lower(a.value), lower(:author)) = 1)";
   return {
-    sql: [view.sql, subject && about, topics && `r.topic ${inList('topics')}`].filter(Boolean).join(' AND '),
+    sql: [view.sql, subject && about, topics && `r.topic ${inList('topics')}`, author && by]
+      .filter(Boolean)
+      .join(' AND '),
     parameters: {
       ...view.parameters,
       from: window.from,
       to: window.to,
       subject: subject && subjectTag(subject),
       topics: JSON.stringify(topics),
+      author,
     },
   };
 }
@@ -63,11 +73,12 @@ export function rowAudience({ viewer, window, subject, topics }: Omit<RowFilter,
 export const OWN_TIME = 'm.at >= :from AND m.at < :to';
 
 /** On `messages m`, apart from the window. */
-export function messageAudience({ knownAt, viewer, window }: MessageFilter): Condition {
+export function messageAudience({ knownAt, viewer, window, author }: MessageFilter): Condition {
+  const by = author ? "AND instr(lower(m.body ->> '$.author'), lower(:author)) = 1" : '';
   const view = inView('m', viewer);
   return {
-    sql: `m.at <= :knownAt AND ${view.sql}`,
-    parameters: { ...view.parameters, knownAt, from: window?.from, to: window?.to },
+    sql: `m.at <= :knownAt AND ${view.sql} ${by}`,
+    parameters: { ...view.parameters, knownAt, author, from: window?.from, to: window?.to },
   };
 }
 

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { HithertoError } from '../../shared/errors.ts';
 import { withFactMemo } from '../fact-memo.ts';
+import { withPlacements } from '../placements.ts';
 import type { Backlog, DatasetSummary } from '../records.ts';
 import type { Reader, Store, Writer } from '../store.ts';
 import { commit } from './commit.ts';
@@ -106,7 +107,7 @@ export class SqliteStore implements Store {
       ...searcher(session, current),
       ...ledgerReader(session),
     };
-    return { reader, changing };
+    return { reader: withPlacements(reader), changing };
   }
 
   private transaction<T>(begin: string, work: () => Promise<T>): Promise<T> {
