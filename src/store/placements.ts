@@ -1,5 +1,5 @@
 import type { Placement } from '../timeline/log.ts';
-import type { LedgerEntry, StoredFact } from './records.ts';
+import type { StoredFact } from './records.ts';
 import type { LedgerReader, LogReader } from './store.ts';
 
 // A fact never changes, but what is known of its branch does. So placements are kept in a ledger, by the fact's id.

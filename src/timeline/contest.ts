@@ -76,8 +76,11 @@ function announcesChange({ statement: earlier }: Entry, { statement: later }: En
 }
 
 /** The default branch made a change of its own, or took in another branch's, after the merged fact was said. */
-function isMergeConflict({ statement: earlier }: Entry, { origin }: Entry): boolean {
-  return origin !== undefined && earlier.learnedAt > origin.statement.learnedAt && !isPlain(earlier);
+function isMergeConflict(earlier: Entry, { origin }: Entry): boolean {
+  if (!origin || isPlain(earlier.statement)) return false;
+  return earlier.group.entries.every(
+    ({ branch, statement }) => branch || statement.learnedAt > origin.statement.learnedAt,
+  );
 }
 
 function mayBeat({ statement: winner }: Entry, { statement: loser }: Entry): boolean {

@@ -61,7 +61,10 @@ describe.each(STORES)('branches on $name', ({ place }) => {
   test("a branch of one project has no bearing on another's of the same name", async () => {
     const team = await trial();
     await team.on('main', 'Memcached', '01-11', { project: 'blog' });
-    await team.call('settle_branches', { project: 'blog', branches: [{ name: 'try', state: 'merged', at: '2025-04' }] });
+    await team.call('settle_branches', {
+      project: 'blog',
+      branches: [{ name: 'try', state: 'merged', at: '2025-04' }],
+    });
     expect(await team.rows({ project: 'blog', branch: 'try' })).toEqual(['Memcached 01-11..']);
     expect(await team.rows()).toEqual(['Redis 01-10..', 'Valkey@try 03-10..']);
   });
@@ -146,7 +149,9 @@ describe.each(STORES)('branches on $name', ({ place }) => {
     await team.end('try', 'merged', '04-01');
     await team.on('try', 'Dragonfly', '06-01', { author: 'dan' });
     expect(await team.rows()).toEqual([...MERGED, 'Dragonfly@try 06-01..']);
-    expect((await team.call('branches', { project })).branches).toMatchObject([{ name: 'try', state: 'open', facts: 2 }]);
+    expect((await team.call('branches', { project })).branches).toMatchObject([
+      { name: 'try', state: 'open', facts: 2 },
+    ]);
   });
 
   test('the default branch need not be main, and a detached head is on no branch', async () => {

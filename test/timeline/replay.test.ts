@@ -24,6 +24,8 @@ const fact = fc.record({
   announces: rarely(fc.constant(true), false),
   corrects: rarely(fc.constant(true), false, 10),
   replaces: rarely(fc.nat(), undefined, 8),
+  branch: rarely(fc.constantFrom('x', 'x', 'y'), undefined, 1),
+  portable: fc.boolean(),
   erased: rarely(fc.constant(true), undefined, 8),
 });
 const pair = { first: fc.nat(), second: fc.nat(), wait: fc.nat(6) };
@@ -35,13 +37,18 @@ const ruling = fc.record({
   flag: fc.boolean(),
 });
 
+const branchEnd = fc.option(fc.record({ how: fc.constantFrom('merged', 'merged', 'abandoned'), day }), {
+  nil: undefined,
+});
+
 const logs = fc
   .tuple(
     fc.array(fact, { minLength: 2, maxLength: 10, size: 'max' }),
     fc.array(verdict, { maxLength: 5 }),
     fc.array(ruling, { maxLength: 6 }),
+    fc.record({ x: branchEnd, y: branchEnd }),
   )
-  .map(([drafts, findings, rulings]) => {
+  .map(([drafts, findings, rulings, ends]) => {
     const facts = [];
     for (const { answer, plain, negated, exclusive, start, length, replaces, ...rest } of drafts) {
       const validFrom = (start ?? rest.learnedAt) * 10;
@@ -62,6 +69,12 @@ const logs = fc
     const sides = ({ first, second }) => [facts[first % facts.length], facts[second % facts.length]];
     return {
       facts,
+      placements: facts.flatMap(({ id: key, scope, branch, portable, learnedAt }) => {
+        if (!branch || scope === 'person:ana') return [];
+        const { how, day = 0 } = ends[branch] ?? {};
+        const end = learnedAt <= day * 10 ? { how, at: day * 10 } : undefined;
+        return { key, line: [scope, branch, !end].join(), portable, end, learnedAt };
+      }),
       findings: findings.map((draft) => {
         const [a, b] = sides(draft);
         const relation = draft.same && a.scope === b.scope && !(a.triple && b.triple) ? 'same' : 'clash';
@@ -81,7 +94,14 @@ const logs = fc
         const learnedAt = Math.max(a.learnedAt, b.learnedAt) + draft.wait * 10 + index + 1;
         const act = { id: `r${index}`, by: 'lead', learnedAt, at: draft.at && draft.at * 10 };
         return ['ended', 'retire-wrong', 'restore'].includes(draft.act)
-          ? { ...act, type: 'retire', fact: a.id, how: draft.act.replace('retire-', ''), alone: draft.flag }
+          ? {
+              ...act,
+              type: 'retire',
+              fact: a.id,
+              how: draft.act.replace('retire-', ''),
+              alone: draft.flag,
+              resumes: true,
+            }
           : { ...act, type: 'resolve', first: a.id, second: b.id, verdict: draft.act, keep: (draft.flag ? a : b).id };
       }),
     };
@@ -138,11 +158,20 @@ describe('replay', () => {
       fc.property(logs, (log) => {
         const whole = { ...log, facts: log.facts.map((fact) => ({ ...fact, erased: undefined, recordedBy: '' })) };
         const doomed = log.facts.filter(({ erased }) => erased);
-        const cut = withCuts(whole, new Set(doomed.map(({ id }) => id)), { isName: () => false, isIn: () => false });
+        const going = {
+          facts: new Set(doomed.map(({ id }) => id)),
+          messages: new Set(),
+          isName: () => false,
+          isIn: () => false,
+        };
+        const cut = withCuts(whole, going);
         // Facts that tie on both clocks are ordered by keys that erasure replaces.
         const moments = new Set(log.facts.map(({ validFrom, learnedAt }) => `${validFrom} ${learnedAt}`));
         fc.pre(cut !== undefined && moments.size === log.facts.length);
-        const [before, after] = [replay(whole).rows.versions, replay(cut).rows.versions];
+        const [before, after] = [
+          replay(whole).rows.versions,
+          replay({ ...cut, placements: log.placements }).rows.versions,
+        ];
         const shares = ({ claims }) => doomed.some(({ claim }) => claims.includes(claim));
         for (const { knownFrom: moment } of before) {
           const held = (versions) =>
