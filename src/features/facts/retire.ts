@@ -18,6 +18,7 @@ import type { StoredFact } from '../../store/records.ts';
 import { isEmpty } from '../../timeline/intervals.ts';
 import type { RetireRuling } from '../../timeline/log.ts';
 import { isInView } from '../../timeline/scope.ts';
+import { noteUndo, withoutWithdrawn } from '../sessions/undo.ts';
 
 const DONE = { ended: 'Ended', wrong: 'Marked as never true', restore: 'Restored' } as const;
 
@@ -58,7 +59,8 @@ export const retire = defineWrite({
     const rulings = facts.map(({ id: fact }): RetireRuling => ({ ...act, id: newId('r'), fact, at }));
     const noted = auditEntry(context, { ids: facts.map((fact) => fact.id), sessionId, detail: how });
     const before = how === 'restore' && !alone ? [...(await rowsOfFacts(view, facts)).values()].flat() : undefined;
-    const effects = await append(context, { rulings, ledgerWrites: [noted] });
+    const undo = alone ? noteUndo(context, sessionId as string, { how, at }) : { ledgerWrites: [] };
+    const effects = await append(context, { ...undo, rulings, ledgerWrites: [noted, ...undo.ledgerWrites] });
     const rows = distinctRows([...(await rowsOfFacts(view, facts)).values()].flat());
     if (effects.rows.length === 0 && before?.every(({ key }) => rows.some((row) => row.key === key))) {
       throw new HithertoError(
@@ -77,12 +79,12 @@ export const retire = defineWrite({
     return {
       data,
       text() {
-        const undo = how === 'restore' ? '' : ' To undo, call retire with how "restore".';
+        const howToUndo = how === 'restore' ? '' : ' To undo, call retire with how "restore".';
         const lines = [
           ...data.facts.map((fact) => `- ${factLine(fact)}`),
           ...data.alsoChanged.map((fact) => `As a result: ${factLine(fact)}`),
         ];
-        return withinBudget(`${DONE[how]}: ${count(facts.length, 'fact')}.${undo}`, lines, leftOut(lines));
+        return withinBudget(`${DONE[how]}: ${count(facts.length, 'fact')}.${howToUndo}`, lines, leftOut(lines));
       },
     };
   },
@@ -96,7 +98,7 @@ async function factsOfSession({ store, viewer }: ReadView, sessionId: string): P
       `sessionId: there is no session ${quote(sessionId)} in this dataset. explain shows the session that a fact came from.`,
     );
   }
-  return facts;
+  return withoutWithdrawn(store, facts);
 }
 
 async function checkEnd(view: ReadView, fact: StoredFact, at: number): Promise<void> {
