@@ -22,7 +22,7 @@ export interface SaidOnBranch {
   readonly fact: string;
   readonly at: number;
   readonly portable: boolean;
-  /** It was already older than `QUIET` when it was stored. */
+  /** It is from a session that was already older than `QUIET` when it was stored. */
   readonly imported: boolean;
 }
 

@@ -169,14 +169,18 @@ describe.each(STORES)('branches on $name', ({ place }) => {
   ])('in a history that is imported %s first and never synced, later facts follow earlier ones', async (_, order) => {
     const team = shop();
     const history = [
-      ['fix', 'Redis', '01-10'],
-      ['speed', 'Valkey', '02-10'],
-      ['fix', 'Dragonfly', '03-10'],
+      ['fix', 'We decided to use Express for the HTTP server.', '01-10'],
+      ['speed', 'We switched from Express to Fastify for the HTTP server.', '02-10'],
+      ['fix', 'We switched from Fastify to Koa for the HTTP server.', '03-10'],
     ];
-    for (const said of order(history)) await team.on(...said);
-    expect(await team.rows()).toEqual(['Redis 01-10..02-10', 'Valkey 02-10..', 'Dragonfly@fix 03-10..']);
+    for (const [branch, text, date] of order(history)) {
+      const messages = [{ role: 'user', text, at: `2025-${date}` }];
+      await team.call('ingest_session', { sessionId: date, project, branch, messages });
+    }
+    const rows = async () => (await team.rows()).map((row) => row.replace(/.*?(\w+) for the HTTP server\./, '$1'));
+    expect(await rows()).toEqual(['Express 01-10..02-10', 'Fastify 02-10..', 'Koa@fix 03-10..']);
     await team.settle([], { complete: true });
-    expect(await team.rows()).toEqual(['Redis 01-10..02-10', 'Valkey 02-10..03-10', 'Dragonfly 03-10..']);
+    expect(await rows()).toEqual(['Express 01-10..02-10', 'Fastify 02-10..03-10', 'Koa 03-10..']);
     expect(await team.flaws()).toEqual([]);
   });
 

@@ -147,12 +147,12 @@ async function updateProject(
 }
 
 /** Unless a reader has said otherwise, rules and preferences are about how the team works and the rest about the code. */
-function saidOnBranch({ id, learnedAt, recordedAt, kind, portable }: StoredFact): SaidOnBranch {
+function saidOnBranch({ id, learnedAt, recordedAt, kind, portable, source }: StoredFact): SaidOnBranch {
   return {
     fact: id,
     at: learnedAt,
     portable: portable ?? (kind === 'rule' || kind === 'preference'),
-    imported: recordedAt - learnedAt >= QUIET,
+    imported: source !== undefined && recordedAt - learnedAt >= QUIET,
   };
 }
 
