@@ -1,10 +1,10 @@
-import { createReadStream } from 'node:fs';
-import { readdir, realpath, stat } from 'node:fs/promises';
+import { createReadStream, existsSync } from 'node:fs';
+import { readdir, readFile, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { maskSecrets } from '../language/secrets/mask.ts';
 import { HithertoError } from '../shared/errors.ts';
 import { keyOf } from '../shared/ids.ts';
-import { detectDocument, hasRuleName, isInNotesFolder } from '../sources/documents/detect.ts';
+import { detectDocument, hasRuleName, isInNotesFolder, sidecarsOf } from '../sources/documents/detect.ts';
 import type { DocumentKind } from '../sources/documents/document.ts';
 import { decodeText, MAX_DOCUMENT_BYTES } from '../sources/documents/text.ts';
 import { readSession } from '../sources/sessions.ts';
@@ -23,6 +23,8 @@ export interface DocumentFile {
   readonly kind: DocumentKind;
   /** With its secrets masked, unless it is a graph, whose reader masks each value. */
   readonly text: string;
+  /** The YAML in a file beside a proposal, which holds its status. */
+  readonly sidecar?: string;
   readonly masked: readonly string[];
   readonly modifiedAt?: number;
   /** Set for a version that comes from git and may not be on disk. */
@@ -54,7 +56,8 @@ export async function documentIn(
   const text = decodeText(whole);
   const info = file === '-' ? undefined : await stat(file);
   const real = info?.isFile() ? await realpath(file) : undefined;
-  const kind = as ?? detectDocument(text, real && hasRuleName(real) ? real : resolve(file));
+  const sidecar = real && (await sidecarOf(real));
+  const kind = as ?? detectDocument(text, real && hasRuleName(real) ? real : resolve(file), sidecar);
   if (text.trim() === '' && kind !== 'rules' && kind !== 'notes') invalid('it is empty.');
   if (!kind)
     invalid('it is data, but not a session, an export or an MCP memory file. To store it as it is, add --as text.');
@@ -66,7 +69,12 @@ export async function documentIn(
   const safe = kind === 'graph' ? { text, kinds: [] } : maskSecrets(text);
   const modifiedAt = real && info ? Math.min(Math.floor(info.mtimeMs), Date.now()) : undefined;
   const path = real ? pathOf(real, home.root) : `stdin-${keyOf([safe.text], 8)}`;
-  return { file, real, path, home, kind, text: safe.text, masked: safe.kinds, modifiedAt };
+  return { file, real, path, home, kind, text: safe.text, sidecar, masked: safe.kinds, modifiedAt };
+}
+
+async function sidecarOf(real: string): Promise<string | undefined> {
+  const path = sidecarsOf(real).find(existsSync);
+  return path && maskSecrets(decodeText(await readFile(path))).text;
 }
 
 /** Outside a repository, a mark of its folder keeps a file from being taken for another of the same name. */

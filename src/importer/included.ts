@@ -24,7 +24,7 @@ export async function withIncluded(documents: readonly DocumentFile[], run: Run)
   });
   for (const { document, tree, depth } of queue) {
     const leave = (written: string, why: string): void => run.report.note(document.file, `@${written} ${why}.`);
-    for (const written of importsIn(outlineOf(document.text)).filter(hasDocumentName)) {
+    for (const written of importsIn(outlineOf(document.text, document.path)).filter(hasDocumentName)) {
       const path = resolve(dirname(document.real as string), written.replace(/^~(?=\/)/, homedir()));
       const real = await realpath(path).catch(() => undefined);
       if (!real) leave(written, 'was left out: there is no such file');

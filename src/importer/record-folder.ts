@@ -4,8 +4,7 @@ import { iso } from '../core/view/present.ts';
 import { HithertoError } from '../shared/errors.ts';
 import { type DateOrder, findDate, isAmbiguous, orderShownBy } from '../sources/documents/dates.ts';
 import { hasDocumentName } from '../sources/documents/detect.ts';
-import { outlineOf } from '../sources/documents/markdown.ts';
-import { readRecord } from '../sources/documents/record.ts';
+import { readRecords, recordOutlineOf } from '../sources/documents/record.ts';
 import { type FiledRecord, recordsNamedIn } from '../sources/documents/record-links.ts';
 import { type DocumentFile, documentAt } from './document-file.ts';
 import type { Run } from './run.ts';
@@ -20,6 +19,8 @@ export interface Entry extends FiledRecord {
 
 export interface RecordFolder {
   readonly entries: readonly Entry[];
+  /** The files that hold several records, each with the sections that belong to none. */
+  readonly logs: ReadonlyMap<DocumentFile, readonly string[]>;
   readonly order?: DateOrder;
 }
 
@@ -30,22 +31,31 @@ export function wasAdopted({ record }: Entry): boolean {
 /** The records of one folder, with their neighbours on disk, so that a record reads the same alone as with the rest. */
 export async function folderOf(wanted: readonly DocumentFile[], run: Run): Promise<RecordFolder> {
   const documents = [...wanted, ...(await neighboursOf(wanted, run))];
+  const logs = new Map<DocumentFile, readonly string[]>();
   const entries = documents
-    .map((document, index): Entry => {
-      const record = readRecord(outlineOf(document.text), document.real ?? 'decision');
-      return { document, record, path: document.path, wanted: index < wanted.length, successors: new Set() };
+    .flatMap((document, index): Entry[] => {
+      const file = document.real ?? 'decision';
+      const { records, rest } = readRecords(recordOutlineOf(document.text, file, document.sidecar), file);
+      if (rest) logs.set(document, rest);
+      return records.map((record) => {
+        const path = record.key ? `${document.path}#${record.key}` : document.path;
+        return { document, record, path, wanted: index < wanted.length, successors: new Set() };
+      });
     })
     .sort((a, b) => (a.record.number ?? 0) - (b.record.number ?? 0) || (a.path < b.path ? -1 : 1));
 
   for (const entry of entries) {
     const { status, successors, predecessors } = entry.record;
-    const others = entries.filter((other) => other !== entry);
+    if (!successors && !predecessors) continue;
+    // A log numbers its entries by itself.
+    const logOf = ({ document }: Entry): DocumentFile | undefined => (logs.has(document) ? document : undefined);
+    const others = entries.filter((other) => other !== entry && logOf(other) === logOf(entry));
     if (status === 'superseded') for (const next of recordsNamedIn(successors, others)) entry.successors.add(next);
     // A proposal supersedes nothing yet.
     if (wasAdopted(entry)) for (const before of recordsNamedIn(predecessors, others)) before.successors.add(entry);
   }
   const dates = entries.flatMap(({ record }) => record.date ?? []);
-  return { entries, order: run.options.dateOrder ?? orderShownBy(dates) };
+  return { entries, logs, order: run.options.dateOrder ?? orderShownBy(dates) };
 }
 
 async function neighboursOf(wanted: readonly DocumentFile[], run: Run): Promise<DocumentFile[]> {

@@ -1,3 +1,5 @@
+import { monthsInEnglish } from './record-languages.ts';
+
 export const DATE_ORDERS = ['dmy', 'mdy'] as const;
 export type DateOrder = (typeof DATE_ORDERS)[number];
 
@@ -11,7 +13,7 @@ export interface WrittenDate {
 const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'];
 const MONTH =
   '(?<month>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)';
-const DAY = String.raw`(?<day>\d\d?)(?:st|nd|rd|th)?`;
+const DAY = String.raw`(?<day>\d\d?)(?:st|nd|rd|th|er|º)?`;
 const YEAR = String.raw`(?<year>(?:19|20)\d\d)`;
 const ANY_YEAR = String.raw`(?<year>(?:19|20)\d\d|\d\d(?!:))`;
 const GAP = '[-–‑/., ]{1,3}';
@@ -30,7 +32,9 @@ const FORMS = [
 
 /** The first date in a text. A month alone means its first day. */
 export function findDate(text: string): WrittenDate | undefined {
-  const [match] = FORMS.flatMap((form) => [form.exec(text.slice(0, 500))].filter((found) => found !== null)).sort(
+  if (!/\d/.test(text)) return undefined;
+  const english = monthsInEnglish(text.slice(0, 500));
+  const [match] = FORMS.flatMap((form) => [form.exec(english)].filter((found) => found !== null)).sort(
     (a, b) => a.index - b.index,
   );
   if (!match) return undefined;

@@ -1,8 +1,7 @@
-import { basename } from 'node:path';
+import { basename, dirname, extname, join } from 'node:path';
 import type { DocumentKind } from './document.ts';
 import { isGraph } from './graph.ts';
-import { outlineOf } from './markdown.ts';
-import { isRecord } from './record.ts';
+import { isRecord, recordOutlineOf } from './record.ts';
 
 const RULE_FILE =
   /^(?:(?:claude|agents?|gemini)(?:\.local|\.override)?\.md|\.?(?:cursor|windsurf|cline|roo)rules(?:\.md|\.txt)?|copilot-instructions\.md|.+\.instructions\.md|.+\.mdc)$/i;
@@ -10,7 +9,7 @@ const RULE_FOLDER = /\/(?:\.(?:cursor|windsurf|claude|roo|continue)\/rules|\.cli
 const RULE_OPENING =
   /^\s{0,20}# {1,4}(?:CLAUDE|AGENTS|GEMINI)\.md\b|^This file provides guidance to (?:Claude|Codex|Gemini|AI|coding agents)/;
 const NOTES_FOLDER = /\/projects\/[^/]+\/memory\/[^/]+\.md$/i;
-const PROSE_FILE = /\.(?:md|markdown|mdx|mdc|txt|text|rst|adoc)$/i;
+const PROSE_FILE = /\.(?:md|markdown|mdx|mdc|txt|text|rst|adoc|asciidoc)$/i;
 
 function slashed(path: string): string {
   return `/${path.replaceAll('\\', '/')}`;
@@ -31,13 +30,13 @@ export function isInNotesFolder(path: string): boolean {
 }
 
 /** Undefined for data that no reader knows. Only its name tells a rule file from other prose, unless it says so. */
-export function detectDocument(text: string, path: string): DocumentKind | undefined {
+export function detectDocument(text: string, path: string, sidecar?: string): DocumentKind | undefined {
   if (!hasDocumentName(path) && isGraph(text)) return 'graph';
   const isData = /\.(?:jsonl?|ndjson)$/i.test(path) || /^\s*(?:\{\s*["}]|\[\s*[{"\]])/.test(text.slice(0, 1000));
   if (isData && !hasDocumentName(path)) return undefined;
   if (isData && isGraph(text)) return 'graph';
   if (hasRuleName(path)) return 'rules';
-  const outline = outlineOf(text);
+  const outline = recordOutlineOf(text, path, sidecar);
   const { fields } = outline;
   const isNote =
     fields.has('name') &&
@@ -49,6 +48,15 @@ export function detectDocument(text: string, path: string): DocumentKind | undef
   const addressed =
     opening.some((line) => RULE_OPENING.test(line)) || fields.has('alwaysapply') || fields.has('applyto');
   return addressed ? 'rules' : 'text';
+}
+
+/** Where a proposal may keep its status and date, in place of front matter. */
+export function sidecarsOf(path: string): string[] {
+  const own = join(dirname(path), `${basename(path, extname(path))}.yaml`);
+  if (!/^readme\./i.test(basename(path))) return /^\d/.test(basename(path)) ? [own] : [];
+  return /\d-/.test(basename(dirname(path)))
+    ? ['kep.yaml', 'metadata.yaml'].map((name) => join(dirname(path), name))
+    : [];
 }
 
 /** The folder that a nested rule file is limited to, from its path in the repository. */

@@ -12,6 +12,8 @@ export interface DocumentFact {
   readonly kind: Kind;
   readonly reason?: string;
   readonly subject?: string;
+  /** The headings and lead-ins that a rule's text opens with. */
+  readonly context?: string;
 }
 
 /** What a reader makes of one version of a file. */

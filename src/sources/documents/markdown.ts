@@ -1,13 +1,22 @@
+import markdownIt, { type StateBlock, type Token } from 'markdown-it';
+import { asMarkdown } from './dialects.ts';
 import { frontMatterOf } from './front-matter.ts';
 import { partsOf, plain } from './text.ts';
 
 /** Short enough that a search hit is about one thing. */
 const SECTION_CHARACTERS = 6000;
+const HEADING_CHARACTERS = 500;
+const COLUMN_CHARACTERS = 100;
 
-export interface Line {
-  readonly text: string;
-  /** `fence` opens or closes a block of `code`. */
-  readonly type: 'prose' | 'code' | 'fence';
+export interface Block {
+  /** An `example` is what stands in a tag such as `<bad-example>`. */
+  readonly type: 'paragraph' | 'item' | 'row' | 'code' | 'example';
+  /** As written, since people nest lists by less than CommonMark asks for. */
+  readonly indent: number;
+  /** Without bullets, quote marks and comments. A row is one line, with its columns' names. */
+  readonly lines: readonly string[];
+  readonly checkbox?: 'open' | 'ticked';
+  readonly row?: { readonly columns: readonly string[]; readonly cells: readonly string[] };
 }
 
 /** A heading and what stands under it, up to the next heading of any level. */
@@ -15,65 +24,170 @@ export interface Part {
   /** 0 for what comes before the first heading. */
   readonly level: number;
   readonly heading: string;
-  /** Without comments. */
-  readonly lines: Line[];
-  readonly verbatim: string[];
+  readonly blocks: readonly Block[];
+  readonly verbatim: readonly string[];
+  /** False if only comments stand under the heading. */
+  readonly hasBody: boolean;
 }
 
 export interface Outline {
+  /** The front matter. */
   readonly fields: ReadonlyMap<string, string>;
   readonly parts: readonly Part[];
 }
 
-const FENCE = /^[ \t>]{0,40}(?:[-*+] )?(`{3,}(?=[^`]*$)|~{3,})/;
-const HEADING = /^ {0,3}(#{1,6}|={1,6})[ \t](.*)$/;
-const UNDERLINE = /^(?:={3,}|-{3,})$/;
+const BULLET = /^(?:[-*+]|\d{1,3}[.)])[ \t]+/;
+const FENCE = /^(?:[-*+] )?`{3,}[^`]*$/;
+const CHECKBOX = /^\[([ xX])\] /;
+const COMMENT = /(?<!`)<!--[\s\S]*?(?:-->|$)/g;
+const EXAMPLE =
+  /^<((?:[\w-]{1,30}[-_])?(?:examples?|templates?|anti[-_]?patterns?)|bad|good|wrong|incorrect)(?: [^<>]*)?>/i;
+/** Lines that say nothing: a lone tag, a link's definition, an admonition's mark, a hand-drawn rule. */
+const MARKUP = /^<\/?[\w-]+(?: [^<>]*)?>$|^<summary>|^\[[^\]]+\]: \S+$|^:::|^\[!\w+\]$|^[=_+:][-=*_|:+ ]*$/;
 
-export function outlineOf(text: string): Outline {
-  const all = text.split('\n');
-  const { fields, length } = frontMatterOf(all);
-  let part: Part = { level: 0, heading: '', lines: [], verbatim: all.slice(0, length) };
-  const parts = [part];
-  const begin = (level: number, heading: string, verbatim: string[]): void => {
-    part = { level, heading: plain(heading.slice(0, 500)).replace(/ #+$/, ''), lines: [], verbatim };
-    parts.push(part);
-  };
-  let [fence, inComment] = ['', false];
-  for (const raw of all.slice(length)) {
-    const mark: string | undefined = inComment ? undefined : FENCE.exec(raw)?.[1];
-    if (fence || mark) {
-      const closes: boolean = fence !== '' && mark?.startsWith(fence) === true && raw.trimEnd().endsWith(mark);
-      part.lines.push({ text: raw, type: closes || !fence ? 'fence' : 'code' });
-      part.verbatim.push(raw);
-      fence = closes ? '' : fence || (mark as string);
-      continue;
+// Only blocks are parsed. Agents read the Markdown inside tags, so CommonMark's HTML blocks give way to `skipMarkup`.
+const parser = markdownIt().disable(['inline', 'reference']);
+parser.block.ruler.at('html_block', skipMarkup, { alt: ['paragraph', 'blockquote'] });
+
+/** The structure of a document. Its path tells reStructuredText and AsciiDoc from Markdown. */
+export function outlineOf(text: string, path = ''): Outline {
+  const written = text.split('\n');
+  const { fields, length } = frontMatterOf(written);
+  const lines = asMarkdown(
+    written.map((line, index) => (index < length ? '' : line)),
+    path,
+  );
+  const drafts = [{ level: 0, heading: '', blocks: [] as Block[], hasBody: false, start: 0 }];
+  const tokens = parser.parse(lines.join('\n'), { unclosed: new Set() });
+  for (const [index, token] of tokens.entries()) {
+    const current = drafts.at(-1) as (typeof drafts)[number];
+    if (isHeading(token, tokens[index + 1], lines)) {
+      const heading = plain(withoutComments(tokens[index + 1]?.content ?? '').slice(0, HEADING_CHARACTERS));
+      drafts.push({ level: Number(token.tag[1]), heading, blocks: [], hasBody: false, start: token.map?.[0] ?? 0 });
+    } else if (token.nesting >= 0 && token.type !== 'inline' && token.type !== 'comment') {
+      current.hasBody = true;
+      const [blocks, last] = [blocksAt(tokens, index, lines), current.blocks.at(-1)];
+      if (last?.type === 'item' && blocks[0] && continuesItem(tokens, index, lines)) {
+        current.blocks.pop();
+        blocks[0] = { ...last, lines: [...last.lines, ...blocks[0].lines] };
+      }
+      for (const block of blocks) current.blocks.push(block);
     }
-    let line: string;
-    [line, inComment] = withoutComments(raw, inComment);
-    const heading = HEADING.exec(line);
-    if (heading) begin((heading[1] as string).length, heading[2] as string, []);
-    else if (UNDERLINE.test(line) && endsInLoneLine(part.lines)) {
-      begin(line.startsWith('=') ? 1 : 2, part.lines.pop()?.text ?? '', part.verbatim.splice(-1));
-    } else part.lines.push({ text: line, type: 'prose' });
-    part.verbatim.push(raw);
   }
+  const parts = drafts.map(({ start, ...part }, index) => ({
+    ...part,
+    verbatim: written.slice(start, drafts[index + 1]?.start),
+  }));
   return { fields, parts };
 }
 
-function endsInLoneLine(lines: readonly Line[]): boolean {
-  const [last, before] = [lines.at(-1), lines.at(-2)];
-  const isTitle = last?.type === 'prose' && /^[\p{L}\p{N}]/u.test(last.text) && !/[.!]$/.test(last.text);
-  return isTitle && !before?.text.trim();
+/** CommonMark takes any paragraph above `---` for a heading, where people mean a sentence and a dividing line. */
+function isHeading({ type, markup, level, map }: Token, inline: Token | undefined, source: readonly string[]): boolean {
+  if (type !== 'heading_open') return false;
+  if (markup.startsWith('#')) return /^ *#/.test(source[map?.[0] ?? 0] ?? '');
+  return level === 0 && /^[\p{L}\p{N}][^\n]*(?<![.!])$/u.test(inline?.content ?? '');
 }
 
-function withoutComments(line: string, open: boolean): [string, boolean] {
-  let [kept, inComment] = ['', open];
-  for (const piece of line.split(/((?<!`)<!--|-->)/)) {
-    if (piece === '<!--') inComment = true;
-    else if (piece === '-->' && inComment) inComment = false;
-    else if (!inComment) kept += piece;
+export function withoutComments(text: string): string {
+  return text.replace(COMMENT, '');
+}
+
+/** The blocks that open at a token. */
+function blocksAt(tokens: readonly Token[], index: number, source: readonly string[]): Block[] {
+  const { type, content, map } = tokens[index] as Token;
+  const [start = 0] = map ?? [];
+  const indent = indentOf(source[start] ?? '');
+  const code = (text: string): Block => ({ type: 'code', indent, lines: text.split('\n').map((line) => line.trim()) });
+  const indentAt = (offset: number): number => indentOf(source[start + offset] ?? '');
+  if (type === 'example') return [{ type, indent, lines: [] }];
+  if (type === 'table_open') return rowsAt(tokens, index);
+  if (type === 'fence') return [code(content.replace(/\n$/, ''))];
+  if (type === 'code_block') {
+    // A list or a fence that is indented for no reason is still one.
+    const isMarked = BULLET.test(content.trimStart()) || FENCE.test(content.trimStart());
+    return isMarked ? proseOf(content.split('\n'), false, indentAt) : content.trimEnd().split('\n\n').map(code);
   }
-  return [kept.trimEnd(), inComment];
+  if (type !== 'paragraph_open' && type !== 'heading_open') return [];
+  const lines = withoutComments(tokens[index + 1]?.content ?? '').split('\n');
+  return proseOf(lines, tokens[index - 1]?.type === 'list_item_open', indentAt);
+}
+
+/** A quote straight below an item, such as its reason, belongs to the item. */
+function continuesItem(tokens: readonly Token[], index: number, source: readonly string[]): boolean {
+  const above = source[(tokens[index]?.map?.[0] ?? 0) - 1] ?? '';
+  return (
+    tokens[index]?.type === 'paragraph_open' && tokens[index - 1]?.type === 'blockquote_open' && above.trim() !== ''
+  );
+}
+
+/** One of CommonMark's paragraphs, split where a person sees an item, a fence, or a bold line after a list. */
+function proseOf(lines: readonly string[], isItem: boolean, indentAt: (offset: number) => number): Block[] {
+  const blocks: (Block & { lines: string[] })[] = [];
+  let inFence = false;
+  for (const [offset, line] of lines.entries()) {
+    const [text, open, indent] = [line.trim(), blocks.at(-1), indentAt(offset)];
+    if (text === '') continue;
+    if (FENCE.test(text)) {
+      inFence = !inFence;
+      if (inFence) blocks.push({ type: 'code', indent, lines: [] });
+    } else if (inFence) open?.lines.push(text);
+    else if ((isItem && !open) || BULLET.test(text)) {
+      const words = isItem && !open ? text : text.replace(BULLET, '');
+      const mark = CHECKBOX.exec(words)?.[1];
+      const checkbox = mark === undefined ? undefined : mark === ' ' ? 'open' : 'ticked';
+      blocks.push({ type: 'item', indent, lines: [words.replace(CHECKBOX, '')], checkbox });
+    } else if (!open || open.type === 'code' || (open.type === 'item' && indent === 0 && text.startsWith('**'))) {
+      blocks.push({ type: 'paragraph', indent, lines: [text] });
+    } else open.lines.push(text);
+  }
+  return blocks;
+}
+
+function indentOf(line: string): number {
+  return /^[ \t]*/.exec(line.replace(/^ {0,3}(?:> ?){1,5}/, ''))?.[0].replaceAll('\t', '    ').length ?? 0;
+}
+
+function rowsAt(tokens: readonly Token[], start: number): Block[] {
+  const rows: string[][] = [];
+  for (let index = start; index < tokens.length && tokens[index]?.type !== 'table_close'; index++) {
+    const { type, content } = tokens[index] as Token;
+    if (type === 'tr_open') rows.push([]);
+    if (type === 'inline') rows.at(-1)?.push(withoutComments(content).trim());
+  }
+  const columns = (rows[0] ?? []).map((name) => name.slice(0, COLUMN_CHARACTERS));
+  return rows.slice(1).map((cells) => {
+    const named = cells.flatMap((cell, index) => (cell ? [columns[index], cell].filter(Boolean).join(': ') : []));
+    return { type: 'row', indent: 0, lines: [named.join('; ')], row: { columns, cells } };
+  });
+}
+
+/** A block rule for markdown-it. It takes a comment or an example whole, and other markup a line at a time. */
+function skipMarkup(state: StateBlock, start: number, end: number, isProbe: boolean): boolean {
+  const lineAt = (line: number): string => state.src.slice(state.bMarks[line], state.eMarks[line]).trim();
+  const first = lineAt(start);
+  const example = EXAMPLE.exec(first)?.[1];
+  const isComment = first.startsWith('<!--') && withoutComments(first).trim() === '';
+  if (!example && !isComment && !MARKUP.test(first)) return false;
+  if (isProbe) return true;
+
+  const closing = isComment ? '-->' : example && `</${example}>`;
+  // An example that is never closed ends with its paragraph. Remembering that saves a search for each later one.
+  const unclosed = state.env.unclosed as Set<string>;
+  if (closing && !unclosed.has(closing) && !state.src.includes(closing, state.bMarks[start])) unclosed.add(closing);
+  const endsAt = (line: number): boolean =>
+    !closing || (example && unclosed.has(closing) ? state.isEmpty(line + 1) : lineAt(line).includes(closing));
+  let last = start;
+  while (last + 1 < end && !endsAt(last)) last++;
+  state.line = last + 1;
+  state.push(isComment ? 'comment' : example ? 'example' : 'markup', '', 0).map = [start, state.line];
+  return true;
+}
+
+/** A part with the parts under it. */
+export function withSubparts(parts: readonly Part[], top: Part, start = parts.indexOf(top)): Part[] {
+  let end = start + 1;
+  while (end < parts.length && (parts[end] as Part).level > top.level) end++;
+  return parts.slice(start, end);
 }
 
 export interface Sections {
@@ -90,7 +204,7 @@ export function sectionsOf({ parts }: Outline): Sections {
   for (const part of parts) {
     const first = sections.length;
     carried += `${part.verbatim.join('\n')}\n`;
-    if (part === parts.at(-1) || part.lines.some(({ text }) => text.trim() !== '')) {
+    if (part === parts.at(-1) || part.hasBody) {
       for (const text of partsOf(carried.trim(), SECTION_CHARACTERS)) if (text.trim()) sections.push(text.trim());
       carried = '';
     }

@@ -1,54 +1,187 @@
-import { blocksOf } from './blocks.ts';
-import type { Content } from './document.ts';
-import { type Outline, type Part, sectionsOf } from './markdown.ts';
-import { nameOf } from './record-fields.ts';
+import type { Content, DocumentFact } from './document.ts';
+import { type Block, type Outline, type Part, sectionsOf, withSubparts } from './markdown.ts';
+import type { Fields } from './record-fields.ts';
+import { nameOf, statusInEnglish } from './record-languages.ts';
 import { plain, shortened } from './text.ts';
 
 const DECISION_CHARACTERS = 600;
 const REASON_CHARACTERS = 400;
+const OPTION_CHARACTERS = 150;
 
 export const DECISION =
-  /^(?:the|our|final|proposed)?(?:decisions?(?:outcome|made|summary|andrationale)?|chosen(?:option|solution)|resolution)$/;
-const FALLBACK = /^(?:outcome|solution|conclusion|summary|tldr)$|propos(?:al|ed)/;
+  /^(?:the|our|final|proposed|theexisting)?(?:decisions?(?:outcome|made|summary|andrationale)?|chosen(?:option|solution)|resolution)$/;
+/** One of several decisions in a record, with its own title. */
+export const TITLED_DECISION = /^(?:\d+\. )?decision(?: #?\d+)?(?: ?[:–—] ?| - )(?=\S)/i;
+const FALLBACK = /^(?:outcome|solution|conclusion|summary|tldr|what|abstract)$|propos(?:al|ed)/;
 const RATIONALE = /^(?:rationale|reasons?|reasoning|justification|why)$/;
 export const CONTEXT = /^(?:context|background|problem|motivation|issue)/;
 
-/** A record as one fact: its title and the opening of its decision, with the reason that it gives. */
-export function contentOf(outline: Outline, title: string, inline: string | undefined): Content {
+/** A title that is a decision by itself, unlike "Logging" or "Which database?". */
+const STATES_DECISION =
+  /^(?:we|use|adopt|add|allow|avoid|build|deploy|do not|don't|drop|host|introduce|keep|make|migrate|move|prefer|remove|replace|require|run|split|standardi[sz]e|stop|store|switch|write) [^?]*$/i;
+/** "In the context of X, facing Y, we decided for Z, to achieve..." */
+const Y_STATEMENT = /^\W*in the context of\b.{1,1500}?\bwe (?:have )?(?:decided|chose)\b/i;
+const REJECTED =
+  /(?:^\W*|[([:–—-] ?\W*)(?:rejected|declined|discarded|dismissed|not (?:chosen|selected))(?:\W*$|[:)\],]| (?:option|alternative))|❌/i;
+const CHOSEN = /(?:^\W*|[([:–—-] ?\W*)(?:chosen|selected|accepted|adopted)(?:\W*$|[:)\],]| option)|✅/i;
+/** In prose, only a mark at the start or in brackets counts: a decision may well speak of what is rejected. */
+const REJECTED_PROSE =
+  /^\W*(?:rejected|discarded|not chosen)(?: options?| alternatives?)?\W*(?::|$)|^[^.]{0,150}(?:\((?:rejected|discarded|not chosen)\b|[:–—-] rejected\b)/i;
+const ALTERNATIVES = /^(?:\w+ )?(?:alternatives?|options)(?: considered)?:?$|^considered\b|^why not\b|^pros and cons/i;
+const OPTION = /\b(?:option|alternative|solution|approach|opção|opción|variante) ?#?(\d{1,2}|[A-H])\b/i;
+
+/** A record's decision as a fact: its title and the opening of what was decided, with the reason that it gives. */
+export function contentOf(outline: Outline, title: string, fields: Fields): Required<Omit<Content, 'leftOut'>> {
   const { parts } = outline;
   const { sections, sectionOf } = sectionsOf(outline);
-  const named = (pattern: RegExp): Part | undefined => parts.find((part) => pattern.test(nameOf(part)));
-  const part = named(DECISION) ?? (inline ? undefined : named(FALLBACK));
-  const decision = part
-    ? proseUnder(parts, part, DECISION_CHARACTERS)
-    : shortened(plain(inline ?? ''), DECISION_CHARACTERS);
-  const because = /\bbecause:? (?!of )(.+)/.exec(decision)?.[1];
-  const reason =
-    proseUnder(parts, named(RATIONALE), REASON_CHARACTERS) ||
-    because ||
-    proseUnder(parts, named(CONTEXT), REASON_CHARACTERS);
-  const text = decision ? `${title.replace(/[.:]$/, '')}: ${decision}` : title;
-  const section = sectionOf(part ?? (parts[0] as Part));
-  const facts =
-    sections.length > 0 && text.trim()
-      ? [{ text, section, kind: 'decision' as const, reason: reason || undefined }]
-      : [];
-  return { sections, facts };
+  const named = (pattern: RegExp): Part | undefined => parts.find(({ heading }) => pattern.test(nameOf(heading)));
+  const inline = (...names: string[]): string => plain(names.map((name) => fields.get(name)).find(Boolean) ?? '');
+  const rationale = proseUnder(parts, named(RATIONALE), REASON_CHARACTERS) || inline('rationale', 'reason', 'why');
+  const context = proseUnder(parts, named(CONTEXT), REASON_CHARACTERS) || inline('context');
+
+  const facts = decisionsIn(parts, named, inline('decision')).map(({ part, words }): DocumentFact => {
+    const decision = withOptionNamed(words, parts);
+    const because = /\bbecause:? (?!of )(.+)/.exec(decision)?.[1];
+    const reason = shortened(rationale || because || context, REASON_CHARACTERS) || undefined;
+    const opening = title.replace(/[.:]$/, '');
+    const text =
+      opening === '' || decision.startsWith(`${opening}.`) || decision === opening
+        ? decision
+        : `${opening}: ${decision}`;
+    return { text, section: sectionOf(part), kind: 'decision', reason };
+  });
+  if (facts.length === 0 && STATES_DECISION.test(title)) {
+    facts.push({
+      text: title,
+      section: 0,
+      kind: 'decision',
+      reason: shortened(rationale || context, REASON_CHARACTERS) || undefined,
+    });
+  }
+  return { sections, facts: sections.length > 0 ? facts : [] };
+}
+
+interface Decision {
+  readonly part: Part;
+  readonly words: string;
+}
+
+/** Each place where records put their decision, the surest first. */
+function decisionsIn(parts: readonly Part[], named: (pattern: RegExp) => Part | undefined, inline: string): Decision[] {
+  const under = (part: Part | undefined): Decision[] => {
+    const words = proseUnder(parts, part, DECISION_CHARACTERS);
+    return part && words ? [{ part, words }] : [];
+  };
+  const titled = (): Decision[] =>
+    parts
+      .filter(({ heading, level }) => level > 1 && TITLED_DECISION.test(heading))
+      .map((part) => {
+        const words = [part.heading.replace(TITLED_DECISION, ''), ...under(part).map(({ words }) => words)];
+        return { part, words: words.join(': ') };
+      });
+  const labelled = (): Decision[] =>
+    inline && !named(DECISION) ? [{ part: parts[0] as Part, words: shortened(inline, DECISION_CHARACTERS) }] : [];
+  const chosenOption = (): Decision[] => {
+    const options = named(/^(?:considered)?(?:options|alternatives)/);
+    const isMarked = options && withSubparts(parts, options).some(({ heading }) => CHOSEN.test(heading));
+    return isMarked ? under(options) : [];
+  };
+  const ways = [
+    () => under(named(DECISION)),
+    titled,
+    labelled,
+    () => yStatementsIn(parts),
+    () => under(named(FALLBACK)),
+    chosenOption,
+  ];
+  for (const way of ways) {
+    const found = way();
+    if (found.length > 0) return found;
+  }
+  return [];
+}
+
+/** Each is one sentence, though often set out as a list or in several paragraphs. */
+export function yStatementsIn(parts: readonly Part[]): Decision[] {
+  return parts.flatMap((part) =>
+    part.blocks.flatMap((block, index) => {
+      if (block.type === 'code' || !/^\W*in the context of\b/i.test(block.lines[0] ?? '')) return [];
+      const pieces = part.blocks.slice(index, index + 8).map(({ lines }) => plain(lines.join(' ')));
+      const last = pieces.findIndex((piece) => piece.endsWith('.'));
+      const words = pieces.slice(0, last < 0 ? undefined : last + 1).join(' ');
+      return Y_STATEMENT.test(words) ? [{ part, words: shortened(words, 2 * DECISION_CHARACTERS) }] : [];
+    }),
+  );
 }
 
 /** The opening of a section on one line. It goes on into subsections only if it says too little itself. */
 function proseUnder(parts: readonly Part[], top: Part | undefined, limit: number): string {
   if (!top) return '';
-  let text = '';
-  for (const part of parts.slice(parts.indexOf(top))) {
-    const isEnough = text !== '' && !text.endsWith(':');
-    if (part !== top && (part.level <= top.level || isEnough)) break;
-    for (const { type, lines } of blocksOf(part.lines)) {
-      if (text.length > limit) break;
-      const words =
-        type !== 'code' ? plain(lines.join(' ')) : lines.length === 1 && text.endsWith(':') ? `\`${lines[0]}\`` : '';
-      if (words) text += text === '' ? words : `${/(?:[.:;,!?]|because)$/.test(text) ? '' : ';'} ${words}`;
-    }
+  const [, ...below] = withSubparts(parts, top);
+  const marked = (pattern: RegExp, { heading }: Part): boolean => pattern.test(statusInEnglish(heading));
+  const chosen = below.find((part) => marked(CHOSEN, part) && !marked(REJECTED, part));
+  let text = proseOf(top.blocks, '', limit);
+  if (chosen && (text === '' || text.endsWith(':') || below.some((part) => marked(REJECTED, part)))) {
+    return shortened(proseOf(chosen.blocks, `${text} ${chosen.heading}:`.trim(), limit), limit).replace(/:$/, '');
+  }
+  // Of several options with none marked as chosen, the first is no likelier than the rest.
+  const hasOptions = below.filter((part) => OPTION.test(part.heading) && !marked(REJECTED, part)).length > 1;
+  let skipBelow = Number.POSITIVE_INFINITY;
+  for (const part of below) {
+    if (text !== '' && !text.endsWith(':')) break;
+    if (part.level > skipBelow) continue;
+    const isNotDecided =
+      marked(REJECTED, part) || ALTERNATIVES.test(part.heading) || (hasOptions && OPTION.test(part.heading));
+    skipBelow = isNotDecided ? part.level : Number.POSITIVE_INFINITY;
+    if (!isNotDecided) text = proseOf(part.blocks, text, limit);
   }
   return shortened(text, limit);
+}
+
+/** Adds blocks to a text, without the options that they mark as rejected. */
+function proseOf(blocks: readonly Block[], opening: string, limit: number): string {
+  let text = opening;
+  /** Set below a line such as "Rejected:", to the indent beyond which its items lie. */
+  let rejectedBeyond: number | undefined;
+  for (const { type, lines, indent, checkbox } of blocks) {
+    if (text.length > limit) break;
+    if (type === 'item' && rejectedBeyond !== undefined && indent > rejectedBeyond) continue;
+    const isCommand = lines.length === 1 && text.endsWith(':');
+    const words = type !== 'code' ? plain(lines.join(' ')) : isCommand ? `\`${lines[0]}\`` : '';
+    const isRejected =
+      REJECTED_PROSE.test(statusInEnglish(words.slice(0, 2 * OPTION_CHARACTERS))) || ALTERNATIVES.test(words);
+    rejectedBeyond = isRejected ? (type === 'item' ? indent : -1) : undefined;
+    const isUnticked = checkbox === 'open' && blocks.some((other) => other.checkbox === 'ticked');
+    if (words && !isRejected && !isUnticked) text = joined(text, words);
+  }
+  return text;
+}
+
+function joined(text: string, words: string): string {
+  return text === '' ? words : `${text}${/(?:[.:;,!?]|because)$/.test(text) ? '' : ';'} ${words}`;
+}
+
+/** "Option 2" means nothing away from its record, so the option's name is put after it. */
+function withOptionNamed(decision: string, parts: readonly Part[]): string {
+  const [mention = '', key = ''] = OPTION.exec(decision) ?? [];
+  const rest = decision.slice(decision.indexOf(mention) + mention.length);
+  if (!mention || /^[a-h]$/.test(key) || /^["”*_]*(?: ?[:(–—]| - )/.test(rest)) return decision;
+  const name = shortened(optionName(key, parts)?.replace(/\.$/, '') ?? '', OPTION_CHARACTERS);
+  return name && !decision.includes(name) ? decision.replace(mention, () => `${mention} (${name})`) : decision;
+}
+
+function optionName(key: string, parts: readonly Part[]): string | undefined {
+  const lists = parts.filter(
+    ({ heading }) => /option|alternativ|solutions/.test(nameOf(heading)) && !OPTION.test(heading),
+  );
+  const titles = parts.flatMap(({ heading, blocks }) => [heading, ...blocks.map(({ lines }) => plain(lines[0] ?? ''))]);
+  const labelled = new RegExp(`^\\W*(?:${OPTION.source.replace(/\(\\d.*/, '')})${key}(?: ?[:.)–—]| -) ?(.+)`, 'i');
+  const byLabel = titles.map((text) => labelled.exec(text)?.[1]).find(Boolean);
+  const untitled = parts.find(({ heading }) => OPTION.exec(heading)?.[0] === heading && heading.endsWith(` ${key}`));
+  if (byLabel || untitled || !lists[0]) return byLabel ?? (untitled && proseOf(untitled.blocks, '', OPTION_CHARACTERS));
+  const items = lists[0].blocks.filter(({ type, indent }) => type === 'item' && indent === 0);
+  const subsections = withSubparts(parts, lists[0]).filter(({ level }) => level === (lists[0] as Part).level + 1);
+  const options =
+    items.length > 0 ? items.map(({ lines }) => plain(lines.join(' '))) : subsections.map(({ heading }) => heading);
+  return options[/\d/.test(key) ? Number(key) - 1 : 'ABCDEFGH'.indexOf(key)]?.replace(/^\w[.)] /, '');
 }

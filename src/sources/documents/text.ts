@@ -1,20 +1,20 @@
+import { isUtf8 } from 'node:buffer';
 import { TextDecoder } from 'node:util';
 import { HithertoError } from '../../shared/errors.ts';
+import { encodingOf } from '../lines.ts';
 
 export const MAX_DOCUMENT_BYTES = 16 * 1024 * 1024;
 
-const SAMPLE = 2000;
 /** What text that was copied from a terminal carries. */
 const COLOUR_CODE = /\p{Cc}(?<![\t\n])\[[\d;]{0,20}m/gu;
 
-/** Windows-1252's letters at 0x80 to 0x9f, which some Node versions decode as control characters. */
-const WINDOWS_EXTRAS = '€ ‚ƒ„…†‡ˆ‰Š‹Œ Ž  ‘’“”•–—˜™š›œ žŸ';
-
-/** A file's text with LF line ends and plain spaces, from UTF-8, UTF-16 or Windows-1252. */
+/** A file's text with LF line ends and plain spaces. It must be UTF-8, or UTF-16 with a byte order mark. */
 export function decodeText(bytes: Uint8Array): string {
-  const text = decode(bytes);
-  if (text.includes('\0')) {
-    throw new HithertoError('invalid', 'it is not a text file. Save it as Markdown or plain text.');
+  const text = new TextDecoder(encodingOf(bytes)).decode(bytes);
+  if (text.includes('\0')) refuse('it is not a text file. Save it as Markdown or plain text, in UTF-8.');
+  if (encodingOf(bytes) === 'utf-8' && !isUtf8(bytes)) {
+    const line = text.slice(0, text.indexOf('\uFFFD')).split(/\r\n?|\n/).length;
+    refuse(`line ${line} is not UTF-8, so its letters would be garbled. Save the file as UTF-8.`);
   }
   return text
     .replace(/\r\n?/g, '\n')
@@ -25,24 +25,8 @@ export function decodeText(bytes: Uint8Array): string {
     .normalize('NFC');
 }
 
-function decode(bytes: Uint8Array): string {
-  const wide = wideEncodingOf(bytes);
-  if (wide) return new TextDecoder(wide).decode(bytes);
-  const text = new TextDecoder().decode(bytes);
-  // One damaged byte in a UTF-8 file must not garble its other letters.
-  if (!text.includes('\uFFFD') || /[\u0080-\uFFFC]/.test(text)) return text;
-  return Buffer.from(bytes)
-    .toString('latin1')
-    .replace(/[\u0080-\u009f]/g, (letter) => WINDOWS_EXTRAS.charAt(letter.charCodeAt(0) - 0x80));
-}
-
-function wideEncodingOf(bytes: Uint8Array): string | undefined {
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return 'utf-16le';
-  if (bytes[0] === 0xfe && bytes[1] === 0xff) return 'utf-16be';
-  const sample = bytes.subarray(0, SAMPLE);
-  const zeros = (parity: number): number => sample.filter((byte, index) => byte === 0 && index % 2 === parity).length;
-  if (zeros(1) > sample.length / 3 && zeros(0) === 0) return 'utf-16le';
-  return zeros(0) > sample.length / 3 && zeros(1) === 0 ? 'utf-16be' : undefined;
+function refuse(message: string): never {
+  throw new HithertoError('invalid', message);
 }
 
 /** A text in parts of at most `limit` characters, cut at a paragraph, a line or a space where there is one. */

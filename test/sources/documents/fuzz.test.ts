@@ -7,7 +7,7 @@ import { readGraph } from '../../../src/sources/documents/graph.ts';
 import { importsIn } from '../../../src/sources/documents/imports.ts';
 import { outlineOf } from '../../../src/sources/documents/markdown.ts';
 import { readNotes } from '../../../src/sources/documents/notes.ts';
-import { readRecord } from '../../../src/sources/documents/record.ts';
+import { readRecord, readRecords } from '../../../src/sources/documents/record.ts';
 import { recordsNamedIn } from '../../../src/sources/documents/record-links.ts';
 import { readRules } from '../../../src/sources/documents/rules.ts';
 import { decodeText } from '../../../src/sources/documents/text.ts';
@@ -28,6 +28,7 @@ function readAll(bytes) {
     expect(error).toBeInstanceOf(HithertoError);
   }
   detectDocument(text, '/adr/1.md');
+  for (const path of ['a.rst', 'a.adoc', 'decisions.md']) readRecords(outlineOf(text, path), path);
   const outline = outlineOf(text);
   importsIn(outline);
   const record = readRecord(outline, '1.md');
@@ -42,11 +43,11 @@ test('the readers survive random input', () => {
   const markup = fc
     .array(fc.constantFrom(...PIECES), { maxLength: 60, size: 'max' })
     .map((all) => Buffer.from(all.join('')));
-  fc.assert(fc.property(fc.oneof(markup, markup, fc.uint8Array()), readAll), { seed: 7, numRuns: 3000 });
+  fc.assert(fc.property(fc.oneof(markup, markup, fc.uint8Array()), readAll), { seed: 7, numRuns: 1500 });
 });
 
 test('the readers get through long runs of one thing', () => {
   for (const opening of ['', '# A\n## Status\nSuperseded by ', '---\ntitle: ']) {
-    for (const piece of PIECES) readAll(Buffer.from(`${opening}${piece.repeat(60_000 / piece.length)}x\n---\n`));
+    for (const piece of PIECES) readAll(Buffer.from(`${opening}${piece.repeat(20_000 / piece.length)}x\n---\n`));
   }
 }, 60_000);

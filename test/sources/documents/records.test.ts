@@ -42,7 +42,27 @@ test.each([
   ['Not accepted', 'rejected'],
   ['Proposed. To be accepted in May.', 'proposed'],
   ['- [x] Draft\n- [ ] Accepted', 'proposed'],
-  ['{proposed | rejected | accepted | superseded by ADR-0123}', 'proposed'],
+  ['{proposed | rejected | accepted | superseded by ADR-0123}', 'unknown'],
+  ['Proposed | **Accepted** | Deprecated', 'accepted'],
+  ['Accepted / **Rejected**', 'rejected'],
+  ['- Proposed\n- Accepted\n- Rejected', 'unknown'],
+  ['Accepted | Superseded by ADR 9', 'superseded'],
+  ['Accepted. To be superseded by ADR 9 once the gauges arrive.', 'accepted'],
+  ['Accepted\n\nSuperseded by ADR 9 if the trial succeeds', 'accepted'],
+  ['Accepted. The cron job is replaced by 2 workers.', 'accepted'],
+  ['Accepted. Buoy 4 is moved and not\nsuperseded by buoy 9.', 'accepted'],
+  ['Accepted\n\nOpen questions are listed below.', 'accepted'],
+  ['To be approved', 'unknown'],
+  ['', 'unknown'],
+  ['![](https://img.example.com/badge/status-rejected-red)', 'rejected'],
+  ['Angenommen', 'accepted'],
+  ['Nicht akzeptiert', 'rejected'],
+  ['Ersetzt durch ADR-9', 'superseded'],
+  ['Akzeptiert. Ersetzt ADR-2', 'accepted'],
+  ['Remplacée par l’ADR 9', 'superseded'],
+  ['Proposé', 'proposed'],
+  ['Aceita', 'accepted'],
+  ['Rejeitado', 'rejected'],
   ['Simmering', 'unknown'],
 ])('the status %j is %s', (status, expected) => {
   expect(withStatus(status).status).toBe(expected);
@@ -87,8 +107,8 @@ test('text reads the same however it was saved', () => {
     Buffer.from(`\uFEFF${text}`, 'utf16le'),
     Buffer.from(`\uFEFF${text}`, 'utf16le').swap16(),
     Buffer.from(`\x1b[32m${text}\x1b[0m`),
-    Buffer.from('# Caf\xe9\r\x93tides\x94\r', 'latin1'),
   ];
   expect(saved.map(decodeText)).toEqual(saved.map(() => text));
+  expect(() => decodeText(Buffer.from('Tides\r\nCaf\xe9', 'latin1'))).toThrow(/line 2 is not UTF-8/);
   expect(() => decodeText(Buffer.from([0x89, 0x50, 0, 0, 0, 1]))).toThrow(/not a text file/);
 });

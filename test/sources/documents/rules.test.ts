@@ -82,3 +82,69 @@ test('a memory graph gives facts about its entities, and names damaged lines', (
   ]);
   expect(damage).toEqual([{ line: 2, problem: 'the record is cut off' }]);
 });
+
+test.each([
+  ['1 example', ['<bad-example>', '## Depth', '', '- Use feet.', '</bad-example>']],
+  ['1 example', ['<example type="invalid">Use feet.</example>']],
+  ['1 example', ['<example>', 'Use feet.']],
+  ['1 example', ['**Bad example:**', '- Use feet.']],
+  ['2 withdrawn rules', ['## Old rules', '- Use feet.', '### Charts', '- Use fathoms.']],
+  ['1 withdrawn rule', ['## Units (deprecated)', '- Use feet.']],
+  ['1 withdrawn rule', ['## ~~Units~~', '- Use feet.']],
+  ['2 withdrawn rules', ['## Units', 'These rules no longer apply.', '', '- Use feet.']],
+  ['1 withdrawn rule', ['- ~~Use feet.~~ (dropped in May)']],
+  ['2 to-do items', ['## Tasks', '- [ ] Add fathoms', '- [x] Add feet']],
+  ['1 to-do item', ['## Roadmap', '- Add fathoms']],
+  ['2 template lines', ['## PR template', '[Describe the change]', '- [ ] Tested']],
+])('%s is left out of %j', (leftOut, lines) => {
+  const read = readRules(outlineOf([...lines, '', '## Depth', '- Use metres.'].join('\n')));
+  expect(read).toMatchObject({ facts: [{ text: 'Depth: Use metres.' }], leftOut: [leftOut] });
+});
+
+test.each([
+  [['## Deprecated APIs', '- Never call `feet()`.'], ['Deprecated APIs: Never call `feet()`.']],
+  [['## Before a release', '- [ ] Run the tests'], ['Before a release: Run the tests']],
+  [['- Methods: [get, post]'], ['Methods: [get, post]']],
+  [['<rules>', '- Use metres.', '</rules>'], ['Use metres.']],
+  [
+    ['Use metres.', '---', '• Round down'],
+    ['Use metres.', 'Round down'],
+  ],
+  [['Units:', '', '      - Metres'], ['Units: Metres']],
+  [['- Use metres.', '> Charts do.'], ['Use metres. Charts do.']],
+  [['- Run it:', '        ```sh', '        make', '        ```'], ['Run it: `make`']],
+  [['**Radar**', 'Poll each minute.'], ['Radar: Poll each minute.']],
+  [
+    ['**Radar**', '- Exact', '**Floats**', '- Cheap'],
+    ['Radar: Exact', 'Floats: Cheap'],
+  ],
+  [
+    ['**Radar** (`radar.go`)', '- Exact', '', '**Floats** - the default', '- Cheap', '', 'Log both.'],
+    ['Radar (`radar.go`)', 'Radar: Exact', 'Floats - the default', 'Floats: Cheap', 'Log both.'],
+  ],
+  [
+    ['**Note**: Tides vary.', '- Use metres.'],
+    ['Note: Tides vary.', 'Use metres.'],
+  ],
+])('%j gives %j', (lines, rules) => expect(rulesIn(lines)).toEqual(rules));
+
+const ENTITY = { name: 'api', entityType: 'service', observations: ['Listens on 8080'] };
+const RELATION = { from: 'api', to: 'Valkey', relationType: 'uses' };
+
+test.each([
+  [
+    'an array',
+    [
+      { type: 'entity', ...ENTITY },
+      { type: 'relation', ...RELATION },
+    ],
+  ],
+  ['the reply of read_graph', { entities: [ENTITY], relations: [RELATION] }],
+])('a memory graph is read as %s', (_, graph) => {
+  for (const text of [JSON.stringify(graph), JSON.stringify(graph, null, 2)]) {
+    expect(detectDocument(text, '/r/memory.json')).toBe('graph');
+    const facts = [{ text: 'api (service): Listens on 8080' }, { text: 'api uses Valkey' }];
+    expect(readGraph(text)).toMatchObject({ facts, damage: [] });
+    expect(readGraph(text.slice(0, text.indexOf('Valkey')))).toMatchObject({ facts: [facts[0]], damage: [{}] });
+  }
+});
