@@ -1,6 +1,8 @@
+import { Readable } from 'node:stream';
 import { expect, test } from 'vitest';
 import { parseArguments } from '../../src/core/call/arguments.ts';
 import { callerFor, LOCAL_USER } from '../../src/core/call/caller.ts';
+import { readJson } from '../../src/server/body.ts';
 import { createLogger } from '../../src/server/log.ts';
 import { Monitor } from '../../src/server/monitor.ts';
 import { OPERATIONS } from '../../src/service/registry.ts';
@@ -28,4 +30,13 @@ test('too many items or unknown keys are refused by their count, before a write 
     expect(() => parseArguments(input, given)).toThrow(message);
     await expect(monitor.run('ingest_session', given, callerFor(LOCAL_USER))).rejects.toThrow(message);
   }
+});
+
+test("one object's keys are counted before the body is parsed", async () => {
+  const read = (text) => readJson(Object.assign(Readable.from([Buffer.from(text)]), { headers: {} }));
+  await expect(read(`{${'"k":{"a":1},'.repeat(10_001)} never closed`)).rejects.toThrow(
+    /too many keys: the limit is 10000/,
+  );
+  const spread = [...Array(20_000).fill({ k: 1 }), ':'.repeat(20_000)];
+  expect(await read(JSON.stringify(spread))).toEqual(spread);
 });
