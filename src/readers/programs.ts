@@ -78,7 +78,16 @@ function codex(model: string | undefined): Program {
         // No flag removes every tool, so the sandbox stays on.
         const args = ['exec', '--ephemeral', '--ignore-user-config', '--ignore-rules', '--skip-git-repo-check'];
         args.push('--sandbox', 'read-only', ...CODEX_FEATURES.split(' ').flatMap((name) => ['--disable', name]));
-        args.push('-c', 'web_search="disabled"', '--output-schema', schemaFile, '-o', replyFile);
+        args.push(
+          '-c',
+          'web_search="disabled"',
+          '-c',
+          'agents.enabled=false',
+          '--output-schema',
+          schemaFile,
+          '-o',
+          replyFile,
+        );
         const ended = await run('codex', [...args, ...(model ? ['--model', model] : []), '-'], prompt, folder, signal);
         // Codex echoes the prompt to stderr, and a transcript may well speak of quotas.
         const errors = ended.stderr.split('\n').filter((line) => /^error\b/i.test(line));

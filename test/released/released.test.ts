@@ -6,6 +6,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { startNeo4j } from '../../scripts/neo4j-server.mjs';
 import { NEO4J } from '../support/neo4j.ts';
 import { cli, serve } from '../support/processes.ts';
+import { read } from '../support/reader.ts';
 import { scratch } from '../support/scratch.ts';
 import { loadGraph } from './graph.mjs';
 import { answersFrom, STATEMENTS } from './history.mjs';
@@ -31,6 +32,9 @@ describe.each(readdirSync(RELEASES))('release %s', (release) => {
       const { fact } = await call('remember', statement);
       expect(answers.facts[0].join(), statement.text).toContain(fact.id);
     }
+    // Its turns wait for a reader, whose reply replaces what its rules guessed from them.
+    const zod = { text: 'Input is checked with Zod.', decided: 'use Zod for all input checks' };
+    expect(await read({ call }, [zod])).toMatchObject({ withdrawn: 1, facts: [{ authors: ['kim'] }] });
     await server.stop();
   }
 
