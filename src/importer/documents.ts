@@ -38,7 +38,7 @@ async function importRules(document: DocumentFile, run: Run): Promise<void> {
   const { gitHistory = false } = run.options;
   const sender = new Sender(document, run);
   const folder = document.home.root ? folderRuledBy(document.path) : undefined;
-  const rulesIn = (text: string): Content => readRules(outlineOf(text), folder);
+  const rulesIn = (text: string): Content => readRules(outlineOf(text, document.path), folder);
   const commits = await historyOf(document);
   const dating = await datingOf(document, commits);
   if (gitHistory) {
@@ -63,10 +63,10 @@ async function importAsItStands(document: DocumentFile, run: Run): Promise<void>
     await sender.send(content, { ...dating, partial: damage.length > 0 });
     sender.finish('MCP memory');
   } else if (kind === 'notes') {
-    await sender.send(readNotes(outlineOf(text)), { ...dating, basis: 'inferred' });
+    await sender.send(readNotes(outlineOf(text, document.path)), { ...dating, basis: 'inferred' });
     sender.finish('auto memory');
   } else {
-    await sender.send({ sections: sectionsOf(outlineOf(text)).sections }, dating);
+    await sender.send({ sections: sectionsOf(outlineOf(text, document.path)).sections }, dating);
     sender.finish('text');
   }
 }

@@ -8,6 +8,7 @@ import { scopeOf } from '../../core/write/compose.ts';
 import type { StoredFact } from '../../store/records.ts';
 import { clocksOf } from './clocks.ts';
 import { findingsOn } from './findings.ts';
+import { usualNames } from './ingest-threads.ts';
 import { reviseParts } from './parts.ts';
 import { isOpen, pastOf, type Stay } from './past.ts';
 import { revise } from './revise.ts';
@@ -35,7 +36,8 @@ export const ingestDocument = defineWrite({
 
   async run(given, context) {
     const { store, caller, calendar } = context;
-    const [project, author] = [projectToWrite(caller, given.project), given.author ?? caller.user];
+    const project = projectToWrite(caller, given.project);
+    const author = given.author ? (await usualNames(store, [given.author]))(given.author) : caller.user;
     const [scope, sessionId] = [scopeOf({ project, author }), sessionOf(given.path, given.repository, project)];
     const placement = { sessionId, project, author };
     const past = await pastOf(store, sessionId, scope, changedClaims(context, given, placement));

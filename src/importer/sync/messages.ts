@@ -1,0 +1,80 @@
+import { iso } from '../../core/view/present.ts';
+import type { Post } from '../../features/documents/ingest-threads.ts';
+import { keyOf } from '../../shared/ids.ts';
+import { decodeText, MAX_DOCUMENT_BYTES } from '../../sources/documents/text.ts';
+import { isTeamPath } from '../../sources/files.ts';
+import type { Commit } from '../../sources/git/history.ts';
+import { changelogEntries, commitText, commitUrl, isChangelog } from '../../sources/git/messages.ts';
+import { readBlobs } from '../../sources/git/run.ts';
+import { authorOf, type Step } from './steps.ts';
+import type { Target } from './target.ts';
+
+const BOT = /\[bot\]$|^(?:dependabot|renovate(?: bot)?|github[- ]actions|semantic-release-bot)$/i;
+const SHORT_ID = 7;
+
+function threadOf({ project, repository }: Target, name: string): string {
+  return ['git', ...new Set([project.toLowerCase(), repository.toLowerCase()]), name].join(':');
+}
+
+/** One day's commits are one thread. */
+export function commitPosts(target: Target, steps: readonly Step[]): Post[] {
+  return steps
+    .flatMap(({ commit, messages }) => {
+      const commits = new Map(commit.brought.map((one) => [one.id, one]));
+      return messages.toReversed().flatMap(({ id, author, text, files }): Post[] => {
+        const { authoredAt, parents } = commits.get(id) as Commit;
+        const [at, said] = [iso(authoredAt), commitText(text, parents.length > 1)];
+        if (said === undefined) return [];
+        const source = { thread: threadOf(target, at.slice(0, 10)), id, url: commitUrl(target.repository, id) };
+        return [
+          { ...source, text: `${id.slice(0, SHORT_ID)} ${said}`, at, author, bot: BOT.test(author), files: [...files] },
+        ];
+      });
+    })
+    .sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
+}
+
+/** The entries that each changelog has after these steps. One with no date of its own has that of its commit. */
+export async function* changelogPosts(target: Target, steps: readonly Step[]): AsyncGenerator<Post> {
+  const { root, run } = target;
+  const versions = new Map<string, { step: Step; blob: string }[]>();
+  for (const step of steps) {
+    for (const { path, after } of step.changes) {
+      if (!after || !isChangelog(path) || !isTeamPath(path)) continue;
+      versions.set(path, [...(versions.get(path) ?? []), { step, blob: after }]);
+    }
+  }
+  for (const [path, own] of versions) {
+    const textOf = async (index: number): Promise<string> => {
+      for await (const { bytes } of readBlobs(root, [own[index]?.blob as string])) {
+        if (bytes && bytes.length <= MAX_DOCUMENT_BYTES && !bytes.includes(0)) return decodeText(bytes);
+      }
+      run.report.note(
+        path,
+        `its version in ${own[index]?.step.commit.id} is missing, too large or not text, and was left out.`,
+      );
+      return '';
+    };
+    let undated = new Map(changelogEntries(await textOf(own.length - 1)).map((entry) => [entry.text, entry]));
+    const posts: Post[] = [];
+    for (const [index, { step }] of own.entries()) {
+      target.progress(`${path}, version ${index + 1} of ${own.length}`);
+      const had = new Set(changelogEntries(await textOf(index)).map(({ text }) => text));
+      for (const { text, date } of undated.values()) {
+        if (!had.has(text)) continue;
+        const at = iso(Math.min(date ? Date.parse(date) : Infinity, step.commit.at));
+        posts.push({
+          thread: threadOf(target, path),
+          id: keyOf([text]),
+          text,
+          at,
+          author: authorOf(step, path),
+          files: [path],
+        });
+      }
+      undated = new Map([...undated].filter(([text]) => !had.has(text)));
+      if (undated.size === 0) break;
+    }
+    yield* posts.sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
+  }
+}

@@ -1,0 +1,34 @@
+import { LIMITS } from '../../shared/limits.ts';
+import {
+  type Change,
+  type CommitMessage,
+  type MainCommit,
+  readChanges,
+  readMessages,
+} from '../../sources/git/history.ts';
+
+/** One commit of the main line, with what it changed and the messages of all that it brought, its own first. */
+export interface Step {
+  readonly commit: MainCommit;
+  readonly changes: readonly Change[];
+  readonly messages: readonly CommitMessage[];
+}
+
+export async function readSteps(root: string, commits: readonly MainCommit[]): Promise<Step[]> {
+  const changes = await readChanges(root, commits);
+  const messages = await readMessages(
+    root,
+    commits.flatMap(({ brought }) => brought),
+  );
+  return commits.map((commit) => ({
+    commit,
+    changes: changes.get(commit.id) ?? [],
+    messages: messages.splice(0, commit.brought.length),
+  }));
+}
+
+/** Who wrote a change: for a merge, not whoever merged it. */
+export function authorOf({ messages }: Step, path: string): string {
+  const { author = '' } = messages.find(({ files }) => files.includes(path)) ?? messages[0] ?? {};
+  return author.slice(0, LIMITS.name).trim() || 'unknown';
+}
