@@ -1,9 +1,8 @@
 import { matchAt, matchesOf, type Secret } from './finding.ts';
-import { readName, type SecretName } from './names.ts';
+import { MENTIONS_A_SECRET, readName, type SecretName } from './names.ts';
 import { endOfValue, readValue, type Value } from './read-value.ts';
 import { isCode, isPlaceholder, looksSecret } from './values.ts';
 
-const MENTIONS_A_SECRET = /pass|pw|secret|token|key|credential|auth|pat/i;
 const NAME = /(?<![\w-])[\w-]+(?=[\\"'`*>:=?\s])/g;
 
 /** What may stand between a name and its value. */

@@ -6,6 +6,9 @@ export interface SecretName {
   ambiguous: boolean;
 }
 
+/** A quick test that every name below passes. */
+export const MENTIONS_A_SECRET = /pass|pw|secret|token|key|credential|auth|pat/i;
+
 const NOT_A_CREDENTIAL =
   /(?:^| )(?:is|has|use|show|hide|no|forgot|max|min|num|page|next|continuation|cancellation|idempotency|public|publishable|existing|eos|bos|pad|design|depth|render) (?:pass(?:word)?|secret|token|key)$/;
 

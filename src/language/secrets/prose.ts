@@ -9,7 +9,7 @@ const LINK = /(?: (?:is|was|to|as)(?: now| still| (?:set|changed|reset) to)?:?|:
 const LEAD = new RegExp(`${NOUN.source}(?:(${OWNER.source}${LINK.source})| )`, 'gi');
 
 /** Files, hosts, addresses, tickets and hyphenated phrases, which follow these nouns in ordinary sentences. */
-const OTHER_NAME =
+export const OTHER_NAME =
   /\.[a-z]{2,5}(?:[:/]|$)|^#?\d{1,5}$|^[A-Z]{2,10}-\d+$|^[a-z\d]{1,12}(?:[/_-](?:[a-z]+\d?|v?\d{1,2}))+$/;
 
 function kindOf(noun: string): SecretKind {

@@ -3,12 +3,14 @@ import { matchesOf, SECRET_KINDS } from './finding.ts';
 /** Stands for a whole marker, so that its words trigger no rule and a secret glued to it is still one value. */
 export const MASKED = '\uFFFC';
 
+/** A terminal's colour codes, as they are or as JSON and shells spell them. */
+const COLOUR = String.raw`(?:\x1b|\\(?:u001[bB]|x1[bB]|033|e))\[[\d;]{0,20}[mK]`;
 const MARKER_OR_INVISIBLE = new RegExp(
-  String.raw`(\[masked (?:${SECRET_KINDS.join('|')}|[a-z ]{1,20})\])|[\p{Cf}\p{Default_Ignorable_Code_Point}\0]`,
+  String.raw`(\[masked (?:${SECRET_KINDS.join('|')}|[a-z ]{1,20})\])|${COLOUR}|[\p{Cf}\p{Default_Ignorable_Code_Point}\0]`,
   'gu',
 );
 
-/** The text as the finders read it: without invisible characters, and with each marker as one character. */
+/** The text as the finders read it: without colour codes or invisible characters, and with each marker as one character. */
 export interface View {
   text: string;
   /** The stretch of the original text behind a stretch of the view. */
