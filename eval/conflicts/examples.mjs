@@ -49,12 +49,12 @@ export function coexistingPairs(folder) {
 
 const OPTIONS = { penalty: 1.5, steps: 300 };
 /** A file has far more pairs of lines than edits. Each counts for little, and no one repository for much. */
-const COEXISTING_WEIGHT = 0.15;
+const COEXISTING_WEIGHT = 0.3;
 const MOST_PER_REPOSITORY = 300;
 
 function withEvidence(pair) {
   const found = examine(pair.earlier, pair.later);
-  return { ...pair, evidence: found === 'same' ? undefined : found };
+  return { ...pair, found, evidence: found?.features && found };
 }
 
 function sampled(pairs) {

@@ -36,9 +36,9 @@ function crossValidated(folder) {
   return sources.slice(0, FOLDS).flatMap((_, fold) => {
     const isHeld = ({ source }) => sources.indexOf(source) % FOLDS === fold;
     const weights = fit(examples.filter((example) => !isHeld(example)));
-    return edits.filter(isHeld).map(({ label, evidence }) => ({
+    return edits.filter(isHeld).map(({ label, found, evidence }) => ({
       label,
-      found: evidence && clashOf(probability(weights, evidence.features), evidence),
+      found: evidence ? clashOf(probability(weights, evidence.features), evidence) : found,
     }));
   });
 }

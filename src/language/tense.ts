@@ -11,7 +11,8 @@ const PRESENT =
   /\b(?:is|are|am|has|have|does|do|will|must|should|shall|can|cannot|(?:is|are|does|do|wo|ca|has|have)n't|uses|runs|lives|requires|needs|owns|stays|remains|always|(?:we|i|they|you)(?: now| still| only| never)? (?:use|run|deploy|keep|store|host|require|support|need|own|ship|build|prefer))\b|\w'(?:re|ll|ve)\b|\b(?:it|that)'s\b|\b(?:now|nowadays|these days|currently|still)\b/i;
 
 /** Past forms that describe a state. Changes ("switched", "added") are news about the present, and are not here. */
-const ONLY_PAST = 'ran|listened|lived|relied|depended|belonged|defaulted|lasted|sat|took(?! over)|had(?! been \\w+ed)';
+const ONLY_PAST =
+  'ran|listened|lived|relied|depended|belonged|defaulted|lasted|expired(?= *$)|sat|took(?! over)|had(?! been \\w+ed)';
 /** These are participles too ("tests written in Go"), so they need a pronoun before them or an object after. */
 const PAST_OR_PARTICIPLE =
   'used|owned|maintained|led|required|needed|supported|stored|kept|hosted|deployed|targeted|allowed|built|wrote|sent|preferred|served|paid|tried';

@@ -83,7 +83,6 @@ const SWAPS = pairs(`
   Set \`WORKERS=4\` in production. | Set \`WORKERS=8\` in production.
   \`lib/router.ts\` - Maps requests to handlers | \`src/router.ts\` - Maps requests to handlers
   Load the sample tenants with \`tools/seed.sh\` after a fresh checkout. | Load the sample tenants with \`bin/seed-all\` after a fresh checkout.
-  Make sure that Ruby 3.1 is on the path. | Make sure that Ruby 3.3 is on the path.
   \`lib/clock.ts\` - Turns calendar phrases into instants | \`time/phrases.ts\` - Turns calendar phrases into instants
 `);
 
@@ -150,12 +149,12 @@ const DOUBTFUL = pairs(`
   Regions: Oslo, Lima, Pune | Regions: Oslo, Lima
   We use Postgres. | We use MySQL.
   We use Black. | We use Ruff.
-  The cli supports Node 18. | The cli supports Node 20.
+  Make sure that Ruby 3.1 is on the path. | Make sure that Ruby 3.3 is on the path.
+  The SDK supports Python 3.11. | We dropped support for Python 3.11 in the SDK.
   We use Zorblax for invoices. | We use Quuxly for invoices.
   Ana is the owner of billing. | Bob is the owner of billing.
   Never squash commits. | Squash commits when merging to main.
   We use Jest. | We switched from Jest to Vitest for the admin app.
-  We use Jest for unit tests. | We also use Vitest for unit tests.
   Never exceed 80 characters per line. | Never exceed 100 characters per line.
   Always squash commits. Sign every tag. | Never squash commits.
   Run migrations before deploying. | Run migrations after deploying.
@@ -251,7 +250,176 @@ const COMPATIBLE = pairs(`
   **Maps**: Leaflet, Turf | **Maps**: Leaflet, Turf, Deck
 `);
 
+const REMARKS = pairs(`
+  The cache is Valkey. | The cache used to be Redis.
+  The gateway timeout is 30 seconds. | The gateway timeout used to be 10 seconds.
+  We use Vitest for unit tests. | We used Jest for unit tests.
+  We use Postgres. | We once used MySQL.
+  The cache is Valkey. | In 2023 the cache was Redis.
+  The gateway timeout is 30 s. | Last year the gateway timeout was 10 s.
+  We deploy on Fly.io. | We used to deploy on Heroku.
+  The api listens on port 8080. | The api listened on port 3000.
+  The api listens on port 8080. | The api used to listen on port 3000.
+  Billing uses Postgres. | Billing used MySQL.
+  Billing uses Postgres. | Billing previously used MySQL.
+  Billing stores its data in Postgres. | Billing stored its data in MongoDB.
+  Billing is owned by Ana. | Billing was owned by Bob.
+  The backend is written in Rust. | The backend was written in Go.
+  The backend is written in Rust. | Originally, the backend was written in Go.
+  Sessions expire after 2 hours. | Sessions expired after 30 minutes.
+  Sessions expire after 2 hours. | Sessions used to expire after 30 minutes.
+  The project requires Python 3.12. | The project required Python 3.8.
+  Logs are kept for 90 days. | Logs were kept for 30 days.
+  We use pnpm. | We were using npm.
+  We use pnpm. | We had been using npm.
+  We use pnpm. | Before pnpm, we used npm.
+  We use pnpm. | Back when we started, we used npm.
+  We use pnpm. | We tried yarn.
+  We use pnpm. | We considered yarn.
+  We use Node 20. | We started out on Node 14.
+  We use pnpm. | We didn't use pnpm at first.
+  We use pnpm. | We did not use pnpm in the old repo.
+  Tracing is enabled. | Tracing used to be disabled.
+  Tracing is enabled. | Tracing was disabled back then.
+  The default branch is main. | The old default branch was master.
+  The default branch is main. | The previous default branch is master.
+  Staging runs in eu-west-1. | Staging ran in us-east-1.
+  Backups run daily. | Backups ran weekly.
+  Migrations live in db/migrations. | Migrations lived in server/schema.
+  We use Jest for unit tests. | We will use Vitest for unit tests one day.
+  We use Jest for unit tests. | We plan to use Vitest for unit tests.
+  The cache is Redis. | The cache could be Valkey.
+  The cache is Redis. | The cache would have been Valkey.
+`);
+
+const BOTH_TRUE = pairs(`
+  The SDK supports Python 3.11. | The SDK supports Python 3.12.
+  We support Python 3.11. | We support Python 3.12.
+  The client supports Java 17. | The client supports Java 21.
+  The plugin works with React 18. | The plugin works with React 19.
+  The plugin works on Node 20. | The plugin works on Node 22.
+  The plugin is compatible with Vue 2.7. | The plugin is compatible with Vue 3.4.
+  Python 3.11 is supported. | Python 3.12 is supported.
+  Version 2.1.0 has a memory leak. | Version 2.3.0 has a memory leak.
+  Release 4.2 is broken on Windows. | Release 4.3 is broken on Windows.
+  v1.2.0 was yanked. | v1.3.0 was yanked.
+  The SDK is tested on Node 20. | The SDK is also tested on Node 22.
+  The SDK is tested on Node 20. | The SDK is tested on Node 22.
+  We test against Postgres 15. | We test against Postgres 16.
+  CI tests Python 3.11. | CI tests Python 3.12.
+  The bug affects version 2.1.0. | The bug affects version 2.2.0.
+  We publish wheels for Python 3.11. | We publish wheels for Python 3.12.
+  The api accepts TLS 1.2. | The api accepts TLS 1.3.
+  The server speaks HTTP 1.1. | The server speaks HTTP 2.0.
+  We use Jest for unit tests. | We also use Vitest for unit tests.
+  We use Redis. | We use Valkey too.
+  The api listens on port 80. | The api listens on port 443 as well.
+  The app is available in eu-west-1. | The app is available in us-east-1.
+  Never use lodash 4.17.20. | Never use lodash 4.17.19.
+  We released version 1.2.0. | We released version 1.3.0.
+  We added the flag fast_path. | We added the flag slow_path.
+  We removed lodash. | We removed moment.
+`);
+
+const MAY_BE_BOTH = pairs(`
+  The SDK runs on Node 20. | The SDK runs on Node 22.
+  We maintain version 1.4. | We maintain version 2.0.
+  The api returns 404. | The api returns 409.
+  We alert at 80%. | We alert at 95%.
+  The sync runs at 9:00. | The sync runs at 17:00.
+  Customers run Postgres 14. | Customers run Postgres 16.
+  The docs mention version 1.2. | The docs mention version 1.3.
+  We ship Python 3.11 images. | We ship Python 3.12 images.
+  The installer bundles OpenSSL 1.1. | The installer bundles OpenSSL 3.0.
+  We sell 10 GB plans. | We sell 50 GB plans.
+  Avoid Node 21. | Avoid Node 23.
+  The upgrade guide is for version 2.0. | The upgrade guide is for version 3.0.
+  The firewall allows port 80. | The firewall allows port 443.
+  The firewall blocks port 23. | The firewall blocks port 25.
+  We deploy to eu-west-1. | We deploy to us-east-1.
+  We send alerts to Slack. | We send alerts to PagerDuty.
+  We generate 64px thumbnails. | We generate 128px thumbnails.
+  Reminders go out after 3 days. | Reminders go out after 7 days.
+  The matrix has Python 3.11. | The matrix has Python 3.12.
+`);
+
+const ENDED = pairs(`
+  We support only Python 3.11. | We support only Python 3.12.
+  The minimum supported version is Python 3.11. | The minimum supported version is Python 3.12.
+  The SDK supports Python 3.11. | The SDK no longer supports Python 3.11.
+  The limit is 100. | The limit was 100 and is 200 now.
+  The cache is Redis. | The cache used to be Redis, but now it's Valkey.
+  We use MySQL for billing. | We use Postgres for billing; we used MySQL until 2023.
+  The admin port is 8080. | Correction: the admin port was always 9090.
+  The admin port is 8080. | The admin port was never 8080; it is 9090.
+  The admin port is 8080. | The admin port was never 8080.
+  The admin port is 8080. | Sorry, the admin port has always been 9090.
+  The admin port is 8080. | I was wrong, the admin port was 9090 all along.
+  The admin port is 8080. | Correction: the admin port is 9090, not 8080.
+  We added the flag fast_path. | We removed the flag fast_path.
+  We added the lodash dependency. | We removed the lodash dependency.
+  We added the flag. | We removed the flag.
+  We added lodash to the web app. | We removed lodash from the web app.
+  We introduced rate limiting. | Rate limiting has been removed.
+  We installed Sentry. | We uninstalled Sentry.
+  We removed lodash. | We added lodash back.
+  We use Sentry. | We got rid of Sentry.
+  We switched from Jest to Vitest for unit tests. | We reverted the switch to Vitest.
+  We migrated to Postgres. | The migration to Postgres was rolled back.
+  We switched to Vitest. | We undid the Vitest migration.
+  Priya owns the billing service. | Priya handed the billing service over to Omar.
+  Priya maintains the parser. | Omar took over the parser from Priya.
+  We decided to change the numbering from 0-based to 1-based. | We decided to change the numbering from 1-based to 0-based.
+`);
+
+const MAY_HAVE_ENDED = pairs(`
+  The fast_path flag is on in production. | We removed the fast_path flag.
+  We use Sentry for error tracking. | We got rid of Sentry.
+  We use Sentry for error tracking. | Sentry is gone.
+  Builds run on Jenkins. | We shut down Jenkins.
+  Builds run on Jenkins. | Jenkins was decommissioned.
+  The staging cluster runs in eu-west-1. | We tore down the staging cluster.
+  The nightly build is running on Jenkins. | The nightly build is not running on Jenkins at the moment.
+  The nightly build runs on Jenkins. | Right now the nightly build does not run on Jenkins.
+  Priya owns billing. | Omar took over billing.
+  Priya is responsible for the billing service. | Priya passed the billing service to Omar.
+  There is a code freeze. | We lifted the code freeze.
+  We enabled the cache. | We disabled the cache.
+  We turned on tracing. | We turned off tracing.
+  We started using Sentry. | We stopped using Sentry.
+  We adopted Tailwind. | We dropped Tailwind.
+  We pinned numpy. | We unpinned numpy.
+  Deploys are frozen. | Deploys are unfrozen.
+  The /v1/users endpoint returns JSON. | The /v1/users endpoint no longer exists.
+  The limit is 5 MB. | The limit is 5 Mb.
+  Priya is on the platform team. | Priya left the platform team.
+`);
+
+const NOT_ENDED = pairs(`
+  Logs are kept for 30 days. | We deleted the logs.
+  Billing uses lodash. | We removed lodash from the web app.
+  We added lodash to billing. | We removed lodash from the web app.
+  Never use lodash. | We removed lodash.
+  We switched from Jest to Vitest. | We removed Jest.
+  We use Sentry. | We have not removed Sentry.
+  We use Sentry. | We added Sentry.
+  Omar owns billing. | Priya handed billing over to Omar.
+  Billing uses Postgres. | Priya handed billing over to Omar.
+  We use Redis. | We removed the Redis password.
+  The api uses JSON. | The worker passed JSON to the api.
+`);
+
 describe('compareTexts', () => {
+  it.each([...REMARKS, ...BOTH_TRUE, ...NOT_ENDED])('leaves "%s" alone after "%s"', (a, b) =>
+    expect(outcome(a, b)).toBe('unrelated'),
+  );
+  it.each(MAY_BE_BOTH)('never retires "%s" for "%s"', (a, b) =>
+    expect(['unrelated', 'review']).toContain(outcome(a, b)),
+  );
+  it.each(ENDED)('ends "%s" by "%s"', (a, b) => expect(outcome(a, b)).toBe('sure'));
+  it.each(MAY_HAVE_ENDED)('at least asks about "%s" after "%s"', (a, b) =>
+    expect(['sure', 'review']).toContain(outcome(a, b)),
+  );
   it.each(SAME)('merges "%s" and "%s"', (a, b) => expect(outcome(a, b)).toBe('same'));
   it.each([...SWAPS, ...DENIALS, ...CHANGES])('is sure of "%s" against "%s"', (a, b) =>
     expect(outcome(a, b)).toBe('sure'),

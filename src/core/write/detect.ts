@@ -1,4 +1,4 @@
-import { type Comparison, compareTexts } from '../../analysis/compare/rules/compare.ts';
+import { type Comparison, compareTexts, mayHaveLedTo, wordingKey } from '../../analysis/compare/rules/compare.ts';
 import { foldName } from '../../language/names.ts';
 import { searchTerms } from '../../language/terms.ts';
 import type { StoredFact } from '../../store/records.ts';
@@ -13,20 +13,14 @@ const DETECTOR = 'built-in';
 /** Enough that a run of mistaken facts can be retired and their neighbours still be known to clash. */
 const CLASHES_EACH_WAY = 5;
 
+const OLD_NEWS_AFTER = 90 * 86_400_000;
+
 /** What the two facts' texts say of each other, where their structure does not already settle it. */
 export function judge(a: StoredFact, b: StoredFact, aliases: Aliases): Comparison | undefined {
   if (!mayMeet(a, b)) return undefined;
   const [earlier, later] = inOrder(a, b).map((fact) => renamed(fact, aliases)) as [StoredFact, StoredFact];
   const comparison = byRenamedStructure(a, b, earlier, later) ?? byText(earlier, later);
   return comparison?.relation === 'same' && a.scope !== b.scope ? undefined : comparison;
-}
-
-/** The two texts, the earlier first, if only they can tell whether the facts clash. */
-export function textsInQuestion(a: StoredFact, b: StoredFact, aliases: Aliases): [string, string] | undefined {
-  if (!mayMeet(a, b)) return undefined;
-  const [earlier, later] = inOrder(a, b).map((fact) => renamed(fact, aliases)) as [StoredFact, StoredFact];
-  const open = openQuestion(earlier, later);
-  return open === 'either' || open === 'clash' ? [wordsOf(earlier), wordsOf(later)] : undefined;
 }
 
 function mayMeet(a: StoredFact, b: StoredFact): boolean {
@@ -43,8 +37,21 @@ function wordsOf({ gist, text }: StoredFact): string {
 
 function byText(earlier: StoredFact, later: StoredFact): Comparison | undefined {
   const open = openQuestion(earlier, later);
+  // A stored gist was cut by the date grammar of its day, so a repeat of the same words may have another.
+  if (open === 'either' && wordingKey(earlier.text) === wordingKey(later.text))
+    return compareTexts(earlier.text, later.text);
   const comparison = open && compareTexts(wordsOf(earlier), wordsOf(later));
+  if (comparison?.relation === 'clash' && isOldNews(earlier, later)) return undefined;
   return open === 'either' || open === comparison?.relation ? comparison : undefined;
+}
+
+/**
+ * "In 2022 we switched from npm to Yarn", told after "we use pnpm", is a step on the way and no objection.
+ * It is one if the other fact still has what was left, or was stated so soon after that it may be out of date.
+ */
+function isOldNews(change: StoredFact, other: StoredFact): boolean {
+  if (!change.startGiven || change.corrects || change.learnedAt <= other.learnedAt) return false;
+  return other.validFrom - change.validFrom > OLD_NEWS_AFTER && mayHaveLedTo(wordsOf(change), wordsOf(other));
 }
 
 function openQuestion(a: StoredFact, b: StoredFact): Comparison['relation'] | 'either' | undefined {

@@ -40,7 +40,7 @@ const BOUNDARY = pattern(String.raw`[;(]|\b(?:(?<subordinator>${SUBORDINATOR})|b
 const CHANGED =
   'moved|switched|migrated|upgraded|downgraded|changed|replaced|renamed|adopted|chose|picked|started|began|stopped|' +
   'dropped|retired|removed|deprecated|introduced|added|enabled|disabled|reverted|bumped|pinned|raised|lowered|' +
-  'increased|reduced|became|froze|banned|took over|went (?:back|live)|rolled (?:out|back)|cut over|standardi[sz]ed';
+  'got rid of|increased|reduced|became|froze|banned|took over|went (?:back|live)|rolled (?:out|back)|cut over|standardi[sz]ed';
 const WILL_CHANGE =
   'mov(?:e|es|ing)|switch(?:es|ing)?|migrat(?:e|es|ing)|upgrad(?:e|es|ing)|chang(?:es|ing)|replac(?:e|es|ing)|' +
   'adopt(?:s|ing)?|drop(?:s|ping)?|retir(?:e|es|ing)|becomes?|takes? over|(?:start|stop)s? \\w+ing';

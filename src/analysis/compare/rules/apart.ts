@@ -1,5 +1,6 @@
 import { aliasOf } from '../../../language/known-aliases.ts';
 import { HINT } from './choice.ts';
+import { MAY_BE_EVENT } from './endings.ts';
 import { ARTICLES, COPULAS, MODALS, PREPOSITIONS, PRONOUNS } from './vocabulary.ts';
 
 const FEWEST_WORDS = 4;
@@ -15,7 +16,7 @@ function sketchOf(text: string): ReadonlySet<string> {
   const lower = text.toLowerCase();
   const sketch = new Set<string>();
   // A reason or a reported change may make up most of a text and still leave it about the same thing.
-  const needsParsing = /because|since/.test(lower) || HINT.test(lower);
+  const needsParsing = /because|since|\bwas\b|used/.test(lower) || MAY_BE_EVENT.test(lower) || HINT.test(lower);
   for (const word of needsParsing ? [] : (lower.match(/[a-z]+/g) ?? []))
     if (!SMALL_WORDS.has(word)) sketch.add(aliasOf(word).slice(0, 3));
   if (cache.size >= CACHE_ENTRIES) cache.clear();

@@ -21,14 +21,14 @@ const SCOPE = '(?<scope> (?:for|in|on|as|when|across|to) .+)?';
 const WAY = '(?: (?:back|over|away|up|down))?';
 
 export const HINT = new RegExp(
-  `\\b(?:${MOVED}|switch|move|migrate|replace[ds]?|swapped|instead|rather|over|not)\\b`,
+  `\\b(?:${MOVED}|switch|move|migrate|change|rename|upgrade|replace[ds]?|swapped|instead|rather|over|not)\\b`,
   'i',
 );
 const NO_STATEMENT = /\?|\b(?:if|unless|might|could|maybe|would|tried|almost|never|but|except)\b/i;
 const RESERVATION = /\b(?:but|except|however|only|back|reverted|stays?|remains?|keeps?|until|though)\b/i;
 
 const CHANGES = [
-  `(?:we|i) ${AUXILIARY}(?:${MOVED}|switch|move|migrate)(?: (?<topic>(?!from |to |back |over |away ).+?))??${WAY}(?: from (?<rejected>.+?))?${WAY} to (?<chosen>.+?)(?: from (?<source>.+?))?${SCOPE}`,
+  `(?:we|i) ${AUXILIARY}(?:${MOVED}|switch|move|migrate|change|rename|upgrade)(?: (?<topic>(?!from |to |back |over |away ).+?))??${WAY}(?: from (?<rejected>.+?))?${WAY} to (?<chosen>.+?)(?: from (?<source>.+?))?${SCOPE}`,
   `(?:(?<topic>.+?) )??${AUXILIARY}(?:${MOVED})${WAY}(?: from (?<rejected>.+?))?${WAY} to (?<chosen>.+?)${SCOPE}`,
   `(?:(?<topic>.+?) )??${AUXILIARY}(?:replaced|swapped) (?!with |by )(?<rejected>.+?) (?:with|for|by) (?<chosen>.+?)${SCOPE}`,
   `(?<rejected>.+?) (?:was|were|has been|have been) replaced (?:with|by) (?<chosen>.+?)${SCOPE}`,

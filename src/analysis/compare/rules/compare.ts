@@ -1,6 +1,7 @@
 import { probability } from '../../logistic.ts';
 import { arePlainlyApart } from './apart.ts';
-import { type Clash, clashOf } from './clash.ts';
+import { type Clash, clash, clashOf, LIKELY, SURE } from './clash.ts';
+import { findEnding } from './endings.ts';
 import { type Evidence, evidenceOf } from './evidence.ts';
 import { saysTheSame } from './sameness.ts';
 import { type Statement, statementOf } from './statement.ts';
@@ -19,19 +20,26 @@ function couldBeRelated(earlier: Statement, later: Statement): boolean {
   return shared > 0 && shared * 3 >= fewest;
 }
 
-/** What the words of two texts show: that they say the same, evidence to weigh, or nothing that relates them. */
-export function examine(earlier: string, later: string): 'same' | Evidence | undefined {
+/** What the words of two texts show: a plain answer, evidence to weigh, or nothing that relates them. */
+export function examine(earlier: string, later: string): Comparison | Evidence | undefined {
   if (arePlainlyApart(earlier, later)) return undefined;
   const first = statementOf(earlier);
   const second = statementOf(later);
-  if (first.key === second.key) return 'same';
-  if (first.isQuestion || second.isQuestion || !couldBeRelated(first, second)) return undefined;
-  return first.isHedged === second.isHedged && saysTheSame(first, second) ? 'same' : evidenceOf(first, second);
+  const isRelated = couldBeRelated(first, second);
+  if (first.key === second.key || (isRelated && isRestated(first, second))) {
+    const differInUnit = first.sizes !== second.sizes && first.sizes.length === second.sizes.length;
+    return differInUnit ? clash(LIKELY, 'one counts bits and the other bytes') : { relation: 'same' };
+  }
+  if (first.isQuestion || second.isQuestion || first.isRemark || second.isRemark) return undefined;
+  const ending = findEnding(first, second);
+  const evidence = isRelated ? evidenceOf(first, second) : undefined;
+  if (!ending || (evidence?.isPlain && ending.confidence < SURE)) return evidence;
+  return first.isHedged || second.isHedged ? clash(LIKELY, ending.reason) : ending;
 }
 
-export function weigh(found: 'same' | Evidence | undefined): Comparison | undefined {
-  if (found === 'same') return { relation: 'same' };
-  return found && clashOf(probability(WEIGHTS, found.features), found);
+function isRestated(first: Statement, second: Statement): boolean {
+  const inOneVoice = first.isHedged === second.isHedged && first.isRemark === second.isRemark;
+  return inOneVoice && !first.isQuestion && !second.isQuestion && saysTheSame(first, second);
 }
 
 /**
@@ -39,5 +47,13 @@ export function weigh(found: 'same' | Evidence | undefined): Comparison | undefi
  * A clash with a confidence of 0.8 or more is sure enough to retire the earlier fact.
  */
 export function compareTexts(earlier: string, later: string): Comparison | undefined {
-  return weigh(examine(earlier, later));
+  const found = examine(earlier, later);
+  return found && 'features' in found ? clashOf(probability(WEIGHTS, found.features), found) : found;
+}
+
+/** Whether one text reports a change, and the other could describe a later one: it does not name what was left. */
+export function mayHaveLedTo(change: string, state: string): boolean {
+  const { choice } = statementOf(change);
+  const { topics } = statementOf(state);
+  return choice?.announced === true && !choice.rejected.some(({ stem }) => topics.has(stem));
 }

@@ -3,14 +3,14 @@ import { SURE } from './clash.ts';
 import { type Cues, wordingCues } from './cues.ts';
 import { editOf } from './edit.ts';
 import { type Exchange, findAlteredCommand, findDroppedItem, findExchange } from './exchange.ts';
-import { exchangeCues } from './exchange-cues.ts';
+import { exchangeCues, isAlone } from './exchange-cues.ts';
 import { narrowsTheCase } from './narrowing.ts';
-import { placeOf } from './place.ts';
+import { isOneOfMany, placeOf, takesOneFigure } from './place.ts';
 import { findDenial, isLooseDenial } from './polarity.ts';
 import { findReplacement } from './replacement.ts';
 import type { Statement } from './statement.ts';
 import { findSwap, swapReason } from './swaps.ts';
-import { quote } from './tokens.ts';
+import { isLiteral, quote, type Token } from './tokens.ts';
 
 /** What speaks for and against a clash between two texts. */
 export interface Evidence {
@@ -58,12 +58,30 @@ function addShown(target: Cues, cues: Cues): void {
   for (const name in cues) if (cues[name]) target[name] = Number(cues[name]);
 }
 
-export function evidenceOf(earlier: Statement, later: Statement): Evidence {
+/** Whether the swapped value is one of several that can hold at once, or picks out the thing that is spoken of. */
+function leavesRoomForBoth({ kind, before }: Exchange, earlier: Statement): boolean {
+  const place = placeOf(earlier.tokens, before);
+  if (kind === 'figure' && place.zone === 'subject' && !place.isEntry && !before.some(({ inCode }) => inCode))
+    return true;
+  const isAmount =
+    before.some((token) => token.kind === 'quantity' || token.kind === 'number') &&
+    !place.before.slice(-1).some(isLiteral);
+  return !isAmount && (isOneOfMany(place) || (place.isNegated && kind === 'figure' && !place.isEntry));
+}
+
+function mayTakeSeveral(figure: readonly Token[], { tokens }: Statement): boolean {
+  const place = placeOf(tokens, figure);
+  return !place.isEntry && place.zone !== 'heading' && !figure.some(({ inCode }) => inCode) && !takesOneFigure(place);
+}
+
+export function evidenceOf(earlier: Statement, later: Statement): Evidence | undefined {
   const edit = editOf(earlier, later);
   const exchange = findExchange(edit);
   const seen: Cues = wordingCues(edit);
   if (exchange) addShown(seen, exchangeCues(exchange, edit));
   const stated = findReplacement(earlier, later) ?? findDenial(earlier, later);
+  if (!stated && exchange && isAlone(edit) && leavesRoomForBoth(exchange, earlier)) return undefined;
+  if (!stated && later.adds && !earlier.adds && !earlier.tokens.some(({ word }) => word === 'only')) return undefined;
   const finding = stated ?? (mayBeSiblings(seen) ? undefined : findSwap(earlier, later, edit.differences));
   const command = exchange ? undefined : findAlteredCommand(edit);
   const dropped = findDroppedItem(edit);
@@ -89,11 +107,15 @@ export function evidenceOf(earlier: Statement, later: Statement): Evidence {
     (isDenied ? wholeReason(earlier, later) : undefined) ??
     (swap && swapReason(swap, placeOf(earlier.tokens, swap.before))) ??
     (dropped && `the list no longer has ${quote([dropped])}`);
+  const isOpenFigure =
+    !stated &&
+    exchange?.kind === 'figure' &&
+    (mayTakeSeveral(exchange.before, earlier) || mayTakeSeveral(exchange.after, later));
   const isNarrowed = !stated && exchange !== undefined && narrowsTheCase(exchange, edit);
   const features: Record<string, number> = {};
   addShown(features, seen);
   addShown(features, cues);
-  return { features, reason, isPlain: isPlain && !isNarrowed && !earlier.isHedged && !later.isHedged };
+  return { features, reason, isPlain: isPlain && !isNarrowed && !isOpenFigure && !earlier.isHedged && !later.isHedged };
 }
 
 export function wholeReason(earlier: Statement, later: Statement): string {

@@ -9,7 +9,7 @@ import { stemsOf } from './tokens.ts';
 import { COLLECTING, LISTING, SETTINGS } from './vocabulary.ts';
 
 /** Nothing but values differs, and in one way wherever it does. */
-function isAlone({ differences, lost, gained }: Edit): boolean {
+export function isAlone({ differences, lost, gained }: Edit): boolean {
   const ways = new Set(differences.map(({ before, after }) => `${stemsOf(before)}>${stemsOf(after)}`));
   return (
     ways.size === 1 &&

@@ -2,6 +2,7 @@ import { isContent, type Token } from './tokens.ts';
 import {
   CONDITIONS,
   COPULAS,
+  FIXING,
   LISTING,
   MODALS,
   NEEDING,
@@ -12,6 +13,7 @@ import {
   PLACING,
   PREPOSITIONS,
   PRONOUNS,
+  SETTINGS,
   USING,
 } from './vocabulary.ts';
 
@@ -133,4 +135,29 @@ export function placeOf(tokens: readonly Token[], phrase: readonly Token[]): Pla
         PAST.has(token.word) || (/[^e]ed$/.test(token.word) && PRONOUNS.has(before[index - 1]?.word ?? '')),
     ),
   };
+}
+
+const ONE_OF_MANY =
+  /\b(?:support(?:s|ed)?|works?|compatible|tested|tests|verified|validated|certified|available|affects?|affected|released|published|vulnerable|accepts?|handles?|exposes?|offers?|provides?|understands?|speaks?|covers?|includes?|can|may|(?:builds?|binaries|images|wheels) for)\b/;
+const ONLY_ONE =
+  /\b(?:only|minimum|maximum|oldest|newest|latest|least|most|up to|from|since|default|or|and|exactly|above|later)\b|\d\+/;
+
+/** Whether the clause says what something supports, works with or is tested on, where several values hold at once. */
+export function isOneOfMany({ before, after, isEntry }: Place): boolean {
+  const wordsOf = (tokens: Token[]): string => tokens.flatMap(({ word, inCode }) => (inCode ? [] : word)).join(' ');
+  const words = wordsOf([...before, ...after]);
+  return !isEntry && ONE_OF_MANY.test(wordsOf(before)) && !ONLY_ONE.test(words);
+}
+
+/** Whether a sentence gives a figure as the only one of its kind. Any other verb may well hold of two figures at once. */
+export function takesOneFigure({ before, after, verb, preposition }: Place): boolean {
+  const words = [...before, ...after].map(({ word }) => word);
+  if (words.some((word) => (SETTINGS.has(word) && word !== 'version') || word === 'only' || word === '=')) return true;
+  if (!verb) return false;
+  if (COPULAS.has(verb.word)) return preposition?.word !== 'for';
+  // "Sessions expired after an hour" is past, unlike "logs are kept for a month".
+  if (/[^e]ed$/.test(verb.word) && !before.some(isAuxiliary)) return false;
+  // "Has 10 connections" counts them all, while "has Python 3.11" names one.
+  if (verb.stem === 'have') return before.at(-1) === verb;
+  return FIXING.has(verb.stem) || (verb.stem === 'run' && before[0]?.word === 'we' && !preposition);
 }

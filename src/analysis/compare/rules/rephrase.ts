@@ -1,3 +1,4 @@
+import { withoutPast } from '../../../language/tense.ts';
 import { plainText, withoutFinalStop } from '../../../language/wording.ts';
 
 /** A text in its plainest words, with the reason it gives set aside. */
@@ -13,7 +14,9 @@ const REASON = /(?:,? \(?because|, since(?= (?:it|they|we)\b)) (.*?)(?=[.;!] |,?
 const ENDING =
   /\b(?:no longer(?! than)|anymore|any longer|stopped \w+ing|dropped|abandoned|ditched|away from|off of)\b/i;
 
-const REWRITES: [RegExp, string][] = [
+export const FOR_NOW = /,? ?\b(?:at the moment|right now|for now|at present|for the time being|temporarily)\b,?/i;
+
+const REWRITES: [RegExp, string | ((...groups: string[]) => string)][] = [
   // Bold marks around code or a path, which `plainText` leaves for fear of a glob.
   [/(?<=^|[\s(])\*\*(?=[^\s/*])(.{1,200}?)(?<=\S)\*\*(?=$|[\s,;:.)])/g, '$1'],
   [/\[([^[\]]{1,200})\]\(([^()\s]{1,300})\)/g, '$1 ( $2 )'],
@@ -23,12 +26,22 @@ const REWRITES: [RegExp, string][] = [
   [/\b(we|you)'re\b/gi, '$1 are'],
   [/\b(we|you)'ve\b/gi, '$1 have'],
   [/\bwe'll\b/gi, 'we will'],
-  [/^(?:(?:note|important|decision|rule|reminder|update|correction|fyi): |(?:actually|ok|okay|so), |please )+/i, ''],
+  [
+    /^(?:(?:note|important|decision|rule|reminder|update|correction|fyi): |(?:actually|ok|okay|so|sorry|oops|my (?:mistake|bad)|i was wrong|scratch that)[,:.] |please )+/i,
+    '',
+  ],
+  [FOR_NOW, ''],
+  [
+    /\b(was|were|has|have)(?: actually| in fact)? (always|never)(?: been)?\b(?! \w+ed\b)/i,
+    (_, verb, how) => `${/s$/.test(verb) ? 'is' : 'are'}${how === 'never' ? ' not' : ''}`,
+  ],
+  [/\b(?:was|has been) (.{1,60}) all along$/i, 'is $1'],
+  [/\b(?:have|has) always used\b/i, 'use'],
   [/^(?:from now on|going forward|as of now),? |,? (?:from now on|going forward|these days|anymore|any longer)$/gi, ''],
   [/^(?:we|the team) (?:have |has )?(?:decided|agreed|chose) (?:not to|to not) /i, 'we do not '],
   [/^(?:(?:we|the team) (?:have |has )?(?:decided|agreed|chose) (?:to|that we(?: will)?)|let's) /i, 'we '],
   [/^we (?:have )?(?:chose|chosen|picked|adopted|decided on|settled on|went with|standardi[sz]ed on) /i, 'we use '],
-  [/(?<!for|right|by|until) (?:now|currently|still)(?= |$)/gi, ''],
+  [/(?<!for|right|by|until) (?:now|currently|still|nowadays)(?= |$)/gi, ''],
   [/\b(?:(?:are|is|have been|has been) using|will use)\b/gi, 'use'],
   [/\bno longer\b(?! than)/gi, 'not'],
   [/\b(?:have |has )?stop(?:ped)? using\b/gi, 'not use'],
@@ -36,7 +49,12 @@ const REWRITES: [RegExp, string][] = [
     /^(?:we )?(?:do not|never) use ([^,;.]{1,60})[,;.] (?:we )?use ([^,;]{1,60}?)(?: instead)?$/i,
     'use $2 instead of $1',
   ],
-  [/^we (?:have )?(disabled|enabled) (\S+)/i, '$2 is $1'],
+  [
+    /^we (?:have )?(?:(?:turned|switched) (?=on |off ))?(disabled|enabled|pinned|unpinned|on|off) (.{1,60}?)(?=$| (?:in|on|for|to|at) )/i,
+    '$2 is $1',
+  ],
+  [/\b(?:have |has )?(?:started|begun|began) using\b/gi, 'use'],
+  [/^(\S+) (?:has )?left (the .{1,40} team)$/i, '$1 is not on $2'],
   [/^(\S+) is not used\b/i, 'we not use $1'],
   [/^we (?:have )?(?:dropped|abandoned|ditched) (.{1,60}?) in favou?r of /i, 'we switched from $1 to '],
   [/^avoid using\b/i, 'avoid'],
@@ -53,6 +71,9 @@ export function rephrase(original: string): Rephrased {
   const plain = withoutFinalStop(plainText(original));
   const reason = REASON.exec(plain)?.[1] ?? '';
   const statement = reason === '' ? plain : plain.replace(REASON, '');
-  const text = REWRITES.reduce((current, [pattern, plainer]) => current.replace(pattern, plainer), statement);
+  const text = REWRITES.reduce(
+    (current, [pattern, plainer]) => current.replace(pattern, plainer as string),
+    withoutPast(statement) || statement,
+  ).trim();
   return { text, reason: reason.toLowerCase(), ends: ENDING.test(statement) };
 }

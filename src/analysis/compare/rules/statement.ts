@@ -1,6 +1,9 @@
+import { bitsAndBytesOf } from '../../../language/quantities.ts';
+import { tenseOf } from '../../../language/tense.ts';
 import { wordingKey } from '../../../language/wording.ts';
 import { readChoice } from './choice.ts';
-import { rephrase } from './rephrase.ts';
+import { type Event, readEvent } from './endings.ts';
+import { FOR_NOW, rephrase } from './rephrase.ts';
 import { isContent, type Token, tokenize } from './tokens.ts';
 import { COPULAS, HEDGES, MODALS, PREPOSITIONS, PRONOUNS } from './vocabulary.ts';
 
@@ -13,13 +16,24 @@ export interface Statement {
   topics: Set<string>;
   reason: string;
   choice?: { context: Token[]; chosen: Token[]; rejected: Token[]; announced: boolean };
+  event?: Event;
   ends: boolean;
+  /** It only says how things were or might be, so it neither ends nor disputes anything. */
+  isRemark: boolean;
+  /** It adds to what else holds: "also", "as well". */
+  adds: boolean;
+  /** As `bitsAndBytesOf` gives them. */
+  sizes: string;
   isQuestion: boolean;
   /** It leaves room for other answers: "sometimes", "also", "might". */
   isHedged: boolean;
 }
 
 const OPENS_WITH_DOUBT = /^(?:i (?:think|believe|assume|guess)(?: that)?|afaik|iirc|apparently),? /i;
+
+const SUPPOSES =
+  /^(?:we|i) (?:(?:plan|hope|intend|would like) to|are (?:planning|considering|thinking))\b|^(?:[\w-]+ ){1,4}(?:could|would|might) |\b(?:one day|some ?day|at some point)$/i;
+const ADDS = /\b(?:also|additionally|in addition|another)\b|\b(?:too|as well)$/i;
 
 const CACHE_ENTRIES = 2000;
 const CACHE_CHARACTERS = 200_000;
@@ -37,7 +51,8 @@ export function isTopical(token: Token): boolean {
 
 function analyse(original: string): Statement {
   const { text, reason, ends } = rephrase(original.replace(OPENS_WITH_DOUBT, ''));
-  const choice = readChoice(text);
+  const event = readEvent(text);
+  const choice = event?.kind === 'undone' ? undefined : readChoice(text);
   const tokens = tokenize(choice?.state ?? text);
   const rejected = tokenize(choice?.rejected ?? '').filter(isContent);
   return {
@@ -51,9 +66,14 @@ function analyse(original: string): Statement {
       rejected,
       announced: choice.announced,
     },
+    event,
     ends,
+    isRemark: SUPPOSES.test(text) || (!event && !choice?.announced && tenseOf(original) !== 'present'),
+    adds: ADDS.test(text),
+    sizes: bitsAndBytesOf(original),
     isQuestion: text.endsWith('?'),
-    isHedged: OPENS_WITH_DOUBT.test(original) || tokens.some((token) => HEDGES.has(token.word)),
+    isHedged:
+      OPENS_WITH_DOUBT.test(original) || FOR_NOW.test(original) || tokens.some((token) => HEDGES.has(token.word)),
   };
 }
 

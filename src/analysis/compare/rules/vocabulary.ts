@@ -40,6 +40,10 @@ export const COLLECTING = stems('support expose include import export depend con
 export const PLACING = stems(`live run store keep kept put place host locate deploy listen go goes write written save
   send sent default set limit cap pin build built manage own maintain base license happen start ship release
   define track format lint indent merge branch point expire meet rotate retain lead led power back`);
+/** Verbs that give a thing its one version or amount: "depends on react 18", "expires after 2 hours". */
+export const FIXING =
+  stems(`use prefer depend require need pin target rely set default limit cap expire keep kept retain
+  rotate retry wait listen indent wrap allow`);
 /** Verbs that only link a thing to its value, and may be reworded freely. */
 export const LINKING = stems(
   'use prefer choose pick adopt live run store keep kept host locate set written base go goes',
@@ -63,6 +67,7 @@ export const OPPOSITES: ReadonlyMap<string, string> = new Map(
     unsafe: 'safe',
     unavailable: 'available',
     unfrozen: 'frozen',
+    unpinned: 'pinned',
     immutable: 'mutable',
     stateless: 'stateful',
     discouraged: 'encouraged',
