@@ -14,7 +14,7 @@ export async function seed(store, dataset, facts, batchSize = 2000) {
   for (let first = 0; first < facts.length; first += batchSize) {
     await store.write(dataset, async (writer) => {
       const calendar = { now: Math.max(Date.now(), writer.clock + 1), zone: 'UTC' };
-      const context = { store: writer, caller, action: 'ingest_session', models: {}, calendar };
+      const context = { store: writer, caller, action: 'ingest_session', models: {}, subscribers: [], calendar };
       const batch = facts.slice(first, first + batchSize);
       const sources = await messagesOf(batch, first, context);
       const findings = [];

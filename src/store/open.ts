@@ -1,8 +1,12 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { messageOf } from '../shared/errors.ts';
 import { type Migration, readMigrations } from './migrations.ts';
 import { addressOf, type Neo4jOptions } from './neo4j/address.ts';
 import type { Store } from './store.ts';
+
+const RETRY_MS = 500;
 
 export interface StoreOptions extends Neo4jOptions {
   /** The embedded store's folder; by default `~/.hitherto`. */
@@ -24,6 +28,26 @@ export function storeName(options: StoreOptions): string {
 export async function openStore(options: StoreOptions): Promise<Store> {
   if (options.store) return (await import('./neo4j/neo4j-store.ts')).Neo4jStore.open(addressOf(options));
   return new (await import('./sqlite/sqlite-store.ts')).SqliteStore(dataFolder(options));
+}
+
+/** As `openStore`, but it gives a Neo4j that is still starting this long to answer. `onWait` is told once that it waits. */
+export async function openStoreWhenReady(
+  options: StoreOptions,
+  patienceMs: number,
+  onWait: (problem: string) => void,
+): Promise<Store> {
+  if (!options.store) return openStore(options);
+  const { mayBeStarting } = await import('./neo4j/failures.ts');
+  const deadline = performance.now() + patienceMs;
+  for (let attempt = 0; ; attempt++) {
+    try {
+      return await openStore(options);
+    } catch (error) {
+      if (!mayBeStarting(error) || performance.now() >= deadline) throw error;
+      if (attempt === 0) onWait(messageOf(error));
+      await sleep(RETRY_MS);
+    }
+  }
 }
 
 /** Every migration for this kind of store, and those that it lacks. Changes nothing. */

@@ -9,9 +9,10 @@ describe.each(STORES)('a server on $name', { timeout: 600_000 }, ({ name, place 
   test('is killed at random moments under 20 writers, and keeps each acknowledged write once', async () => {
     const [options, writers, roll] = [place(), new Writers(newDataset()), dice()];
     const kills = Number(process.env.PROPERTY_RUNS ?? (name === 'SQLite' ? 4 : 2));
+    const enough = process.env.KILL_AFTER_WRITES && Math.ceil(Number(process.env.KILL_AFTER_WRITES) / kills);
     for (let kill = 0; kill < kills; kill++) {
       const server = await serveOn(options);
-      await writers.writeDuring(Array(20).fill(server), 3 + roll(20), async () => {
+      await writers.writeDuring(Array(20).fill(server), enough ?? 3 + roll(20), async () => {
         // Writes that land between a check's pages must raise no false alarm.
         if (kill === 1) expect(await flawsOf(options, writers.dataset)).toEqual([]);
         await sleep(roll(30));

@@ -8,6 +8,8 @@ import { scratch } from '../support/scratch.ts';
 import { mishaps } from './support.ts';
 import { Writers } from './writers.ts';
 
+const ACKNOWLEDGED = Number(process.env.KILL_AFTER_WRITES ?? 12);
+
 // In order, on one server that nothing else uses: it starts empty, suffers each fault, and ends in a format of the future.
 describe.skipIf(!NEO4J)('a Neo4j of its own', { timeout: 600_000 }, () => {
   const own = { replicas: [] };
@@ -53,12 +55,14 @@ describe.skipIf(!NEO4J)('a Neo4j of its own', { timeout: 600_000 }, () => {
   test('is killed under 20 writers and restarted, and has every acknowledged write exactly once', async () => {
     for (const replica of own.replicas) await writers.writeUntilStored(replica);
     const twenty = own.replicas.flatMap((replica) => Array(10).fill(replica));
-    await writers.writeDuring(twenty, 12, () => own.neo4j.stop('SIGKILL'));
+    await writers.writeDuring(twenty, ACKNOWLEDGED, () => own.neo4j.stop('SIGKILL'));
     expect(await health(own.replicas[0])).toMatchObject({
       code: 503,
       error: { code: 'unavailable', message: expect.stringMatching(/^Neo4j at \S+ cannot be reached/) },
     });
-    expect((await run('serve', '--port', '0')).stderr).toMatch(/^hitherto: [^\n]+connection refused[^\n]+\n$/);
+    expect((await run('serve', '--port', '0', '--store-wait', '0')).stderr).toMatch(
+      /^hitherto: [^\n]+connection refused[^\n]+\n$/,
+    );
     expect(new Set(writers.writes.map(({ reply }) => reply.status))).toEqual(new Set([200, 503]));
 
     await start();

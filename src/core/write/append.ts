@@ -21,7 +21,10 @@ export interface Additions extends LogAdditions {
 }
 
 /** Logs the additions with the detector's findings, updates the index, and commits what subscribers add along with it. */
-export async function append(context: Context<Writer>, additions: Additions): Promise<Effects> {
+export async function append(
+  context: Context<Writer>,
+  additions: Additions,
+): Promise<Effects & Pick<Filing, 'candidates'>> {
   const { store, calendar } = context;
   const { messages = [], facts = [], ledgerWrites = [], removals = [] } = additions;
   const placing = await placeOnBranches(context, additions);
@@ -61,7 +64,7 @@ export async function append(context: Context<Writer>, additions: Additions): Pr
     ledgerWrites: [...placing.ledgerWrites, ...ledgerWrites, ...added],
     removals: [...placing.removals, ...removals],
   });
-  return effects;
+  return { ...effects, candidates: filing.candidates };
 }
 
 interface Update {

@@ -17,6 +17,8 @@ export interface Candidate {
   readonly fact: StoredFact;
   /** Unset for a fact of the same batch. */
   readonly topic?: string;
+  /** From 0 to 1: how many words the two share, with rare ones counting for more. */
+  readonly closeness: number;
 }
 
 /**
@@ -64,18 +66,31 @@ export async function findCandidates(
     });
     const matches = [...claims, ...neighbours].filter(({ scope }) => areNested(scope, fact.scope));
     // "We moved to pnpm" may share next to nothing with the fact that it reverses.
-    return which === 'all' || fact.announces || fact.corrects ? matches : closest(matches, terms, rarity);
+    const kept = which === 'all' || fact.announces || fact.corrects ? matches : closest(matches, terms, rarity);
+    const closeness = closenessTo(terms, rarity);
+    return [...new Map(kept.map((match) => [match.fact, match])).values()].map((match) => ({
+      ...match,
+      closeness: closeness(match.terms),
+    }));
   });
 
   const byId = new Map(facts.map(({ fact }) => [fact.id, fact]));
   const ids = [...new Set(found.flat().flatMap(({ fact }) => (byId.has(fact) ? [] : fact)))];
   for (const fact of await store.facts({ ids })) byId.set(fact.id, fact);
   return found.map((matches) =>
-    [...new Map(matches.map(({ fact, topic }) => [fact, topic]))].map(([id, topic]) => ({
-      fact: byId.get(id) as StoredFact,
-      topic,
-    })),
+    matches.map(({ fact, topic, closeness }) => ({ fact: byId.get(fact) as StoredFact, topic, closeness })),
   );
+}
+
+/** The cosine of two sets of terms. The other's own terms count as average, since their rarity would take a search. */
+function closenessTo(terms: readonly string[], rarity: (term: string) => number): (other: readonly string[]) => number {
+  const weights = new Map(terms.map((term) => [term, rarity(term)]));
+  const average = [...weights.values()].reduce((sum, weight) => sum + weight, 0) / terms.length;
+  return (other) => {
+    let shared = 0;
+    for (const term of other) shared += weights.get(term) ?? 0;
+    return shared === 0 ? 0 : Math.min(shared / average / Math.sqrt(terms.length * other.length), 1);
+  };
 }
 
 /** Reasons take no part in a clash, and their rare words would fill the list with facts on other things. */

@@ -3,9 +3,12 @@ import type { Claim, StoredFact } from '../../store/records.ts';
 import type { Reader } from '../../store/store.ts';
 import { type Finding, factsNamedBy, type Ruling } from '../../timeline/log.ts';
 import { type Aliases, loadAliases, NO_ALIASES } from '../search/aliases.ts';
-import { findCandidates } from './candidates.ts';
+import { type Candidate, findCandidates } from './candidates.ts';
 import type { NewFact } from './compose.ts';
 import { judge } from './detect.ts';
+
+/** The detector goes on to compare a fact with its neighbours in time, so a long history needs no more than these. */
+const RELATED_PER_TOPIC = 5;
 
 export interface LogAdditions {
   readonly facts?: readonly NewFact[];
@@ -30,6 +33,8 @@ export interface Filing {
   readonly related: ReadonlyMap<string, ReadonlySet<string>>;
   /** The facts that the detector compared. */
   readonly compared: readonly NewFact[];
+  /** For each of those, the facts that it was compared with. */
+  readonly candidates: readonly (readonly Candidate[])[];
   readonly aliases: Aliases;
 }
 
@@ -69,10 +74,15 @@ export async function assignTopics(store: Reader, additions: LogAdditions, moved
   const related = new Map<string, Set<string>>();
   const compared = detect ? facts : [];
   const aliases = compared.length > 0 ? await loadAliases(store) : NO_ALIASES;
-  for (const [index, candidates] of (await findCandidates(store, compared, aliases, 'closest')).entries()) {
+  const candidates = await findCandidates(store, compared, aliases, 'closest');
+  for (const [index, found] of candidates.entries()) {
     const fact = facts[index]?.fact as StoredFact;
-    for (const { fact: other, topic } of candidates) {
-      if (!judge(fact, other, aliases)) continue;
+    const ties = found.map((candidate) => ({ ...candidate, set: sets.find(candidate.topic ?? candidate.fact.claim) }));
+    const relatedIn = new Map<string, number>();
+    for (const { fact: other, topic, set } of ties.sort((a, b) => b.closeness - a.closeness)) {
+      const count = relatedIn.get(set) ?? 0;
+      if (count === RELATED_PER_TOPIC || !judge(fact, other, aliases)) continue;
+      relatedIn.set(set, count + 1);
       related.set(fact.id, (related.get(fact.id) ?? new Set<string>()).add(other.claim));
       if (topic) joinTopic(fact.claim, topic);
       else sets.join(fact.claim, other.claim);
@@ -90,7 +100,7 @@ export async function assignTopics(store: Reader, additions: LogAdditions, moved
   for (const fresh of facts) clusterOf(fresh.fact.claim).facts.push(fresh);
   for (const finding of findings ?? []) clusterOf(claimNamed(finding.first)).findings.push(finding);
   for (const ruling of rulings) clusterOf(claimNamed(factsNamedBy(ruling)[0] as string)).rulings.push(ruling);
-  return { clusters: [...clusters.values()], storedClaims, related, compared, aliases };
+  return { clusters: [...clusters.values()], storedClaims, related, compared, candidates, aliases };
 }
 
 /** The claim of each new fact and of each fact in `ids`, by id. */

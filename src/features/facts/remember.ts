@@ -20,6 +20,7 @@ import { findValidity, type Validity } from '../../language/time/statement.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import type { StoredFact } from '../../store/records.ts';
 import { isPersonal } from '../../timeline/scope.ts';
+import { nearFacts, nearLines } from './near.ts';
 
 const input = z.strictObject({
   text: fields.prose.describe('One statement that stands alone'),
@@ -48,7 +49,7 @@ export const remember = defineWrite({
   description:
     'Store a decision, rule, preference or lasting fact as soon as the user states, changes or confirms one. ' +
     'Not for one-off tasks or secrets. Give subject, predicate, object and exclusive whenever you can, so that ' +
-    'changes and disagreements are tracked exactly. The reply says what it clashed with.',
+    'changes and disagreements are tracked exactly. The reply shows clashes and near facts.',
   role: 'writer',
   positional: 'text',
   input,
@@ -57,6 +58,7 @@ export const remember = defineWrite({
     statement: z.string().describe("The id of this statement itself. A repeat's differs from its fact's."),
     contradictions: z.array(shapes.contradiction),
     overrides: z.array(shapes.fact),
+    near: z.array(shapes.fact).describe('Facts that hold and may be on the same matter, though no clash was found.'),
     assumed: z.array(z.string()).optional().describe('How doubtful dates in the text were read'),
   }),
 
@@ -94,17 +96,19 @@ export const remember = defineWrite({
     });
     const receipt = await receiptFor(view, [fresh.fact], effects);
     const fact = receipt.facts[0] as shapes.Fact;
+    const near = await nearFacts(view, fresh.fact, effects.candidates[0] ?? [], receipt);
     return {
       data: {
         fact,
         statement: fresh.fact.id,
         contradictions: receipt.contradictions,
         overrides: receipt.overrides,
+        near,
         assumed,
       },
       text() {
         const heading = fact.id === fresh.fact.id ? 'Remembered' : 'Already known; your statement supports';
-        const lines = [...(assumed ?? []), ...clashLines(receipt)];
+        const lines = [...(assumed ?? []), ...clashLines(receipt), ...nearLines(near)];
         return withinBudget(`${heading}: ${factLine(fact)}`, lines, leftOut(lines));
       },
     };

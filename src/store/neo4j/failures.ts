@@ -17,6 +17,14 @@ export function isTransient(error: unknown): boolean {
   return UNREACHABLE.test(codeOf(error)) || TRANSIENT.test(codeOf(error));
 }
 
+/** Waiting may cure an explained failure of this kind. It cannot cure a wrong password, port or certificate. */
+export function mayBeStarting(error: unknown): boolean {
+  if (!(error instanceof HithertoError) || error.code !== 'unavailable') return false;
+  return /connection refused|unknown host|no connection|has not answered|is starting|cannot serve just now/.test(
+    error.message,
+  );
+}
+
 export async function retrying<T>(
   attempt: () => Promise<T>,
   mayRetry: (error: unknown) => boolean = isTransient,

@@ -1,11 +1,10 @@
 import { join } from 'node:path';
-import { HithertoError } from '../../shared/errors.ts';
 import { withFactMemo } from '../fact-memo.ts';
 import { withPlacements } from '../placements.ts';
 import type { Backlog, DatasetSummary } from '../records.ts';
 import type { Reader, Store, Writer } from '../store.ts';
 import { commit } from './commit.ts';
-import { Connection, explained, FILE_NAME } from './connection.ts';
+import { Connection, FILE_NAME } from './connection.ts';
 import { indexReader } from './index-reader.ts';
 import { ledgerReader } from './ledger-reader.ts';
 import { logReader } from './log-reader.ts';
@@ -13,6 +12,7 @@ import { Postings } from './postings.ts';
 import { dropDataset, purge, scrub } from './removal.ts';
 import { searcher } from './searcher.ts';
 import type { Session } from './sql.ts';
+import { Transactions } from './transactions.ts';
 
 /** A write changes some 50 pages, so at SQLite's default of 1,000 one write in twenty would wait for a checkpoint. */
 const CHECKPOINT_PAGES = 4000;
@@ -22,25 +22,30 @@ const PAGE_CACHE_KB = 8000;
 /** The embedded store: one SQLite file in a folder. */
 export class SqliteStore implements Store {
   private readonly db: Connection;
-  private readonly postings: Postings;
-  private queue: Promise<unknown> = Promise.resolve();
-  private closing: Promise<void> | undefined;
+  private readonly transactions: Transactions;
+  private postings: Postings;
 
   constructor(folder: string) {
     this.db = new Connection(join(folder, FILE_NAME));
     this.db.all(`PRAGMA wal_autocheckpoint = ${CHECKPOINT_PAGES}`);
     this.db.run(`PRAGMA cache_size = -${PAGE_CACHE_KB}`);
+    // A savepoint would otherwise copy the pages that a write changes into a temporary file.
+    this.db.run('PRAGMA temp_store = MEMORY');
     this.postings = new Postings(this.db);
+    // The lists may have taken in writes that were waiting for the commit that failed.
+    this.transactions = new Transactions(this.db, () => {
+      this.postings = new Postings(this.db);
+    });
     // Finishes an erasure that was cut short. If it cannot, the next erasure or start tries again.
     void this.scrub().catch(() => {});
   }
 
   read<T>(dataset: string, work: (reader: Reader) => Promise<T>): Promise<T> {
-    return this.transaction('BEGIN', () => work(withFactMemo(this.open(dataset).reader)));
+    return this.transactions.read(() => work(withFactMemo(this.open(dataset).reader)));
   }
 
   write<T>(dataset: string, work: (writer: Writer) => Promise<T>): Promise<T> {
-    return this.transaction('BEGIN IMMEDIATE', () => {
+    return this.transactions.write(() => {
       this.db.run('INSERT OR IGNORE INTO datasets (name) VALUES (:dataset)', { dataset });
       const { reader, changing } = this.open(dataset);
       return work({
@@ -52,13 +57,13 @@ export class SqliteStore implements Store {
   }
 
   datasets(): Promise<DatasetSummary[]> {
-    return this.inTurn(async () =>
+    return this.transactions.alone(async () =>
       this.db.all('SELECT name, clock, claims, messages FROM datasets WHERE clock > 0 ORDER BY name'),
     );
   }
 
   backlogs(): Promise<Backlog[]> {
-    return this.inTurn(async () =>
+    return this.transactions.alone(async () =>
       this.db.all(
         `SELECT name AS dataset, count(*) AS jobs, min(at) AS due FROM ledgers INDEXED BY waiting_jobs
          CROSS JOIN datasets d ON d.id = ledgers.dataset WHERE ledger = 'jobs' GROUP BY ledgers.dataset`,
@@ -67,20 +72,19 @@ export class SqliteStore implements Store {
   }
 
   drop(dataset: string): Promise<void> {
-    return this.transaction('BEGIN IMMEDIATE', async () => dropDataset(this.open(dataset).changing()));
+    return this.transactions.write(async () => dropDataset(this.open(dataset).changing()));
   }
 
   scrub(): Promise<boolean> {
-    return this.inTurn(async () => scrub(this.db));
+    return this.transactions.alone(async () => scrub(this.db));
   }
 
   async ping(): Promise<void> {
-    await this.transaction('BEGIN', async () => this.db.all('SELECT 1 FROM datasets LIMIT 1'));
+    await this.transactions.read(async () => this.db.all('SELECT 1 FROM datasets LIMIT 1'));
   }
 
   close(): Promise<void> {
-    this.closing ??= this.queue.then(() => this.db.close());
-    return this.closing;
+    return this.transactions.close();
   }
 
   private open(name: string): { reader: Reader; changing(): Session } {
@@ -108,25 +112,5 @@ export class SqliteStore implements Store {
       ...ledgerReader(session),
     };
     return { reader: withPlacements(reader), changing };
-  }
-
-  private transaction<T>(begin: string, work: () => Promise<T>): Promise<T> {
-    return this.inTurn(async () => {
-      this.db.run(begin);
-      const value = await work();
-      this.db.run('COMMIT');
-      return value;
-    });
-  }
-
-  /** One at a time, because they share the connection. */
-  private inTurn<T>(work: () => Promise<T>): Promise<T> {
-    if (this.closing) return Promise.reject(new HithertoError('unavailable', 'The store is closed.'));
-    const result = this.queue.then(work).catch((error) => {
-      if (this.db.inTransaction) this.db.run('ROLLBACK');
-      throw explained(error, this.db.path);
-    });
-    this.queue = result.catch(() => undefined);
-    return result;
   }
 }

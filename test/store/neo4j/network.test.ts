@@ -1,4 +1,5 @@
 import { afterEach, beforeEach, describe, expect, test } from 'vitest';
+import { openStoreWhenReady } from '../../../src/store/open.ts';
 import { NEO4J } from '../../support/neo4j.ts';
 import { startProxy } from '../../support/neo4j-proxy.ts';
 import { newDataset, openStore } from '../../support/stores.ts';
@@ -14,6 +15,13 @@ describe.skipIf(!NEO4J)('Neo4j over a bad network', () => {
   afterEach(async () => {
     await Promise.all([at.store.close(), at.direct.close()]);
     await at.proxy.close();
+  });
+
+  test('a server waits for one that is still starting, and gives up in the end', async () => {
+    at.proxy.set('down');
+    await expect(openStoreWhenReady(at.proxy.options, 0, () => {})).rejects.toThrow(/cannot be reached/);
+    const store = await openStoreWhenReady(at.proxy.options, 60_000, () => at.proxy.set('up'));
+    await expect(store.ping().finally(() => store.close())).resolves.toBeUndefined();
   });
 
   /** Not safe to repeat: each time it is applied, the clock goes up by one. */

@@ -63,7 +63,9 @@ describe.skipIf(!NEO4J)('two replicas on one Neo4j', () => {
     [{ neo4jDatabase: 'nowhere' }, /has no such database/],
     [{ store: NEO4J?.store.replace('://', '+s://') }, /cannot be reached/],
   ])('do not start with a wrong setting, and say why in one sentence: %#', async (wrong, reason) => {
-    const { code, stderr } = await cli(['serve', '--port', '0'], { env: settingsFor({ ...NEO4J, ...wrong }) });
+    const { code, stderr } = await cli(['serve', '--port', '0', '--store-wait', '0'], {
+      env: settingsFor({ ...NEO4J, ...wrong }),
+    });
     expect(stderr).toMatch(reason);
     expect(stderr).toMatch(/^hitherto: Neo4j at [^\n]+\.\n$/);
     expect(stderr).not.toContain('hunter2');
