@@ -18,6 +18,7 @@ import { addReadCommand } from './read-command.ts';
 import { addServeCommand } from './serve-command.ts';
 import { addServiceCommand } from './service-command.ts';
 import { addSetupCommands } from './setup-commands.ts';
+import { addSyncCommand } from './sync-command.ts';
 import { addAliasCommands, addOperationCommands } from './tool-commands.ts';
 
 const USAGE_ERROR = 2;
@@ -38,6 +39,7 @@ addServiceCommand(program);
 addDemoCommand(program);
 addImportCommand(program);
 addReadCommand(program);
+addSyncCommand(program);
 addModelsCommand(program);
 
 program.commandsGroup('Agents:');
