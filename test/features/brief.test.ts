@@ -36,10 +36,7 @@ describe.each(STORES)('brief, on $name', (store) => {
     await team.call('remember', { text: 'Always sign commits.', kind: 'rule', validFrom: '2027' });
     await team.call('remember', { text: 'Always use Tailwind.', kind: 'rule', project: 'web' });
     await team.call('remember', { text: 'Always use vim.', kind: 'rule', personal: true }, { user: 'bo' });
-    const { facts } = await team.say('The project stores prices in cents.', '2025-03-01', {
-      ...API,
-      role: 'assistant',
-    });
+    const { facts } = await team.say('We decided to store prices in cents for now.', '2025-03-01', API);
     expect(facts[0].confidence).toBeLessThan(0.8);
     expect(await texts(team)).toEqual(['The api cache is Valkey.']);
   });

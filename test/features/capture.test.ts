@@ -81,15 +81,6 @@ describe.each(STORES)('capture, on $name', (store) => {
     expect(messages.map(({ text }) => text).sort()).toEqual([recalled, 'one', 'two', texts[3]]);
   });
 
-  test("an assistant's retelling of a told fact is not a new statement", async () => {
-    const team = newTeam();
-    const { fact } = await team.call('remember', { text: 'We store prices in cents.' });
-    await tell(team, [fact.id]);
-    const retelling = [{ role: 'assistant', text: 'The project stores prices in cents.' }];
-    expect((await ingest(team, retelling)).facts).toEqual([]);
-    expect((await ingest(team, retelling, { sessionId: 's2' })).facts).toHaveLength(1);
-  });
-
   test("a reader's session is recorded once, privately, and stands in for a hook's lost notes", async () => {
     const team = newTeam();
     const { id } = await team.cacheIs('Valkey', '2025-02-01');

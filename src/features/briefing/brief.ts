@@ -5,8 +5,8 @@ import * as shapes from '../../core/call/shapes.ts';
 import { inline } from '../../core/view/lines.ts';
 import { MAX_REPLY_TOKENS } from '../../shared/limits.ts';
 import { briefing } from './briefing.ts';
-import { digestLines, factsOf, omittedLines } from './digest.ts';
-import { ownView } from './standing.ts';
+import { digestLines, factsOf, omittedLines, visible } from './digest.ts';
+import { ownView } from './eligible.ts';
 
 const DEFAULT_TOKENS = 1500;
 
@@ -30,12 +30,12 @@ export const brief = defineRead({
     const { project = context.caller.project, maxTokens = DEFAULT_TOKENS } = input;
     const heading = `Brief for ${project === undefined ? 'all projects' : inline(project)}.`;
     const tokens = Math.min(maxTokens, MAX_REPLY_TOKENS) - Buffer.byteLength(heading) / 4;
-    const { items, omitted, atLeast } = await briefing(ownView(context, project), project, tokens);
+    const { items, omitted, atLeast } = await briefing(ownView(context, project), project, tokens, context.caller);
     const lines = [...digestLines(items, project), ...omittedLines(omitted, atLeast)];
     return {
       data: { facts: factsOf(items), contradictions: items.flatMap(({ dispute }) => dispute ?? []), omitted },
       shown: factsOf(items).map(({ id }) => id),
-      text: () => [heading, ...(lines.length > 0 ? lines : ['Nothing is recorded yet.'])].join('\n'),
+      text: () => visible([heading, ...(lines.length > 0 ? lines : ['Nothing is recorded yet.'])].join('\n')),
     };
   },
 });

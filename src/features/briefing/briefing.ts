@@ -1,19 +1,22 @@
+import type { Contradiction } from '../../core/call/shapes.ts';
 import { rowPresenter } from '../../core/view/present.ts';
 import { type ReadView, rowsOfFacts } from '../../core/view/view.ts';
 import { MAX_REPLY_TOKENS } from '../../shared/limits.ts';
 import type { IndexedRow } from '../../store/records.ts';
-import { FOREVER, instant } from '../../timeline/intervals.ts';
+import { DAWN, DAY, FOREVER, instant } from '../../timeline/intervals.ts';
+import { SURE } from '../../timeline/log.ts';
 import { isNarrower } from '../../timeline/scope.ts';
 import { type Appraised, appraiser } from '../usage/appraiser.ts';
 import { claimsOn, isPinned, shelvesInView } from '../usage/shelves.ts';
-import { disputeItem, factsOf, fitted, type Item, type Section, tokensOf } from './digest.ts';
-import { disputesAmong, standing } from './standing.ts';
+import { disputeItem, factsOf, fitted, type Item, isPartyTo, type Section, tokensOf } from './digest.ts';
+import { briefable, disputesAmong, type LoadedFiles, RULES_READ, statedInFiles } from './eligible.ts';
+import { byImportance } from './importance.ts';
 
 /** How far each list is read. Far more than any budget holds, and few enough that a session does not wait. */
 const DEPTH = {
-  disputes: 50,
+  disputes: 100,
   ending: 50,
-  rule: 500,
+  rule: RULES_READ,
   decision: 200,
   preference: 100,
   latest: 300,
@@ -21,6 +24,7 @@ const DEPTH = {
 } as const;
 /** One search that it answered keeps a fact in use for nine days, and one useful vote for over a year. */
 const IN_USE = 0.1;
+const JUST_CONFIRMED_MS = 7 * DAY;
 /** Pins come before the caller's budget. Only a brief for very many projects can reach this. */
 const MAX_PINNED_TOKENS = MAX_REPLY_TOKENS - 100;
 
@@ -31,19 +35,34 @@ export interface Briefing {
   readonly atLeast: boolean;
 }
 
-export async function briefing(view: ReadView, project: string | undefined, maxTokens: number): Promise<Briefing> {
-  const { store, viewer, knownAt } = view;
-  const edges = await store.listEdges({ knownAt, viewer, status: 'open' }, { order: 'newest', limit: DEPTH.disputes });
-  const disputes = (await disputesAmong(view, edges)).map(disputeItem);
+/** Who is briefed, and what their client gives them anyway. */
+export interface Audience {
+  readonly user?: string;
+  readonly ruleFiles?: LoadedFiles;
+}
+
+export async function briefing(
+  view: ReadView,
+  project: string | undefined,
+  maxTokens: number,
+  { user, ruleFiles }: Audience = {},
+): Promise<Briefing> {
+  const { knownAt } = view;
+  const disputes = (await openDisputes(view))
+    .sort((a, b) => Number(isPartyTo(b, user)) - Number(isPartyTo(a, user)))
+    .map((dispute) => disputeItem(dispute, user));
   const shelves = await shelvesInView(view);
   const { rows, ruleRows, atLeast } = await candidates(view, claimsOn(shelves, DEPTH.wanted, knownAt));
-  const ranked = rows.map(await appraiser(view, rows)).sort((a, b) => b.score - a.score);
   const present = await rowPresenter(view, rows, instant(knownAt));
+  const appraised = rows.map(await appraiser(view, rows));
+  const loaded = ruleFiles ? await statedInFiles(view, ruleFiles, appraised) : new Set();
+  // The client has the file, but cannot know that a rule in it has gone stale.
+  const ranked = appraised.filter(({ row }) => !loaded.has(row.id) || present(row).stale);
 
   const placed = new Set<string>();
   const section = (heading: string, share: number, belongs: (one: Appraised) => boolean): Section => {
     const items: Item[] = [];
-    for (const { row, linked } of ranked.filter(belongs)) {
+    for (const { row, linked } of byImportance(ranked.filter((one) => !placed.has(one.row.id) && belongs(one)))) {
       if (placed.has(row.id)) continue;
       items.push({ heading, facts: [present(row)] });
       for (const { id } of [row, ...linked]) placed.add(id);
@@ -59,12 +78,17 @@ export async function briefing(view: ReadView, project: string | undefined, maxT
   }
   const isRule = ({ row, head, faded }: Appraised): boolean =>
     (head.kind === 'rule' || ruleRows.has(row.id)) && (row.basis === 'stated' || !faded);
+  // A reviewer confirms an unsure fact by restating it, and a doubted one by a signal.
+  const isJustConfirmed = ({ head, confirmedAt, reviewedAt }: Appraised): boolean =>
+    knownAt - (head.confidence < SURE ? confirmedAt : (reviewedAt ?? DAWN)) < JUST_CONFIRMED_MS;
   const sections = [
     { share: 0.3, items: disputes },
     section('Temporary:', 0.2, ({ row, faded }) => row.to !== FOREVER && !faded),
+    section('Just confirmed:', 0.15, isJustConfirmed),
     section('Rules:', 0.45, isRule),
+    section('Gotchas:', 0.2, ({ head, faded }) => head.kind === 'fact' && head.portable === true && !faded),
     section('In use:', 0.35, ({ earned, approval, faded }) => earned >= IN_USE && approval >= 0 && !faded),
-    section('Recent decisions:', 0.25, ({ head, faded }) => head.kind === 'decision' && !faded),
+    section('Decisions:', 0.25, ({ head, faded }) => head.kind === 'decision' && !faded),
     section('Preferences:', 0.15, ({ head, faded }) => head.kind === 'preference' && !faded),
   ];
   const room = maxTokens - tokensOf(pinned, project);
@@ -78,7 +102,17 @@ export async function briefing(view: ReadView, project: string | undefined, maxT
   return { items, omitted: new Set(left.map(({ id }) => id)).size, atLeast };
 }
 
-/** Newest first. Rules are fetched by kind, since the oldest of them may matter most. */
+/** Newest first, back to those that were raised at `since`. */
+export async function openDisputes(view: ReadView, since: number = DAWN): Promise<Contradiction[]> {
+  const { store, viewer, knownAt } = view;
+  const edges = await store.listEdges({ knownAt, viewer, status: 'open' }, { order: 'newest', limit: DEPTH.disputes });
+  return disputesAmong(
+    view,
+    edges.filter(({ knownFrom }) => knownFrom >= since),
+  );
+}
+
+/** Newest first. */
 async function candidates(
   view: ReadView,
   shelved: readonly string[],
@@ -98,6 +132,6 @@ async function candidates(
   const atLeast = latest.length === DEPTH.latest;
   const older = atLeast ? [...(await ofKind('decision')), ...(await ofKind('preference'))] : [];
   const wanted = shelved.length === 0 ? [] : await store.rows({ claims: shelved }, knownAt);
-  const rows = standing(view, [...latest, ...ending, ...rules, ...older, ...wanted]).sort((a, b) => b.from - a.from);
+  const rows = briefable(view, [...latest, ...ending, ...rules, ...older, ...wanted]).sort((a, b) => b.from - a.from);
   return { rows, ruleRows: new Set(rules.map(({ id }) => id)), atLeast };
 }

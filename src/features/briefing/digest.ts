@@ -17,8 +17,20 @@ export interface Section {
   readonly share: number;
 }
 
-export function disputeItem(dispute: Contradiction): Item {
-  return { heading: 'Disputed (ask the user which is right):', facts: [dispute.first, dispute.second], dispute };
+export function isPartyTo({ first, second }: Contradiction, user: string | undefined): boolean {
+  return [...first.authors, ...second.authors].some((author) => author.toLowerCase() === user?.toLowerCase());
+}
+
+export function disputeItem(dispute: Contradiction, user: string | undefined): Item {
+  const heading = isPartyTo(dispute, user)
+    ? 'Disputed, and this user said one side (tell them, and ask which is right):'
+    : 'Disputed (ask the user which is right):';
+  return { heading, facts: [dispute.first, dispute.second], dispute };
+}
+
+/** Without the characters that show as nothing. They could split a tag, or carry words that no reviewer has seen. */
+export function visible(text: string): string {
+  return text.replace(/(?![\n\t])[\p{Cc}\p{Cf}\p{Default_Ignorable_Code_Point}]/gu, '');
 }
 
 export function factsOf(items: readonly Item[]): Fact[] {

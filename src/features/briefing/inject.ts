@@ -1,71 +1,201 @@
 import { z } from 'zod';
 import * as fields from '../../core/call/fields.ts';
-import { defineRead } from '../../core/call/operation.ts';
+import { type Context, defineRead } from '../../core/call/operation.ts';
 import { inline } from '../../core/view/lines.ts';
+import { presentRows } from '../../core/view/present.ts';
 import { type ReadView, visibleFacts } from '../../core/view/view.ts';
-import { DAWN } from '../../timeline/intervals.ts';
+import { DAWN, instant } from '../../timeline/intervals.ts';
+import { projectScope, widened } from '../../timeline/scope.ts';
 import { enveloped } from '../sessions/envelope.ts';
 import { idsIn, sinceLastStart, toldEntry } from '../sessions/told.ts';
-import { briefing } from './briefing.ts';
-import { digestLines, disputeItem, factsOf, fitted, type Item, omittedLines } from './digest.ts';
-import { relevantFacts } from './relevance.ts';
-import { disputesAmong, ownView, unfaded } from './standing.ts';
+import type { Appraised } from '../usage/appraiser.ts';
+import { briefing, openDisputes } from './briefing.ts';
+import { digestLines, disputeItem, factsOf, fitted, type Item, isPartyTo, omittedLines, visible } from './digest.ts';
+import { earlierTurns } from './earlier-turns.ts';
+import { disputesAmong, type LoadedFiles, ownView, statedInFiles } from './eligible.ts';
+import { factsForFiles } from './file-facts.ts';
+import { asksToContinue, handoffFor } from './handoff.ts';
+import { wrongProjectAdvice } from './project-advice.ts';
+import { factsForPrompt } from './relevance.ts';
 
-/** Clients cut a hook's context at 10,000 bytes. */
-const TOKENS = { brief: 1500, prompt: 600 } as const;
+const TOKENS = { brief: 1500, prompt: 600, disputesElsewhere: 300 } as const;
+/** Clients cut a hook's context at 10,000 bytes, and the envelope takes some. */
+const MAX_BYTES = 9000;
+
+const path = z.string().min(1).max(1000);
+
+const input = z.strictObject({
+  sessionId: fields.name,
+  project: fields.name,
+  branch: fields.branch,
+  prompt: fields.query.optional(),
+  files: z.array(path).min(1).max(20).optional().describe("About to be changed; from the repository's root"),
+  loaded: z
+    .array(path)
+    .max(100)
+    .optional()
+    .describe('Rule files that the client reads itself. Their rules are left out'),
+  told: z.array(fields.name).max(2000).optional().describe('Facts and turns that the session already has'),
+  recorded: z.boolean().optional().describe('Take those from record_told instead'),
+  startedAt: z.iso.datetime().optional().describe('When its context was last empty. It has what it said since'),
+  compacted: z
+    .boolean()
+    .optional()
+    .describe('It was compacted then, so give back earlier turns that bear on the prompt'),
+  orTeamWide: z.boolean().optional().describe("If the token is not for the project, give the whole dataset's facts"),
+});
+
+/** A call, with what its session already has. */
+interface Request extends z.output<typeof input> {
+  readonly view: ReadView;
+  readonly user: string;
+  readonly known: ReadonlySet<string>;
+  readonly ruleFiles: LoadedFiles;
+}
+
+interface Injection {
+  readonly lines: readonly string[];
+  readonly items: readonly Item[];
+  readonly turns?: string[];
+}
 
 export const inject = defineRead({
   title: 'Context for a hook',
   description:
-    "What a hook puts before the model: the project's brief, or with a prompt the few facts that bear on it. It " +
+    "What a hook puts before the model: the project's brief, or the few facts that bear on a prompt or on files. It " +
     'writes nothing; the hook reports what it used to record_told.',
   role: 'reader',
-  input: z.strictObject({
-    sessionId: fields.name,
-    project: fields.name,
-    branch: fields.branch,
-    prompt: fields.query.optional(),
-    told: z.array(fields.name).max(2000).optional().describe('Facts that the session already has'),
-    recorded: z.boolean().optional().describe('Take those from record_told instead'),
-    startedAt: z.iso.datetime().optional().describe('When its context was last empty. It has what it said since'),
+  input,
+  output: z.object({
+    context: z.string().describe('Empty if there is nothing to say.'),
+    ids: z.array(z.string()).describe('The facts in it.'),
+    turns: z.array(z.string()).optional().describe('The earlier turns in it, to be sent back in told.'),
+    warning: z.string().optional().describe('For the person: the token is not for this project.'),
   }),
-  output: z.object({ context: z.string().describe('Empty if there is nothing to say.'), ids: z.array(z.string()) }),
 
-  async run({ sessionId, project, prompt, told, recorded, startedAt }, context) {
-    const view = ownView(context, project);
-    const entry = recorded && (await toldEntry(context.store, sessionId, context.caller.user));
-    const known = new Set(entry ? idsIn(sinceLastStart(entry)) : told);
-    const brief = prompt === undefined ? await briefing(view, project, TOKENS.brief) : undefined;
-    const offered = brief?.items ?? (await bearingOn(view, prompt as string));
+  async run(given, context) {
+    const { sessionId, project, prompt, files, loaded = [] } = given;
+    const { user } = context.caller;
+    const warning = given.orTeamWide ? foreignProjectWarning(context, project) : undefined;
+    const view = warning ? teamWideView(context) : ownView(context, project);
+    const entry = given.recorded && (await toldEntry(context.store, sessionId, user));
+    const known = new Set(entry ? idsIn(sinceLastStart(entry)) : given.told);
+    const request = { ...given, view, user, known, ruleFiles: { project, paths: loaded } };
 
-    const own = await saidIn(view, sessionId, startedAt ? Date.parse(startedAt) : DAWN, offered);
-    const news = offered.filter(({ facts }) => facts.some(({ id }) => !known.has(id) && !own.has(id)));
-    const items = brief ? news : fitted([{ share: 1, items: news }], TOKENS.prompt, project);
-    const lines = digestLines(items, project);
-    // A session that has heard nothing yet needs the project's name, even with an empty brief.
-    if (brief && (items.length > 0 || known.size + own.size === 0)) {
-      lines.unshift(`This project is ${inline(project)}. Give that as project to Hitherto's tools.`);
-      lines.push(...omittedLines(brief.omitted, brief.atLeast));
-    }
-    const text = lines.length === 0 ? '' : enveloped(project, lines.join('\n'));
-    return { data: { context: text, ids: factsOf(items).map(({ id }) => id) }, text: () => text };
+    const { lines, items, turns } = await (prompt !== undefined
+      ? atPrompt(request, prompt)
+      : files
+        ? beforeEdit(request, files)
+        : atStart(request, warning));
+    const text = lines.length === 0 ? '' : enveloped(visible(project), visible(lines.join('\n')));
+    return { data: { context: text, ids: factsOf(items).map(({ id }) => id), turns, warning }, text: () => text };
   },
 });
 
-/** The ids of the facts that came from this very session. */
-async function saidIn(view: ReadView, sessionId: string, since: number, items: readonly Item[]): Promise<Set<string>> {
-  const ids = factsOf(items).map(({ id }) => id);
-  const facts = [...(await visibleFacts(view, ids)).values()];
-  return new Set(facts.filter((fact) => fact.sessionId === sessionId && fact.learnedAt > since).map(({ id }) => id));
+function foreignProjectWarning({ caller: { projects } }: Context, project: string): string | undefined {
+  if (!projects || projects.map(projectScope).includes(projectScope(project))) return undefined;
+  return wrongProjectAdvice(
+    inline(project),
+    projects.map((name) => inline(name)),
+  );
 }
 
-/** A disputed fact comes with its other side, whether or not that one's words match. */
-async function bearingOn(view: ReadView, prompt: string): Promise<Item[]> {
-  const facts = await unfaded(view, await relevantFacts(view, prompt));
+function teamWideView(context: Context): ReadView {
+  const view = ownView(context, undefined);
+  return { ...view, viewer: { ...view.viewer, allowed: [] } };
+}
+
+async function atStart(request: Request, warning: string | undefined): Promise<Injection> {
+  const { view, project, user, known, ruleFiles } = request;
+  const handoff = known.size > 0 || request.compacted || warning ? undefined : await handoffFor(view, request);
+  const brief = await briefing(view, project, TOKENS.brief, { user, ruleFiles });
+  const offered = brief.items;
+  const elsewhere = await ownDisputesElsewhere(request, offered, handoff?.at ?? DAWN);
+  const [items, away] = [await newTo(request, offered), await newTo(request, elsewhere)];
+  // A session that has heard nothing yet needs the project's name, even with an empty brief.
+  if (items.length + away.length === 0 && (known.size > 0 || offered.length > 0) && !handoff && !warning)
+    return { lines: [], items };
+  const opening = warning
+    ? `Tell the user: ${warning}`
+    : `This project is ${inline(project)}. Give that as project to Hitherto's tools.`;
+  const lines = [
+    opening,
+    ...(handoff ? [handoff.line] : []),
+    ...digestLines(away, undefined),
+    ...digestLines(items, project),
+    ...omittedLines(brief.omitted, brief.atLeast),
+  ];
+  return { lines, items: [...away, ...items] };
+}
+
+/** An author hears of a dispute in their next session, whichever project that is in. */
+async function ownDisputesElsewhere({ view, user }: Request, briefed: readonly Item[], since: number): Promise<Item[]> {
+  const disputes = (await openDisputes({ ...view, viewer: widened(view.viewer) }, since)).filter(
+    (dispute) => isPartyTo(dispute, user) && !briefed.some((item) => item.dispute?.id === dispute.id),
+  );
+  return fitted(
+    [{ share: 1, items: disputes.map((dispute) => disputeItem(dispute, user)) }],
+    TOKENS.disputesElsewhere,
+    undefined,
+  );
+}
+
+async function atPrompt(request: Request, prompt: string): Promise<Injection> {
+  const { view, sessionId, known, compacted, startedAt } = request;
+  const handoff = !compacted && (await asksToContinue(view, prompt, sessionId)) && (await handoffFor(view, request));
+  const facts = await factsWithin(request, await factsForPrompt(view, prompt), 'May bear on this prompt:');
+  const lines = [...facts.lines];
+  const turns: string[] = [];
+  const add = (text: string): boolean =>
+    Buffer.byteLength([...lines, text].join('\n')) <= MAX_BYTES && lines.push(text) > 0;
+  if (handoff) for (const line of [handoff.line, ...handoff.details]) add(line);
+  const passages = compacted && startedAt ? await earlierTurns(view, sessionId, Date.parse(startedAt), prompt) : [];
+  for (const { id, text } of passages.filter(({ id }) => !known.has(id))) {
+    const heading = turns.length === 0 ? 'Said in this session before it was compacted, word for word:\n' : '';
+    if (add(heading + text)) turns.push(id);
+  }
+  return { lines, items: facts.items, turns: turns.length > 0 ? turns : undefined };
+}
+
+async function beforeEdit(request: Request, files: readonly string[]): Promise<Injection> {
+  return factsWithin(
+    request,
+    await factsForFiles(request.view, files),
+    `Known about ${inline(files.join(', '), 200)}:`,
+  );
+}
+
+/** Those of the facts that are new to the session and fit. A disputed one comes with its other side. */
+async function factsWithin(request: Request, found: readonly Appraised[], heading: string): Promise<Injection> {
+  const { view, project, user, ruleFiles } = request;
+  const distinct = found.filter(
+    ({ row }, index) => !found.slice(0, index).some(({ linked }) => linked.some(({ id }) => id === row.id)),
+  );
+  const loaded = await statedInFiles(view, ruleFiles, distinct);
+  const facts = await presentRows(
+    view,
+    distinct.map(({ row }) => row),
+    instant(view.knownAt),
+  );
   const disputed = facts.flatMap(({ id, disputed }) => (disputed ? id : []));
   const edges = disputed.length === 0 ? [] : await view.store.edges({ facts: disputed }, view.knownAt);
-  const disputes = (await disputesAmong(view, edges)).map(disputeItem);
+  const disputes = (await disputesAmong(view, edges)).map((dispute) => disputeItem(dispute, user));
   const paired = new Set(factsOf(disputes).map(({ id }) => id));
-  const heading = 'May bear on this prompt:';
-  return [...disputes, ...facts.filter(({ id }) => !paired.has(id)).map((fact) => ({ heading, facts: [fact] }))];
+  const single = facts
+    .filter(({ id, stale }) => !paired.has(id) && (stale || !loaded.has(id)))
+    .map((fact) => ({ heading, facts: [fact] }));
+  const items = fitted([{ share: 1, items: await newTo(request, [...disputes, ...single]) }], TOKENS.prompt, project);
+  return { lines: digestLines(items, project), items };
+}
+
+/** Without what the session has been told, or has said itself since its context was last empty. */
+async function newTo({ view, sessionId, startedAt, known }: Request, items: readonly Item[]): Promise<Item[]> {
+  const since = startedAt ? Date.parse(startedAt) : DAWN;
+  const stored = await visibleFacts(
+    view,
+    factsOf(items).map(({ id }) => id),
+  );
+  const isOwn = (id: string): boolean =>
+    stored.get(id)?.sessionId === sessionId && (stored.get(id)?.learnedAt ?? DAWN) > since;
+  return items.filter(({ facts }) => facts.some(({ id }) => !known.has(id) && !isOwn(id)));
 }

@@ -1,89 +1,120 @@
-import type { Fact } from '../../core/call/shapes.ts';
 import { loadAliases } from '../../core/search/aliases.ts';
 import { fromBothEnds } from '../../core/search/query.ts';
-import { countTerms, stagesFor } from '../../core/search/search.ts';
+import { countTerms, stagesFor, sumOf } from '../../core/search/search.ts';
 import { otherSpellings, unified } from '../../core/search/spellings.ts';
 import { EVERYDAY, FILLER } from '../../core/search/weak-terms.ts';
-import { presentRows } from '../../core/view/present.ts';
 import type { ReadView } from '../../core/view/view.ts';
 import { queryTerms, searchTerms } from '../../language/terms.ts';
-import type { IndexedRow } from '../../store/records.ts';
+import type { TermCounts } from '../../store/queries.ts';
+import type { IndexedRow, StoredFact } from '../../store/records.ts';
 import { instant } from '../../timeline/intervals.ts';
-import { standing } from './standing.ts';
+import type { Appraised } from '../usage/appraiser.ts';
+import { ruleRows, unfaded } from './eligible.ts';
+import { choresAskedIn, stakesOf, withoutChores, wordingOf } from './wording.ts';
 
 // A search may return its best guess. This may not: a fact that is beside the point costs attention on every turn.
 
-const MAX_FACTS = 5;
+const MAX_MATCHES = 3;
+const MAX_CHORE_RULES = 2;
 const MAX_TERMS = 150;
 const CANDIDATES = 60;
-/** One shared word is enough only if the prompt and the fact have few others, and few facts have that word. */
-const LONE_WORD = { promptWords: 10, factWords: 4, facts: 5, shareOfFacts: 0.02 } as const;
-
-interface Reading {
-  readonly asked: readonly string[];
-  termsOf(text: string): string[];
-}
+/** A match needs this likeness to the prompt, and this share of the best match's. */
+const LIKENESS = { least: 0.3, ofBest: 0.7 } as const;
+const EVERYDAY_WEIGHT = 0.3;
+/** Two words that stand together in both texts count for this much more. */
+const PHRASE_BONUS = 0.5;
+/** A word that is in this share of the team's facts, or of its messages, counts half. */
+const HALVING_SHARE = { claims: 0.15, messages: 0.08 } as const;
+/** Added to the size of a small memory, whose shares say little. */
+const PRIOR_DOCUMENTS = { claims: 50, messages: 500 } as const;
 
 /** The few facts that bear on a prompt, best first. */
-export async function relevantFacts(view: ReadView, prompt: string): Promise<Fact[]> {
-  const { store, viewer, knownAt } = view;
-  const own = fromBothEnds(meaningful(queryTerms(prompt)), MAX_TERMS);
-  if (own.length === 0) return [];
+export async function factsForPrompt(view: ReadView, prompt: string): Promise<Appraised[]> {
+  const [rules, matches] = [await choreRules(view, prompt), await matchesFor(view, withoutChores(prompt))];
+  return [...rules, ...matches.filter(({ row }) => !rules.some((rule) => rule.row.id === row.id))];
+}
+
+/** For "commit and push", the rules about committing and pushing. */
+async function choreRules(view: ReadView, prompt: string): Promise<Appraised[]> {
+  // Past its opening and its end, a long prompt is pasted text.
+  const chores = choresAskedIn(prompt.length > 600 ? `${prompt.slice(0, 200)} … ${prompt.slice(-200)}` : prompt);
+  if (chores.length === 0) return [];
+  const terms = chores.flatMap(({ words }) => queryTerms(words));
+  const isRuling = ({ text }: StoredFact): boolean => chores.some(({ ruled }) => ruled.test(text));
+  return (await unfaded(view, [...(await ruleRows(view, isRuling)), ...(await rowsWith(view, terms))]))
+    .filter(({ head }) => isRuling(head) && (head.kind === 'rule' || head.kind === 'preference' || head.portable))
+    .sort((a, b) => stakesOf(b.head) - stakesOf(a.head) || b.score - a.score)
+    .slice(0, MAX_CHORE_RULES);
+}
+
+async function matchesFor(view: ReadView, prompt: string): Promise<Appraised[]> {
+  const { store } = view;
+  if (meaningful(queryTerms(prompt)).length === 0) return [];
   const aliases = await loadAliases(store);
-  const asked = meaningful([...own, ...otherSpellings(prompt, aliases).flatMap(queryTerms)]);
+  const spelt = [prompt, ...otherSpellings(prompt, aliases)].map((text) => meaningful(queryTerms(text)));
+  const asked = [...new Set(spelt.flatMap((terms) => fromBothEnds(terms, MAX_TERMS)))];
+  const inClaims = await countTerms(store, 'claims', asked);
+  const candidates = await unfaded(view, await rowsWith(view, asked, inClaims));
+  if (candidates.length === 0) return [];
+
+  const present = asked.filter((term) => inClaims.counts.get(term));
+  const weight = termWeigher(inClaims, await countTerms(store, 'messages', present));
   // As written, and then with everything called by one name. Both at once would count a thing twice.
-  const readings = [(text: string): string => text, (text: string): string => unified(text, aliases)].map((spell) => ({
-    asked: fromBothEnds(meaningful(queryTerms(spell(prompt))), MAX_TERMS),
-    termsOf: (text: string): string[] => meaningful(searchTerms(spell(text))),
-  }));
-  const counted = await countTerms(store, 'claims', asked);
-  const window = instant(knownAt);
-  const found: IndexedRow[] = [];
-  for (const stage of stagesFor(asked, counted)) {
-    const hits = await store.searchRows({ ...stage, limit: CANDIDATES }, { knownAt, viewer, window, match: 'held' });
-    found.push(...hits.map(({ row }) => row));
+  const readings = [(text: string): string => text, (text: string): string => unified(text, aliases)].map((spell) => {
+    const request = meaningful(searchTerms(spell(prompt)));
+    return (fact: StoredFact): number => likeness(request, meaningful(searchTerms(spell(subjectMatter(fact)))), weight);
+  });
+  const scored = candidates
+    .map((one) => ({ one, likeness: Math.max(...readings.map((read) => read(one.head))) }))
+    .sort((a, b) => b.likeness - a.likeness || b.one.row.from - a.one.row.from);
+
+  const least = Math.max(LIKENESS.least, (scored[0]?.likeness ?? 0) * LIKENESS.ofBest);
+  return scored.flatMap(({ one, likeness }) => (likeness >= least ? one : [])).slice(0, MAX_MATCHES);
+}
+
+/** The rows that hold now and have any of these terms, as far as a search is worth reading. */
+export async function rowsWith(view: ReadView, terms: readonly string[], known?: TermCounts): Promise<IndexedRow[]> {
+  const { store, viewer, knownAt } = view;
+  const filter = { knownAt, viewer, window: instant(knownAt), match: 'held' } as const;
+  const rows: IndexedRow[] = [];
+  for (const stage of stagesFor(terms, known ?? (await countTerms(store, 'claims', terms)))) {
+    rows.push(...(await store.searchRows({ ...stage, limit: CANDIDATES }, filter)).map(({ row }) => row));
   }
-
-  const rare = Math.max(LONE_WORD.facts, counted.documents * LONE_WORD.shareOfFacts);
-  const factsWith = (term: string): number => counted.counts.get(term) ?? 0;
-  const weight = (term: string): number =>
-    Math.log(2 + counted.documents / (factsWith(term) + 1)) * (EVERYDAY.has(term) ? 0.3 : 1);
-  const scored = (await presentRows(view, standing(view, found), window))
-    .map((fact) => {
-      const shared =
-        readings
-          .map((reading) => sharedIfRelevant(fact, reading, (term) => factsWith(term) <= rare))
-          .find(({ length }) => length > 0) ?? [];
-      return { fact, score: shared.reduce((sum, term) => sum + weight(term), 0) };
-    })
-    .filter(({ score }) => score > 0)
-    .sort((a, b) => b.score - a.score || b.fact.validFrom.localeCompare(a.fact.validFrom));
-  const bar = (scored[0]?.score ?? 0) * 0.4;
-  return scored.flatMap(({ fact, score }) => (score >= bar ? fact : [])).slice(0, MAX_FACTS);
+  return rows;
 }
 
-/** The terms that a fact shares with the prompt, or none if they are too few to mean anything. */
-function sharedIfRelevant(fact: Fact, { asked, termsOf }: Reading, isRare: (term: string) => boolean): string[] {
-  const own = termsOf([fact.text, fact.subject, fact.predicate, fact.object].join('\n'));
-  const shared = own.filter((term) => asked.includes(term));
-  const [telling, ownTelling] = [distinctive(shared), distinctive(own)];
-  const [word] = telling;
-  if (shared.length >= 2 && shared.length === asked.length) return shared;
-  if (word === undefined) return [];
-
-  // A long prompt, such as a pasted log, shares a word or two with almost anything.
-  const short = distinctive(asked).length <= LONE_WORD.promptWords;
-  const covered = telling.length / ownTelling.length;
-  if (telling.length >= 2) return covered >= (short ? 0.15 : 0.4) || telling.length >= 5 ? shared : [];
-  const named = [fact.subject, fact.predicate, fact.object].some((name) => name && termsOf(name).join() === word);
-  const central = named || ownTelling.length <= LONE_WORD.factWords * shared.length;
-  return short && central && (isRare(word) || asked.length === 1 || shared.length > 1) ? shared : [];
+/** Without headings, which every rule under them shares. */
+function subjectMatter(fact: StoredFact): string {
+  return [wordingOf(fact).body, fact.subject, fact.predicate, fact.object].join('\n');
 }
 
-function meaningful(terms: readonly string[]): string[] {
-  return [...new Set(terms)].filter((term) => !FILLER.has(term) && !/^(?:\d{1,2}|[a-z])$/.test(term));
+/** From 1 for a word that singles out a subject to near 0 for one that this team uses all day. */
+function termWeigher(inClaims: TermCounts, inMessages: TermCounts): (term: string) => number {
+  const commonness = (term: string, corpus: keyof typeof HALVING_SHARE, { counts, documents }: TermCounts): number =>
+    Math.max((counts.get(term) ?? 0) - 1, 0) / (documents + PRIOR_DOCUMENTS[corpus]) / HALVING_SHARE[corpus];
+  return (term) =>
+    plainWeight(term) / (1 + commonness(term, 'claims', inClaims) + commonness(term, 'messages', inMessages));
 }
 
-function distinctive(terms: readonly string[]): string[] {
-  return terms.filter((term) => !EVERYDAY.has(term));
+function plainWeight(term: string): number {
+  return EVERYDAY.has(term) ? EVERYDAY_WEIGHT : 1;
+}
+
+/** Much as a cosine: the weight of what two texts share, against how much each of them says. */
+function likeness(request: readonly string[], said: readonly string[], weight: (term: string) => number): number {
+  const [asked, own] = [new Set(request), new Set(said)];
+  const shared = [...own].filter((term) => asked.has(term));
+  const coversRequest = shared.length >= 2 && shared.length === asked.size;
+  if (!coversRequest && shared.every((term) => EVERYDAY.has(term))) return 0;
+  const pairsOf = (terms: readonly string[]): string[] => terms.slice(1).map((term, at) => `${terms[at]} ${term}`);
+  const askedPairs = new Set(pairsOf(request));
+  const inPhrase = new Set(pairsOf(said).flatMap((pair) => (askedPairs.has(pair) ? pair.split(' ') : [])));
+  const overlap = sumOf(shared.map((term) => weight(term) * (inPhrase.has(term) ? 1 + PHRASE_BONUS : 1)));
+  const size = (terms: ReadonlySet<string>): number => sumOf([...terms].map(plainWeight));
+  return overlap / Math.sqrt(size(asked) * size(own));
+}
+
+/** In order, and with repeats. */
+export function meaningful(terms: readonly string[]): string[] {
+  return terms.filter((term) => !FILLER.has(term) && !/^(?:\d{1,2}|[a-z])$/.test(term));
 }

@@ -1,5 +1,6 @@
 import type { StoredFact } from '../../store/records.ts';
 import { DAY } from '../../timeline/intervals.ts';
+import { SURE } from '../../timeline/log.ts';
 import type { Signal } from './ledgers.ts';
 
 // How much a fact is likely to be needed, from the evidence alone. Pure.
@@ -18,7 +19,10 @@ const GRACE_DAYS = 90;
 
 export interface Evidence {
   /** The row's earliest statement. */
-  readonly head: Pick<StoredFact, 'kind' | 'basis' | 'author' | 'learnedAt' | 'recordedAt'>;
+  readonly head: Pick<
+    StoredFact,
+    'kind' | 'basis' | 'author' | 'learnedAt' | 'recordedAt' | 'extractor' | 'confidence' | 'portable'
+  >;
   readonly basis: StoredFact['basis'];
   /** It has an end, so it leaves by itself. */
   readonly temporary: boolean;
@@ -41,7 +45,9 @@ export interface Appraisal {
   readonly approval: number;
   /** When a person last said or confirmed it. */
   readonly confirmedAt: number;
-  /** A stated rule, decision, preference or temporary exception. */
+  /** When a reviewer last said that it is still true. */
+  readonly reviewedAt?: number;
+  /** A rule, decision, preference, gotcha or temporary exception that a person stated or a reader is sure of. */
   readonly lasting: boolean;
   /** Its order in a brief. */
   readonly score: number;
@@ -82,9 +88,11 @@ export function appraise(evidence: Evidence, now: number): Appraisal {
     side.reduce((sum, [last]) => sum + 0.5 ** (days(last?.at ?? now) / VOTE_HALF_LIFE_DAYS), 0);
   const activation = Math.log(strength + earned);
   const score = activation + Math.log(sources) - weightOf(contra);
+  const trusted = basis === 'stated' || (head.extractor === 'reader' && head.confidence >= SURE);
   const lasting =
-    basis === 'stated' && (head.kind !== 'fact' || evidence.temporary || signals.some((signal) => signal.lasting));
-  const untried = basis === 'stated' && days(head.recordedAt) < GRACE_DAYS && contra.length === 0;
+    trusted &&
+    (head.kind !== 'fact' || head.portable === true || evidence.temporary || signals.some((signal) => signal.lasting));
+  const untried = trusted && days(head.recordedAt) < GRACE_DAYS && contra.length === 0;
   return {
     activation,
     earned,
@@ -94,6 +102,7 @@ export function appraise(evidence: Evidence, now: number): Appraisal {
     useless: contra.length,
     approval: weightOf(pro) - weightOf(contra),
     confirmedAt,
+    reviewedAt: signals.findLast(({ type }) => type === 'confirmed')?.at,
     lasting,
     score,
     faded: score < FADED_BELOW && !lasting && !untried,

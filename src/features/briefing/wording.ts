@@ -1,0 +1,116 @@
+import type { StoredFact } from '../../store/records.ts';
+import { isDocument } from '../documents/version.ts';
+
+// What a fact's words show by themselves: its headings, what getting it wrong would cost, and which chore it rules.
+
+export interface Wording {
+  /** The headings that a rule file had above it. Empty for any other fact. */
+  readonly headings: string;
+  readonly body: string;
+}
+
+/** A rule from a file is stored as "Heading > Subheading: the rule". */
+export function wordingOf({ text, kind, sessionId }: StoredFact): Wording {
+  const headings = kind === 'rule' && isDocument(sessionId) ? /^(?:.* > )?.*?(?=: )/.exec(text)?.[0] : undefined;
+  // "Never do this: …" and "Run the checks: `make check`" are the rule itself, with no heading.
+  const isHeading = headings !== undefined && (headings.includes(' > ') || !opensRule(headings));
+  return isHeading ? { headings, body: text.slice(headings.length + 2) } : { headings: '', body: text };
+}
+
+function opensRule(words: string): boolean {
+  return words.split(' ').length > 6 || /^(?:never|always|do not|don't|use|run|avoid)\b/i.test(words);
+}
+
+const BAN =
+  /\b(?:never|must not|mustn't|do not|don't|should not|shouldn't|forbidden|prohibited|banned|not allowed)\b|❌/i;
+const DUTY = /\b(?:always|must|required|mandatory|only|make sure|ensure)\b/i;
+const ADVICE =
+  /^\W*(?:use|run|prefer|avoid|keep|follow|write|add|put|call|check|no)\b|\b(?:should|instead of|rather than)\b/i;
+const SHOUTED = /\b(?:CRITICAL|IMPORTANT|REQUIRED|WARNING|NEVER|ALWAYS|MUST|NOT)\b/;
+/** Harm that cannot be taken back. */
+const DAMAGE =
+  /\b(?:data loss|los(?:e|es|ing|t) (?:\w+ ){0,2}(?:data|work|changes|files)|(?:delet|destroy|wip|overwrit|eras)(?:e?s|ed|ing)|corrupt\w*|irreversibl\w+|destructive|force[- ]push\w*|secrets?|credentials?|passwords?|leak\w*|pii|personal data|privacy|sensitive|security|injection|production)\b/i;
+const BREAKAGE = /\b(?:break\w*|fail(?:s|ures?)?|crash\w*|deadlock\w*|hangs?|bug|silently|incorrect\w*|flaky)\b/i;
+/** A check that stands between the work and the team. */
+const GATE =
+  /\bbefore (?:\w+ ){0,3}(?:commit|push|merg|releas|deploy|submit|PR\b|pull request)|\bpre-(?:commit|push) check/i;
+/** It leans on words that are not there, or is an entry in a list of files. */
+const FRAGMENT = /^(?:it|this|that|these|they|see)\b|^`[^`]+` ?[-–—:(]|^\S+(?: \S+){0,2}$/i;
+
+/** What it would cost an agent not to know this, from about -1 for a fragment to 8 for a ban that prevents damage. */
+export function stakesOf(fact: StoredFact): number {
+  const { headings, body } = wordingOf(fact);
+  const whole = `${fact.text} ${fact.reason ?? ''}`;
+  const force = BAN.test(body) ? 2 : DUTY.test(body) ? 1.5 : ADVICE.test(body) ? 1 : 0;
+  const harm = DAMAGE.test(`${body} ${fact.reason ?? ''}`)
+    ? 2
+    : BREAKAGE.test(`${body} ${fact.reason ?? ''}`)
+      ? 0.7
+      : 0;
+  const gate = GATE.test(body) ? 2.5 : GATE.test(headings) ? (body.includes('`') ? 2 : 1) : 0;
+  // A description of what some code deletes is no warning.
+  const warning = force > 0 || fact.portable ? harm : harm / 4;
+  const reach = fact.portable === undefined ? 0 : fact.portable ? 1 : -0.5;
+  const fragment = force === 0 && FRAGMENT.test(body) && isDocument(fact.sessionId) ? 1 : 0;
+  return force + warning + gate + reach + (SHOUTED.test(whole) ? 0.7 : 0) - fragment;
+}
+
+/** A request starts a clause, after any politeness. */
+const ASKING = String.raw`(?:^|[.,;!?&+\n]|\b(?:and|then|please|now|just|let'?s|can (?:you|we)|could you|ok|okay|yes|go ahead and))\s*`;
+
+interface Chore {
+  /** Terms that find its rules. */
+  readonly words: string;
+  readonly asked: RegExp;
+  readonly ruled: RegExp;
+}
+
+function chore(words: string, asked: string, ruled: string): Chore {
+  return { words, asked: new RegExp(`${ASKING}(?:${asked})`, 'i'), ruled: new RegExp(`\\b(?:${ruled})`, 'i') };
+}
+
+const BEFORE = `(?:before|when) (?:every |each |any |a |you |making (?:a |any )?|creating (?:a |any )?|opening (?:a )?)?`;
+const NEVER = "(?:never|do not|don't|always|only) ";
+/** The end of a clause, or an object that is the work in hand. */
+const THE_WORK = String.raw`(?=\s*(?:$|[.,;!?&+\n])| (?:and|it|this|that|these|them|all|everything|the|what|our|my|your|to|with|please|now|changes)\b)`;
+
+/** Steps that every team has rules for. Their names are too common to match as words. */
+const CHORES: readonly Chore[] = [
+  chore(
+    'commit committing',
+    `(?:git )?commit${THE_WORK}|(?:make|create|do) (?:a|the) commit`,
+    `${BEFORE}commit(?:ting)?\\b|${NEVER}commit\\b|commit messages? (?:must|should|follow|use|start|are|format|convention)|conventional commits?`,
+  ),
+  chore('push pushing', `(?:git |force[- ])?push${THE_WORK}`, `${BEFORE}push(?:ing)?\\b|${NEVER}(?:force[- ])?push\\b`),
+  chore(
+    'pr pull request',
+    '(?:open|create|make|raise|submit|draft) (?:an?|the) (?:\\w+ )?(?:PR|pull request)\\b',
+    `${BEFORE}(?:PR|pull request)s?\\b|(?:PRs?|pull requests?) (?:titles?|descriptions?|must|should|are)\\b`,
+  ),
+  chore('merge merging', `merge${THE_WORK}`, `${BEFORE}merging|before (?:a )?merge|${NEVER}(?:squash[- ])?merge\\b`),
+  chore(
+    'deploy deploying',
+    `deploy${THE_WORK}`,
+    `${BEFORE}deploy|${NEVER}deploy\\b|deploys? (?:must|should|are|go)\\b`,
+  ),
+  chore(
+    'release releasing publish',
+    `(?:release|publish)${THE_WORK}|(?:cut|make|tag|do) (?:a|the) (?:new )?release`,
+    `${BEFORE}(?:releas|publish)|${NEVER}(?:release|publish)\\b|releases (?:must|should|are)\\b`,
+  ),
+  chore(
+    'test tests',
+    '(?:add|write|create) (?:an? |some |the |more )?(?:\\w+ )?tests?\\b',
+    '(?:when (?:writing|adding)|all|new|every) (?:\\w+ )?tests?\\b(?! pass)|tests? (?:must|should)\\b(?! pass)|in tests\\b',
+  ),
+];
+
+/** The chores that a prompt asks for. */
+export function choresAskedIn(prompt: string): Chore[] {
+  return CHORES.filter(({ asked }) => asked.test(prompt));
+}
+
+/** What is left of a prompt to name its subject. */
+export function withoutChores(prompt: string): string {
+  return CHORES.reduce((rest, { asked }) => rest.replace(asked, '\n'), prompt);
+}
