@@ -1,13 +1,14 @@
 export type HookClient = 'claude-code' | 'codex' | 'gemini' | 'cursor';
 
-const CLAUDE_ACTIONS = 'Bash|PowerShell|Write|Edit|MultiEdit|NotebookEdit';
+const CLAUDE_EDITS = 'Write|Edit|MultiEdit|NotebookEdit';
 
 /** What to register in each client. Every one runs `hitherto hook --client <name>`. */
 export const HOOK_EVENTS: Record<HookClient, readonly { event: string; matcher?: string }[]> = {
   'claude-code': [
     { event: 'SessionStart' },
     { event: 'UserPromptSubmit' },
-    { event: 'PostToolUse', matcher: CLAUDE_ACTIONS },
+    { event: 'PreToolUse', matcher: CLAUDE_EDITS },
+    { event: 'PostToolUse', matcher: `Bash|PowerShell|${CLAUDE_EDITS}` },
     { event: 'PostToolUseFailure', matcher: 'Bash|PowerShell' },
     { event: 'Stop' },
     { event: 'PreCompact' },
@@ -16,6 +17,7 @@ export const HOOK_EVENTS: Record<HookClient, readonly { event: string; matcher?:
   codex: [
     { event: 'SessionStart' },
     { event: 'UserPromptSubmit' },
+    { event: 'PreToolUse', matcher: 'apply_patch' },
     { event: 'PostToolUse', matcher: 'Bash|apply_patch' },
     { event: 'Stop' },
     { event: 'PreCompact' },

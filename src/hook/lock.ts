@@ -1,6 +1,8 @@
-import { existsSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { fs, path } from '../shared/builtins.ts';
 import { textOf, writePrivately } from './files.ts';
+
+const { existsSync, rmSync, statSync, utimesSync, writeFileSync } = fs;
+const { join } = path;
 
 const HEARTBEAT_MS = 5000;
 const STALE_MS = 60_000;
@@ -22,6 +24,13 @@ export async function takeTurns(folder: string, work: () => Promise<void>): Prom
       rmSync(lock, { force: true });
     }
   }
+}
+
+/** True if a worker is running, and will now take another turn before it ends. */
+export function askRunningWorker(folder: string): boolean {
+  const lock = join(folder, 'lock');
+  writePrivately(join(folder, 'wanted'), '');
+  return !isAbandoned(lock) && existsSync(lock);
 }
 
 function acquire(lock: string): boolean {

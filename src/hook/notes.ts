@@ -1,7 +1,6 @@
 import { path } from '../shared/builtins.ts';
 import type { HookClient } from './events.ts';
 import { fingerprint, objectIn, textOf, writePrivately } from './files.ts';
-import type { HookEvent } from './payload.ts';
 import type { Spool } from './spool.ts';
 
 // Small files beside an endpoint's spool, one for each session. None holds anything that was said.
@@ -9,14 +8,22 @@ import type { Spool } from './spool.ts';
 export const NOTE_FOLDERS = ['told', 'unread', 'delivered'] as const;
 
 export interface Notes {
-  /** The facts in the session's context. Kept here, so that no prompt waits for a write or depends on a replica. */
-  readonly told: { readonly ids: readonly string[]; readonly startedAt?: string };
+  /** What is in the session's context. Kept here, so that no prompt waits for a write or depends on a replica. */
+  readonly told: {
+    readonly ids: readonly string[];
+    /** When the context was last empty. */
+    readonly startedAt?: string;
+    readonly compacted?: boolean;
+    /** Fingerprints of the files whose facts were asked for. */
+    readonly files?: readonly string[];
+  };
   /** A transcript with messages that may not be in the spool yet. */
   readonly unread: {
     readonly client: HookClient;
     readonly sessionId: string;
     readonly transcript: string;
     readonly project: string;
+    readonly branch?: string;
     readonly dueAt: number;
   };
   /** Fingerprints of the messages that were put in the spool. */
@@ -38,10 +45,4 @@ export function writeNote<Kind extends keyof Notes>(
   note: Notes[Kind],
 ): void {
   writePrivately(noteFile(spool, kind, subject), JSON.stringify(note));
-}
-
-export function noteUnread(spool: Spool, event: HookEvent, project: string, delayMs: number): void {
-  const { client, sessionId, transcript } = event;
-  if (!transcript) return;
-  writeNote(spool, 'unread', transcript, { client, sessionId, transcript, project, dueAt: Date.now() + delayMs });
 }

@@ -1,12 +1,13 @@
 import type { HookClient } from './events.ts';
 
-/** `lull` is any other moment at which the transcript is worth reading. */
-type Moment = 'start' | 'prompt' | 'action' | 'answer' | 'lull';
+/** `edit` is before a file is changed. `lull` is any other moment at which the transcript is worth reading. */
+type Moment = 'start' | 'prompt' | 'edit' | 'action' | 'answer' | 'lull';
 
 const MOMENTS: ReadonlyMap<string, Moment> = new Map(
   Object.entries({
     start: 'sessionstart',
     prompt: 'userpromptsubmit beforeagent beforesubmitprompt',
+    edit: 'pretooluse',
     action: 'posttooluse posttoolusefailure aftertool',
     answer: 'stop afteragent',
     lull: 'precompact sessionend',
@@ -47,6 +48,7 @@ export function eventOf(client: HookClient, payload: Payload): HookEvent | undef
   if (!moment || !sessionId) return undefined;
   // Cursor also runs the hooks in Claude Code's settings, and has its own.
   if (client !== 'cursor' && 'cursor_version' in payload) return undefined;
+  if (client === 'claude-code' && isFromCopilot(payload)) return undefined;
   // A subagent's words are a machine's. What it does to the repository counts.
   if (payload.agent_id && moment !== 'action') return undefined;
   if (payload.is_interrupt) return undefined;
@@ -58,15 +60,23 @@ export function eventOf(client: HookClient, payload: Payload): HookEvent | undef
     moment,
     at: new Date().toISOString(),
     sessionId,
-    cwd: textIn(payload.cwd) ?? textIn(workspace) ?? process.cwd(),
-    transcript: textIn(payload.transcript_path),
+    cwd: pathIn(payload.cwd) ?? pathIn(workspace) ?? process.cwd(),
+    transcript: pathIn(payload.transcript_path),
     source: textIn(payload.source),
     text: textIn(said),
     tool:
-      moment === 'action'
+      moment === 'action' || moment === 'edit'
         ? { name: String(payload.tool_name), input: payload.tool_input, failure: failureIn(payload) }
         : undefined,
   };
+}
+
+/** Copilot runs a repository's hooks for Claude Code too. It dates its events, and keeps its transcripts elsewhere. */
+function isFromCopilot(payload: Payload): boolean {
+  return (
+    'timestamp' in payload &&
+    !/[\\/]projects[\\/][^\\/]+[\\/][\w-]+\.jsonl$/.test(textIn(payload.transcript_path) ?? '')
+  );
 }
 
 /** Codex gives no exit code for a command, so only its failed patches show. */
@@ -79,6 +89,11 @@ function failureIn(payload: Payload): string | undefined {
   const code = /^Exit Code: ([1-9]\d*)$/m.exec(textIn(llmContent) ?? '')?.[1];
   if (code) return `Exit code ${code}\n${textIn(returnDisplay) ?? ''}`;
   return error ? (textIn((error as Payload).message) ?? 'an error') : undefined;
+}
+
+/** On Windows, Cursor writes `/c:/Users/…`, which would be looked for in `C:\c:\Users`. */
+function pathIn(value: unknown): string | undefined {
+  return textIn(value)?.replace(/^\/([a-z])(?::|%3a)(?=[\\/]|$)/i, '$1:');
 }
 
 function textIn(value: unknown): string | undefined {

@@ -31,15 +31,40 @@ export function repositoryAt(cwd: string): Repository {
   return { ...(git ? nameOf(git, MAX_HOPS) : localName(folders[0] as string)), root, optedOut };
 }
 
-function upFrom(folder: string): string[] {
+/** The branch that a working tree is on, or is rebasing. Undefined on a detached head. */
+export function branchAt(root: string): string | undefined {
+  const own = ownGitFolderOf(root);
+  for (const file of ['HEAD', 'rebase-merge/head-name', 'rebase-apply/head-name']) {
+    const name = /^(?:ref: *)?refs\/heads\/(\S+)/.exec(textOf(path.join(own, file)) ?? '')?.[1];
+    // With the reftable format, HEAD holds the placeholder ".invalid" and the real name is in a binary file.
+    if (name) return name === '.invalid' || name.length > MAX_NAME_LENGTH ? undefined : name;
+  }
+  return undefined;
+}
+
+/** A file's path as every clone spells it. Undefined for a scratch file outside the work, or one that is opted out. */
+export function fileAt(target: string, cwd: string): (Repository & { readonly path: string }) | undefined {
+  const file = path.resolve(cwd, target);
+  const repository = repositoryAt(path.dirname(file));
+  const relative = path.relative(repository.root ?? cwd, file);
+  if (repository.optedOut || relative.startsWith(`..${path.sep}`) || path.isAbsolute(relative)) return undefined;
+  return { ...repository, path: relative.replaceAll(path.sep, '/') };
+}
+
+export function upFrom(folder: string): string[] {
   return path.dirname(folder) === folder ? [folder] : [folder, ...upFrom(path.dirname(folder))];
 }
 
-/** Where a working tree's configuration is. In a worktree or a submodule, `.git` is a file that points there. */
-function gitFolderOf(folder: string): string | undefined {
+/** Where a working tree's HEAD is. In a worktree or a submodule, `.git` is a file that points there. */
+function ownGitFolderOf(folder: string): string {
   const dotGit = path.join(folder, '.git');
   const pointer = /^gitdir: *(.+)/.exec(textOf(dotGit) ?? '')?.[1]?.trim();
-  const own = pointer ? path.resolve(folder, pointer) : dotGit;
+  return pointer ? path.resolve(folder, pointer) : dotGit;
+}
+
+/** Where its configuration is, which worktrees share. */
+function gitFolderOf(folder: string): string | undefined {
+  const own = ownGitFolderOf(folder);
   return fs.existsSync(path.join(own, 'HEAD'))
     ? path.resolve(own, textOf(path.join(own, 'commondir'))?.trim() ?? '.')
     : undefined;

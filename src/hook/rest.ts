@@ -6,10 +6,24 @@ const MAX_REPLY_CHARACTERS = 16_000_000;
 
 /** A status of 0 means that nothing of ours answered. */
 export type Outcome =
-  { readonly data: Record<string, unknown> } | { readonly status: number; readonly problem: string };
+  | { readonly data: Record<string, unknown> }
+  | { readonly status: number; readonly problem: string; readonly timedOut?: boolean };
 
-/** One REST call. It never rejects, and follows no redirect, which could take the token elsewhere. */
-export function post({ url, token }: Settings, operation: string, input: object, timeoutMs: number): Promise<Outcome> {
+/** One REST call. A server that is older than this hook refuses newer arguments, and is asked again without them. */
+export async function post(settings: Settings, operation: string, input: object, timeoutMs: number): Promise<Outcome> {
+  const outcome = await postOnce(settings, operation, input, timeoutMs);
+  const known =
+    'problem' in outcome && /^Unknown argument (?:"\w+"(?:, )?)+\. Use: ([\w, ]+)\./.exec(outcome.problem)?.[1];
+  if (!known) return outcome;
+  const kept = Object.entries(input).filter(([name]) => known.split(', ').includes(name));
+  // Without its files, a call before an edit would ask for a brief.
+  return 'files' in input && input.files
+    ? { data: {} }
+    : postOnce(settings, operation, Object.fromEntries(kept), timeoutMs);
+}
+
+/** It never rejects, and follows no redirect, which could take the token elsewhere. */
+function postOnce({ url, token }: Settings, operation: string, input: object, timeoutMs: number): Promise<Outcome> {
   const endpoint = httpUrlOf(url);
   if (!endpoint) {
     return Promise.resolve({ status: 0, problem: 'The URL must look like http://127.0.0.1:7411/mcp. Set it again.' });
@@ -27,9 +41,14 @@ export function post({ url, token }: Settings, operation: string, input: object,
       call.destroy();
       resolve(outcome);
     };
-    const fail = (cause: string): void =>
-      settle({ status: 0, problem: `No answer from ${origin} (${cause}). Start the server, or correct the URL.` });
-    const timer = setTimeout(fail, timeoutMs, 'timed out');
+    const fail = (cause: string, timedOut?: boolean): void =>
+      settle({
+        status: 0,
+        problem: `No answer from ${origin} (${cause}). Start the server, or correct the URL.`,
+        timedOut,
+      });
+    // On a busy machine the answer may be waiting to be read when the time is up.
+    const timer = setTimeout(() => setImmediate(fail, 'timed out', true), timeoutMs);
     const call = request(`${restBaseOf(endpoint)}/${operation}`, { method: 'POST', headers, agent: false });
     call.on('error', ({ code, message }: NodeJS.ErrnoException) => fail(code ?? message));
     call.on('response', (response) => {

@@ -1,24 +1,28 @@
 import { builtin, path } from '../shared/builtins.ts';
-import type { Errand } from './context.ts';
+import { capture, type HookCall } from './capture.ts';
 import { HOOK_EVENTS, type HookClient } from './events.ts';
 import { objectIn } from './files.ts';
+import { askRunningWorker } from './lock.ts';
 import { eventOf } from './payload.ts';
-import { repositoryAt } from './project.ts';
+import { branchAt, repositoryAt } from './project.ts';
 import { type Settings, settingsFrom } from './settings.ts';
 import { Spool } from './spool.ts';
+import type { WorkerOrders } from './worker.ts';
 
 // This runs before every prompt. Whatever it imports is paid for each time.
 
-/** Since the process started. */
-const ANSWER_BY_MS = 1500;
-const EXIT_BY_MS = 1800;
+/** Clients send the event at once, so this only ends a hook that was started by hand or whose client has gone. */
+const STDIN_WAIT_MS = 30_000;
+/** A hook that takes longer is counted for `doctor`. */
+const SLOW_MS = 2000;
 
-const USAGE = `Usage: hitherto hook --client ${Object.keys(HOOK_EVENTS).join('|')} [--url <mcp url>]
+const USAGE = `Usage: hitherto hook --client ${Object.keys(HOOK_EVENTS).join('|')} [--url <mcp url>] [--home <folder>]
 It reads an agent's hook event from stdin. \`hitherto connect\` sets that up.`;
 
-/** Exits 0 in time whatever happens: any other code would show the user an error, or block their prompt. */
+/** Exits 0 whatever happens: any other code would show the user an error, or block their prompt. */
 export async function runHook(args: readonly string[]): Promise<void> {
-  setTimeout(() => process.exit(0), timeUntil(EXIT_BY_MS));
+  // A client that is reading sessions for us must not be told anything, or have that work captured.
+  if (process.env.HITHERTO_READER) process.exit(0);
   process.on('uncaughtException', complain);
   try {
     await handle(args);
@@ -32,21 +36,29 @@ async function handle(args: readonly string[]): Promise<void> {
   if (args.includes('--help') || args.includes('-h')) return console.log(USAGE);
   const client = flagIn(args, '--client') ?? '';
   if (!Object.hasOwn(HOOK_EVENTS, client)) throw new Error(`--client is missing or unknown.\n${USAGE}`);
-  const payload = objectIn(await readStdin());
+  const payload = objectIn((await readStdin()).trim());
   if (!payload) throw new Error(`stdin holds no JSON object.\n${USAGE}`);
   const event = eventOf(client as HookClient, payload);
   if (!event) return;
-  const { project, optedOut } = repositoryAt(event.cwd);
+  const { project, root, optedOut } = repositoryAt(event.cwd);
   if (optedOut) return;
 
+  // For shells that cannot set a variable for one command.
+  const home = flagIn(args, '--home');
+  if (home) process.env.HITHERTO_HOME = home;
   const settings = settingsFor(flagIn(args, '--url'));
-  const [errand, spool] = [{ event, project, settings }, new Spool(settings.home, settings.url)];
-  if (event.moment === 'start' || event.moment === 'prompt') {
+  const spool = new Spool(settings.home, settings.url);
+  const call: HookCall = { event, project, root, branch: root && branchAt(root), settings, spool };
+  // Before any wait, so that a client which gives up on us loses nothing. If the disk is full, context is still given.
+  await capture(call).catch(warn);
+  if (event.moment === 'start' || event.moment === 'prompt' || event.moment === 'edit') {
     const { injectContext } = await import('./context.ts');
-    await injectContext(errand, spool, timeUntil(ANSWER_BY_MS));
+    await injectContext(call);
   }
-  // A prompt is captured with the rest of its turn, from the transcript.
-  if (event.moment !== 'prompt' || !event.transcript || spool.failing) await handOver(errand);
+  // A prompt is sent with the rest of its turn, and an edit once it has been made.
+  const moreToCome = event.moment === 'edit' || (event.moment === 'prompt' && event.transcript !== undefined);
+  if (!moreToCome || spool.failing) await startWorker(call);
+  if (process.uptime() * 1000 > SLOW_MS) spool.noteLate('slow');
 }
 
 /** The plugin's token goes only to the plugin's server. */
@@ -58,26 +70,33 @@ function settingsFor(url: string | undefined): Settings {
   return { ...settings, home: path.resolve(settings.home) };
 }
 
-/** Clients give their last hooks less than a second, so captures are left to a process that outlives them. */
-async function handOver(errand: Errand): Promise<void> {
+/** Clients give their last hooks less than a second, so sending is left to a process that outlives them. */
+async function startWorker({ event, settings, spool }: HookCall): Promise<void> {
+  const turnEnded = event.moment === 'answer' || event.moment === 'lull';
+  if (!turnEnded && askRunningWorker(spool.folder)) return;
   const { spawn }: typeof import('node:child_process') = builtin('node:child_process');
   const { fileURLToPath }: typeof import('node:url') = builtin('node:url');
   const worker = fileURLToPath(new URL(`./worker${path.extname(import.meta.url)}`, import.meta.url));
   const options = { cwd: path.dirname(worker), detached: true, windowsHide: true };
   const child = spawn(process.execPath, [worker], { ...options, stdio: ['pipe', 'ignore', 'ignore'] });
-  // Through a pipe, because the errand holds the token and texts that are not masked yet.
+  // Through a pipe, because the settings hold the token.
+  const orders: WorkerOrders = { settings, prunes: event.moment === 'start', turnEnded };
   await new Promise<void>((done, fail) => {
     child.on('error', fail);
-    child.stdin.on('error', fail).end(JSON.stringify(errand), done);
+    child.stdin.on('error', fail).end(JSON.stringify(orders), done);
   });
 }
 
 function readStdin(): Promise<string> {
   let text = '';
   return new Promise((done, fail) => {
+    const timer = setTimeout(() => done(text), STDIN_WAIT_MS);
     process.stdin.setEncoding('utf8').on('error', fail);
     process.stdin.on('data', (chunk: string) => (text += chunk));
-    process.stdin.on('end', () => done(text.replace(/^\uFEFF/, '')));
+    process.stdin.on('end', () => {
+      clearTimeout(timer);
+      done(text);
+    });
   });
 }
 
@@ -86,11 +105,11 @@ function flagIn(args: readonly string[], flag: string): string | undefined {
   return args.find((arg) => arg.startsWith(`${flag}=`))?.slice(flag.length + 1);
 }
 
-function timeUntil(sinceStartMs: number): number {
-  return Math.max(sinceStartMs - process.uptime() * 1000, 1);
+function warn(error: unknown): void {
+  process.stderr.write(`hitherto hook: ${error instanceof Error ? error.message : error}\n`);
 }
 
 function complain(error: unknown): void {
-  process.stderr.write(`hitherto hook: ${error instanceof Error ? error.message : error}\n`);
+  warn(error);
   process.exit(0);
 }

@@ -19,10 +19,11 @@ export function settingsFile(): string {
 }
 
 /** A missing or unreadable file counts as empty; `doctor` reports it. */
-export function savedSettings(): SavedSettings {
+export function savedSettings(): SavedSettings & { readonly readWith?: string } {
   try {
-    const { url, token } = JSON.parse(fs.readFileSync(settingsFile(), 'utf8').replace(/^\uFEFF/, ''));
-    return { url: typeof url === 'string' ? url : undefined, token: typeof token === 'string' ? token : undefined };
+    const { url, token, readWith } = JSON.parse(fs.readFileSync(settingsFile(), 'utf8').replace(/^\uFEFF/, ''));
+    const textIn = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);
+    return { url: textIn(url), token: textIn(token), readWith: textIn(readWith) };
   } catch {
     return {};
   }

@@ -61,11 +61,13 @@ async function* newBatches(note: Notes['unread'], delivered: ReadonlySet<string>
     const mark = fingerprint(id ?? `${item.line} ${text.slice(0, 200)}`);
     const project = delivered.has(mark) ? undefined : projectAt(cwd);
     if (project === undefined) continue;
-    if (batch && !hasRoom(batch, { sessionId, project })) {
+    // Where the transcript does not say, it is the branch at the end of the turn.
+    const branch = item.message.branch ?? (project === note.project ? note.branch : undefined);
+    if (batch && !hasRoom(batch, { sessionId, project, branch })) {
       yield batch;
       batch = undefined;
     }
-    batch ??= { destination: { sessionId, project }, messages: [], marks: [], characters: 0 };
+    batch ??= { destination: { sessionId, project, branch }, messages: [], marks: [], characters: 0 };
     batch.messages.push(item.message);
     batch.marks.push(mark);
     batch.characters += text.length;
@@ -73,8 +75,8 @@ async function* newBatches(note: Notes['unread'], delivered: ReadonlySet<string>
   if (batch) yield batch;
 }
 
-function hasRoom({ destination, messages, characters }: Batch, { sessionId, project }: Destination): boolean {
-  const alike = destination.sessionId === sessionId && destination.project === project;
+function hasRoom({ destination, messages, characters }: Batch, { sessionId, project, branch }: Destination): boolean {
+  const alike = destination.sessionId === sessionId && destination.project === project && destination.branch === branch;
   return alike && messages.length < BATCH.messages && characters < BATCH.characters;
 }
 

@@ -1,26 +1,33 @@
 import { json } from 'node:stream/consumers';
 import { messageOf } from '../shared/errors.ts';
-import { capture } from './capture.ts';
-import type { Errand } from './context.ts';
 import { deliver, prune } from './deliver.ts';
 import { takeTurns } from './lock.ts';
+import { readWhenQuiet } from './reader.ts';
+import type { Settings } from './settings.ts';
 import { Spool } from './spool.ts';
 import { spoolTranscripts } from './transcripts.ts';
 
-// The detached half of a hook: it puts captures in the spool, and sends on all that waits there.
+// The detached half of a hook: it reads the transcripts that are due, and sends all that waits in the spool.
 
-const errand = (await json(process.stdin)) as Errand;
-const { settings } = errand;
+export interface WorkerOrders {
+  readonly settings: Settings;
+  /** Whether to remove old files too. */
+  readonly prunes: boolean;
+  /** The session may now go quiet. */
+  readonly turnEnded: boolean;
+}
+
+const { settings, prunes, turnEnded } = (await json(process.stdin)) as WorkerOrders;
 const spool = new Spool(settings.home, settings.url);
 
 try {
-  capture(errand, spool);
   await takeTurns(spool.folder, async () => {
-    if (errand.event.moment === 'start') prune(settings.home);
+    if (prunes) prune(settings.home);
     const problem = await spoolTranscripts(spool);
     await deliver(spool, settings);
     if (problem) spool.fail(problem);
   });
+  if (turnEnded && !spool.failing) await readWhenQuiet(settings);
 } catch (error) {
   spool.fail(`A capture failed: ${messageOf(error)}`);
 }

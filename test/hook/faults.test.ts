@@ -2,10 +2,12 @@ import { once } from 'node:events';
 import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
+import { json } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
 import { deliver } from '../../src/hook/deliver.ts';
 import { takeTurns } from '../../src/hook/lock.ts';
-import { SPOOL_LIMITS, Spool, spoolStatus } from '../../src/hook/spool.ts';
+import { post } from '../../src/hook/rest.ts';
+import { lateHooks, SPOOL_LIMITS, Spool, spoolStatus } from '../../src/hook/spool.ts';
 import { cli, serve } from '../support/processes.ts';
 import { scratch } from '../support/scratch.ts';
 import { agent, eventually, PROJECT } from './agent.ts';
@@ -104,4 +106,39 @@ test("a busy worker does a later one's turn, and a dead one's lock is taken over
     if (turns.push('first') === 1) await takeTurns(folder, async () => turns.push('second'));
   });
   expect(turns).toEqual(['first', 'first']);
+});
+
+test('hooks that start late, all at once, have their actions on disk when they exit, and are counted', async () => {
+  const slow = join(scratch(), 'slow.cjs');
+  writeFileSync(
+    slow,
+    "if (process.argv.includes('hook')) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2000);",
+  );
+  const { url } = await listening((request) => request.destroy());
+  const session = agent(url, { env: { NODE_OPTIONS: `--require ${slow}` } });
+  const run = (_, n) => session.fire('PostToolUse', { tool_name: 'Bash', tool_input: { command: `make part${n}` } });
+  await Promise.all(Array.from({ length: 5 }, run));
+  expect([spoolStatus(session.home).entries, lateHooks(session.home).slow]).toEqual([5, 5]);
+});
+
+test('a prompt is sent masked and with its branch, and an answer that never comes shows in doctor', async () => {
+  const bodies = [];
+  const { url, close } = await listening(async (request) => bodies.push(await json(request)));
+  const session = agent(url);
+  await session.fire('UserPromptSubmit', { prompt: `log in with ghp_${'a1B2'.repeat(9)}` });
+  await eventually(() => expect(bodies).toMatchObject([{ prompt: expect.stringMatching(/^log in/), branch: 'main' }]));
+  expect(bodies[0].prompt).not.toContain('a1B2');
+  close();
+  const { stdout } = await cli(['doctor'], { env: { HITHERTO_HOME: session.home, HITHERTO_URL: url } });
+  expect(stdout).toContain('1 got no context in time');
+});
+
+test('an older server is asked again without the arguments that it does not know', async () => {
+  const { url } = await listening(async (request, response) => {
+    const input = await json(request);
+    const error = { code: 'invalid', message: 'Unknown argument "branch". Use: sessionId, messages, project.' };
+    response.writeHead('branch' in input ? 400 : 200).end(JSON.stringify('branch' in input ? { error } : input));
+  });
+  const input = { sessionId: 's1', branch: 'main' };
+  expect(await post({ url }, 'ingest_session', input, 20_000)).toEqual({ data: { sessionId: 's1' } });
 });

@@ -1,9 +1,12 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { repositoryAt } from '../../src/hook/project.ts';
+import { eventOf } from '../../src/hook/payload.ts';
+import { branchAt, repositoryAt } from '../../src/hook/project.ts';
 import { normaliseRemote } from '../../src/hook/remote.ts';
+import { loadedRuleFiles } from '../../src/hook/rule-files.ts';
+import { folder } from '../setup/machine.ts';
 import { scratch } from '../support/scratch.ts';
 
 const SETTINGS = ['user.name=Dev', 'user.email=dev@example.com', 'protocol.file.allow=always', 'commit.gpgsign=false'];
@@ -69,4 +72,44 @@ test.each([
   git(root, 'worktree', 'add', worktree);
   writeFileSync(join(root, '.hitherto.json'), text);
   for (const cwd of [join(root, 'src'), worktree]) expect(repositoryAt(cwd)).toMatchObject(expected);
+});
+
+test('each worktree has its own branch, a rebase keeps it, and a detached head has none', () => {
+  const [root, worktree] = [repository(), join(scratch(), 'tree')];
+  git(root, 'checkout', '-b', 'trunk');
+  git(root, 'worktree', 'add', '-b', 'ana/cart', worktree);
+  expect([branchAt(root), branchAt(worktree)]).toEqual(['trunk', 'ana/cart']);
+  git(worktree, 'commit', '--allow-empty', '-m', 'second');
+  git(worktree, '-c', 'sequence.editor=echo break >', 'rebase', '-i', 'trunk');
+  git(root, 'checkout', '--detach');
+  expect([branchAt(root), branchAt(worktree)]).toEqual([undefined, 'ana/cart']);
+});
+
+test('each client loads its own rule files, through imports and links', () => {
+  const { root, path } = folder({
+    'AGENTS.md': 'See @docs/style.md and @../outside.md',
+    'docs/style.md': '@../AGENTS.md',
+    'web/CLAUDE.md': '',
+    'web/AGENTS.md': '',
+    'web/AGENTS.override.md': '',
+    '.claude/rules/sql.md': '---\npaths: db/**\n---\n',
+    '.cursor/rules/all.mdc': '---\r\nalwaysApply: true\r\n---\r\n',
+    '.cursor/rules/some.mdc': '---\nalwaysApply: false\n---\n',
+  });
+  symlinkSync('AGENTS.md', path('CLAUDE.md'));
+  const loaded = (client, cwd, edited) => loadedRuleFiles(client, root, path(cwd), edited).sort();
+  expect(loaded('claude-code', '.')).toEqual(['AGENTS.md', 'CLAUDE.md', 'docs/style.md']);
+  expect(loaded('claude-code', '.', ['web/new/page.ts'])).toContain('web/CLAUDE.md');
+  expect(loaded('codex', 'web')).toEqual(['AGENTS.md', 'web/AGENTS.override.md']);
+  expect(loaded('cursor', '.')).toEqual(['.cursor/rules/all.mdc', 'AGENTS.md']);
+  expect(loaded('gemini', '.')).toEqual([]);
+});
+
+test("Cursor's Windows paths lose their first slash, and Copilot's events are not taken for Claude Code's", () => {
+  const stop = { hook_event_name: 'Stop', session_id: 's1' };
+  expect(eventOf('cursor', { ...stop, workspace_roots: ['/c:/Users/ana/shop'] }).cwd).toBe('c:/Users/ana/shop');
+  expect(eventOf('cursor', { ...stop, workspace_roots: ['/c/shop'] }).cwd).toBe('/c/shop');
+  const dated = (transcript_path) => eventOf('claude-code', { ...stop, timestamp: '2026-01-01', transcript_path });
+  expect(dated('/home/ana/.copilot/session-state/s1/events.jsonl')).toBeUndefined();
+  expect(dated('/home/ana/.claude/projects/shop/s1.jsonl')).toBeDefined();
 });

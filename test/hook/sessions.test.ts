@@ -1,9 +1,11 @@
-import { existsSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
+import { machine } from '../setup/machine.ts';
 import { cli, serve } from '../support/processes.ts';
+import { scratch } from '../support/scratch.ts';
 import { newDataset } from '../support/stores.ts';
 import { agent, checkout, eventually, PROJECT } from './agent.ts';
 
@@ -109,6 +111,51 @@ test('a repository that opts out is told nothing and leaves nothing', async () =
   writeFileSync(join(session.cwd, '.hitherto.json'), '{"enabled": false}');
   expect(await session.fire('SessionStart', { source: 'startup' })).toBeUndefined();
   expect(existsSync(join(session.home, 'spool'))).toBe(false);
+});
+
+test("a reader's own client is told nothing and leaves nothing", async () => {
+  const session = agent(team().url, { env: { HITHERTO_READER: '1' } });
+  expect(await session.fire('SessionStart', { source: 'startup' })).toBeUndefined();
+  expect(existsSync(join(session.home, 'spool'))).toBe(false);
+});
+
+test("a file's facts come before its first edit, and a compacted session gets its words back", async () => {
+  const { url, call } = team();
+  const session = agent(url);
+  await call('remember', { text: 'web/cart.ts is generated.', project: PROJECT });
+  const edit = { tool_name: 'Edit', tool_input: { file_path: join(session.cwd, 'web/cart.ts') } };
+  expect(await session.context('PreToolUse', edit)).toContain('is generated');
+  expect(await session.context('PreToolUse', edit)).toBe('');
+
+  session.write('user', 'could the retry flag be called --patience?');
+  await session.fire('PreCompact');
+  const stored = async () => (await call('recall', { include: 'messages' })).messages;
+  await eventually(async () => expect(await stored()).toMatchObject([{ branch: 'main' }]));
+  await session.fire('SessionStart', { source: 'compact' });
+  expect(await session.context('UserPromptSubmit', { prompt: 'add the retry flag' })).toContain('--patience');
+});
+
+test('with --read-with, the end of a turn starts the reader, and doctor says what is unread', async () => {
+  const { url, texts } = team();
+  const [home, started] = [machine(), join(scratch(), 'started')];
+  const { stdout } = await home.run(['connect', 'claude-code', '--url', url, '--read-with', 'my-model']);
+  expect(stdout).toMatch(/paid by whichever account.*1,000,000 input tokens a day/);
+  // The real one would now sleep for ten minutes.
+  home.write(
+    'spy.cjs',
+    `if (process.argv[2] === 'read') { require('fs').writeFileSync('${started}', process.argv.slice(2).join(' ')); console.log('Slept.'); process.exit(); }`,
+  );
+  const session = agent(url, {
+    home: home.path('.hitherto'),
+    env: { NODE_OPTIONS: `--require ${home.path('spy.cjs')}` },
+  });
+  session.write('user', CENTS);
+  await session.fire('Stop');
+  await eventually(() => expect(readFileSync(started, 'utf8')).toBe('read --with my-model --when-quiet 600'));
+  expect(await texts()).toEqual([CENTS]);
+  expect((await home.run(['doctor'])).stdout).toMatch(
+    /Reading: 1 session is unread.*`hitherto read .*It last said: Slept/,
+  );
 });
 
 test('the brief is an MCP resource', async () => {
