@@ -5,9 +5,11 @@ import { once } from 'node:events';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
-import { checkJava, classPath } from './neo4j-jars.mjs';
+import { checkJava, classPath, NEO4J_VERSION } from './neo4j-jars.mjs';
 
 const HOST = '127.0.0.1';
+/** It was renamed in the releases that are numbered by year. */
+const MAIN_CLASS = `org.neo4j.server.${NEO4J_VERSION.startsWith('5.') ? 'CommunityEntryPoint' : 'Neo4jCommunity'}`;
 const JAVA_FLAGS = [
   '-Xmx1g',
   '-XX:+UseParallelGC',
@@ -30,7 +32,7 @@ export async function startNeo4j({ port: wanted, folder, shortLived = false }) {
   const password = passwordFor(folder, java);
 
   const places = [`--home-dir=${folder}`, `--config-dir=${join(folder, 'conf')}`];
-  const child = spawn('java', [...java, 'org.neo4j.server.CommunityEntryPoint', ...places, '--console-mode'], {
+  const child = spawn('java', [...java, MAIN_CLASS, ...places, '--console-mode'], {
     stdio: ['ignore', 'pipe', 'pipe'],
   });
   const kill = () => child.kill('SIGKILL');

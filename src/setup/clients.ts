@@ -22,6 +22,7 @@ export interface AgentClient {
   readonly serversKey?: string;
   readonly urlKey?: string;
   readonly headersKey?: string;
+  readonly typeKey?: string;
   readonly httpType?: string;
   readonly stdioType?: string;
   /** How its settings name an environment variable, if they can. */
@@ -88,9 +89,17 @@ export function allClients(): AgentClient[] {
       urlKey: 'serverUrl',
     },
     {
+      name: 'devin',
+      title: 'Devin Desktop',
+      ...inFolder(places.devinFolder(), 'mcp_config.json'),
+      typeKey: 'transport',
+      httpType: 'http',
+    },
+    {
       name: 'cline',
       title: 'Cline',
-      ...inFolder(places.clineFolder(), 'settings/cline_mcp_settings.json'),
+      folder: places.clineFolder(),
+      user: { mcp: places.clineSettings() },
       httpType: 'streamableHttp',
     },
     {
@@ -124,7 +133,9 @@ export function clientNamed(given: string): AgentClient {
   const found = clients.find(({ name, title, command = name }) =>
     [name, title, command].map(fold).includes(fold(given)),
   );
-  if (found) return found;
+  // Windsurf became Devin Desktop, and its settings moved.
+  const successor = found?.name === 'windsurf' && !isInstalled(found) ? clientNamed('devin') : undefined;
+  if (found) return successor && isInstalled(successor) ? successor : found;
   const names = clients.map(({ name }) => name).join(', ');
   throw new HithertoError('invalid', `There is no client ${JSON.stringify(given)}. Use one of: ${names}.`);
 }

@@ -1,7 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { repositoryAt } from '../hook/project.ts';
-import { savedSettings, settingsFile, settingsFrom } from '../hook/settings.ts';
+import { type SavedSettings, savedSettings, settingsFile, settingsFrom } from '../hook/settings.ts';
 import { HithertoError } from '../shared/errors.ts';
 import { type AgentClient, allClients, clientNamed, isInstalled } from './clients.ts';
 import { ConfigFile, save, shown } from './config/config-file.ts';
@@ -12,6 +12,7 @@ import { type Installation, openInstallation } from './installation.ts';
 import { readMcpEntry, removeMcpEntry, writeMcpEntry } from './mcp-entry.ts';
 import { clientNotes, describeChanges, generalNotes } from './notes.ts';
 import { probe } from './probe.ts';
+import { projectMismatch, projectsOfToken } from './project-access.ts';
 
 export interface ConnectOptions {
   readonly url?: string;
@@ -22,6 +23,8 @@ export interface ConnectOptions {
   readonly hooks: boolean;
   readonly dryRun?: boolean;
   readonly undo?: boolean;
+  /** What reads the user's sessions once they have gone quiet, or `off`. */
+  readonly readWith?: string;
 }
 
 /** Sets up each client, and goes on past those whose files cannot be edited. True if all went well. */
@@ -41,7 +44,7 @@ export async function connect(names: readonly string[], options: ConnectOptions)
     return done;
   }
 
-  const { url: address, token } = settingsFrom(options);
+  const { url: address, token, home } = settingsFrom(options);
   checkToken(token);
   const server = endpointOf(address);
   const target = endpointOf(server, { dataset: options.dataset, project });
@@ -50,9 +53,15 @@ export async function connect(names: readonly string[], options: ConnectOptions)
     throw new HithertoError('forbidden', `${answer.message} Nothing was changed.`);
   }
 
+  const allowed = answer.state === 'ok' ? await projectsOfToken({ home, url: target, token }) : undefined;
+  const here = repositoryAt(process.cwd());
+  const mismatch = here.root && !here.optedOut ? projectMismatch(here.project, allowed) : undefined;
+  if (mismatch && root) throw new HithertoError('forbidden', `${mismatch} Nothing was changed.`);
+
   const before = savedSettings();
   // One repository's server does not become the default, unless it brings a token that has to be kept.
-  if (!root || !before.url || (token && token !== before.token)) saveSettings(server, token, options);
+  const becomesDefault = !root || !before.url || (token && token !== before.token);
+  saveSettings(becomesDefault ? { url: server, token } : before, options);
   const newlyNamed = (root || names.length > 0) && datasetOf(server) !== datasetOf(before.url);
   const chosen = options.dataset ?? (newlyNamed ? datasetOf(server) : undefined);
   const done = eachClient((installation) => {
@@ -63,7 +72,8 @@ export async function connect(names: readonly string[], options: ConnectOptions)
     else removeHooks(installation);
     return clientNotes(installation, { url, token, stdio: options.stdio });
   });
-  for (const note of generalNotes({ server, token, root, answer, before, clients })) console.log(`Note: ${note}`);
+  for (const note of generalNotes({ server, token, root, answer, before, clients, allowed, mismatch }))
+    console.log(`Note: ${note}`);
   return done;
 }
 
@@ -96,12 +106,14 @@ function ownDataset(installation: Installation, saved: string | undefined): stri
   return installation.root || dataset !== datasetOf(saved) ? dataset : undefined;
 }
 
-function saveSettings(url: string, token: string | undefined, options: ConnectOptions): void {
+function saveSettings({ url, token }: SavedSettings, options: ConnectOptions): void {
   const file = new ConfigFile(settingsFile());
   file.holdsSecret = true;
   file.set(['url'], url);
   if (token) file.set(['token'], token);
   else file.remove(['token']);
+  if (options.readWith === 'off') file.remove(['readWith']);
+  else if (options.readWith) file.set(['readWith'], options.readWith);
   if (file.changes.length === 0 && !othersCanRead(file.path)) return;
   if (!options.dryRun) save([file]);
   console.log([`Hitherto: ${url}`, ...describeChanges(file, options)].join('\n'));

@@ -6,7 +6,7 @@ import { launchFor } from './launch.ts';
 const TOKEN_VARIABLE = 'HITHERTO_TOKEN';
 
 /** The keys that say how to reach the server. Others, such as approved tools and timeouts, are the user's. */
-const TRANSPORT_KEYS = ['type', 'url', 'httpUrl', 'serverUrl', 'command', 'args', 'bearer_token_env_var'];
+const TRANSPORT_KEYS = ['type', 'transport', 'url', 'httpUrl', 'serverUrl', 'command', 'args', 'bearer_token_env_var'];
 
 export interface Connection {
   readonly url: string;
@@ -70,7 +70,7 @@ export function writeMcpEntry(installation: Installation, connection: Connection
     const reference = `\${${client.variables === 'prefixed' ? 'env:' : ''}${TOKEN_VARIABLE}}`;
     const bearer = connection.token && !byKey && `Bearer ${root ? reference : connection.token}`;
     return {
-      type: client.httpType,
+      [client.typeKey ?? 'type']: client.httpType,
       [urlKey]: connection.url,
       bearer_token_env_var: byKey ? TOKEN_VARIABLE : undefined,
       [headersKey]: without({ ...without(headers, ['Authorization']), Authorization: bearer || undefined }, []),

@@ -56,13 +56,20 @@ interface Run {
   readonly answer: Answer;
   readonly before: SavedSettings;
   readonly clients: readonly AgentClient[];
+  /** The only projects that the token is for, and what to do if this repository is none of them. */
+  readonly allowed?: readonly string[];
+  readonly mismatch?: string;
 }
 
 export function generalNotes(run: Run): string[] {
-  const { server, token, root, answer } = run;
+  const { server, token, root, answer, allowed, mismatch } = run;
   const behind = leftBehind(run).join(' ');
   return [
     answer.state === 'down' && answer.message,
+    mismatch ??
+      (allowed?.some((name) => !name.includes('/')) &&
+        `This token is only for ${allowed.join(', ')}. A repository is named after its remote, such as ` +
+          `example.com/acme/shop, unless its .hitherto.json has {"project": "NAME"}. \`hitherto doctor\` checks one.`),
     answer.state === 'ok' && !answer.writes && 'This token can only read, so no session will be captured.',
     token &&
       server.startsWith('http:') &&

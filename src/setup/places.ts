@@ -41,8 +41,17 @@ export function extensionFolder(id: string): string {
 
 /** Newer versions have a folder of their own, and older ones use VS Code's. */
 export function clineFolder(): string {
+  if (env.CLINE_DATA_DIR) return env.CLINE_DATA_DIR;
   const [own, older] = [join(env.CLINE_DIR || inHome('.cline'), 'data'), extensionFolder('saoudrizwan.claude-dev')];
   return !existsSync(join(own, 'settings')) && existsSync(older) ? older : own;
+}
+
+export function clineSettings(): string {
+  return env.CLINE_MCP_SETTINGS_PATH || join(clineFolder(), 'settings', 'cline_mcp_settings.json');
+}
+
+export function devinFolder(): string {
+  return join(configHome(), 'devin');
 }
 
 export function zedFolder(): string {

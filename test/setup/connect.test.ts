@@ -6,7 +6,7 @@ import { TOML } from '../../src/setup/config/toml.ts';
 import { shellCommand, wordsOf } from '../../src/setup/launch.ts';
 import { BIN, guardedServer, machine, repository } from './machine.ts';
 
-const ALL = 'claude-code codex gemini cursor vscode windsurf cline roo continue zed'.split(' ');
+const ALL = 'claude-code codex gemini cursor vscode windsurf devin cline roo continue zed'.split(' ');
 const CODE = process.platform === 'darwin' ? 'Library/Application Support/Code/User' : '.config/Code/User';
 const THEIRS = { hooks: [{ type: 'command', command: 'say done' }] };
 
@@ -36,6 +36,7 @@ test('each client gets its own spelling; a repeat changes nothing; the undo give
   expect(entry('.cursor/mcp.json')).toEqual({ url, headers });
   expect(entry(`${CODE}/mcp.json`, 'servers')).toEqual({ type: 'http', url, headers });
   expect(entry('.codeium/windsurf/mcp_config.json')).toEqual({ serverUrl: url, headers });
+  expect(entry('.config/devin/mcp_config.json')).toEqual({ transport: 'http', url, headers });
   expect(entry('.cline/data/settings/cline_mcp_settings.json').type).toBe('streamableHttp');
   expect(entry(`${CODE}/globalStorage/rooveterinaryinc.roo-cline/settings/mcp_settings.json`).type).toBe(
     'streamable-http',
@@ -54,8 +55,8 @@ test('each client gets its own spelling; a repeat changes nothing; the undo give
     '--url',
     url,
   ]);
-  expect(home.json('.gemini/settings.json').hooks.BeforeAgent[0].hooks[0].timeout).toBe(3000);
-  expect(home.json('.cursor/hooks.json')).toMatchObject({ version: 1, hooks: { stop: [{ timeout: 3 }] } });
+  expect(home.json('.gemini/settings.json').hooks.BeforeAgent[0].hooks[0].timeout).toBe(10_000);
+  expect(home.json('.cursor/hooks.json')).toMatchObject({ version: 1, hooks: { stop: [{ timeout: 10 }] } });
 
   const connected = home.contents();
   expect(home.json('.hitherto/settings.json')).toEqual({ url, token: server.admin });
@@ -104,7 +105,7 @@ test('a file that others can read, or that git could commit, gets the bridge and
 test("a repository's settings name its project, and hold no token and no path", async () => {
   const [home, repo] = [machine(), repository()];
   repo.write('src/a.ts', '');
-  const names = ALL.filter((name) => !['windsurf', 'cline'].includes(name));
+  const names = ALL.filter((name) => !['windsurf', 'devin', 'cline'].includes(name));
   expect((await home.run(['connect', '--repo', ...names], { env, cwd: repo.path('src') })).code).toBe(0);
   const url = `${server.mcp}?project=example.com%2Facme%2Fshop`;
   expect(repo.json('.mcp.json').mcpServers.hitherto).toMatchObject({
@@ -177,4 +178,27 @@ test('any path stays one word in a shell', async () => {
   const command = shellCommand({ words: ['printf', '<%s>'], home: "/a'b $c" }, words);
   expect((await machine().shell(command)).stdout).toBe(words.map((word) => `<${word}>`).join(''));
   expect(wordsOf(command).slice(2)).toEqual(words);
+});
+
+test("Windsurf's new name and Cline's own variable say where their settings are", async () => {
+  const home = machine({ '.config/devin/config.json': '{}' });
+  const env = { CLINE_MCP_SETTINGS_PATH: home.path('cline.json') };
+  await home.run(['connect', 'windsurf', 'cline', '--url', server.mcp, '--token', server.admin], { env });
+  for (const file of ['cline.json', '.config/devin/mcp_config.json']) expect(home.read(file)).toContain(server.mcp);
+});
+
+test('a token for `shop` is reported in example.com/acme/shop, and the fix that is named works', async () => {
+  const [home, repo] = [machine(), repository()];
+  const token = await server.token('writer', '--project', 'shop');
+  const run = async (...args) => (await home.run(args, { cwd: repo.root })).stdout;
+  const fix = /put (\{"project":"shop"\}) in its .hitherto.json/;
+  expect(await run('connect', 'claude-code', '--url', server.mcp, '--token', token)).toMatch(fix);
+  const stdin = JSON.stringify({ hook_event_name: 'SessionStart', session_id: 's', cwd: repo.root });
+  expect(JSON.parse((await home.run(['hook', '--client', 'claude-code'], { stdin })).stdout).systemMessage).toMatch(
+    fix,
+  );
+  const report = await run('doctor');
+  expect(report).toMatch(/problem Project/);
+  repo.write('.hitherto.json', fix.exec(report)[1]);
+  expect(await run('doctor')).toMatch(/ok +Project: shop/);
 });

@@ -54,9 +54,15 @@ test('broken hooks are found, and the fix that it names mends them', async () =>
 test("Codex's hooks count once it has trusted them", async () => {
   const home = await connected('codex');
   expect(await problemsOn(home)).toEqual(matching(/until you trust them/));
-  const trust = ['session_start', 'user_prompt_submit', 'post_tool_use', 'stop', 'pre_compact', 'session_end'].map(
-    (event) => `[hooks.state."${home.path('.codex/hooks.json')}:${event}:0:0"]\ntrusted_hash = "sha256:0"\n`,
-  );
+  const trust = [
+    'session_start',
+    'user_prompt_submit',
+    'pre_tool_use',
+    'post_tool_use',
+    'stop',
+    'pre_compact',
+    'session_end',
+  ].map((event) => `[hooks.state."${home.path('.codex/hooks.json')}:${event}:0:0"]\ntrusted_hash = "sha256:0"\n`);
   home.write('.codex/config.toml', home.read('.codex/config.toml') + trust.join(''));
   expect(await problemsOn(home)).toEqual([]);
 });

@@ -11,19 +11,19 @@ const { command } = hooks.SessionStart[0].hooks[0];
 
 test('the plugin has the version of the package, and the hooks that connect writes', () => {
   expect(plugin.json('.claude-plugin/plugin.json').version).toBe(VERSION);
-  const items = eventsOf('claude-code').map(({ event, matcher }) => [
-    event,
-    [hookItem('claude-code', command, matcher)],
-  ]);
-  expect(hooks).toEqual(Object.fromEntries(items));
+  const firsts = Object.entries(hooks).map(([event, [first]]) => [event, first]);
+  expect(firsts).toEqual(
+    eventsOf('claude-code').map((hook) => [hook.event, hookItem('claude-code', { command }, hook)]),
+  );
 });
 
-test('its hook hands the event to the program, and says once if that is not installed', async () => {
+test('its hook hands the event to the program, and a session starts with a warning if that is not installed', async () => {
   const home = machine();
   const env = { CLAUDE_PLUGIN_ROOT: plugin.root, PATH: `${home.bin.root}:/usr/bin:/bin` };
-  const fire = (event) => home.shell(command, { env, stdin: JSON.stringify({ hook_event_name: event }) });
-  expect(JSON.parse((await fire('SessionStart')).stdout).systemMessage).toMatch(/not on the PATH/);
-  expect(await fire('Stop')).toEqual({ code: 0, stdout: '', stderr: '' });
+  const fire = (line) => home.shell(line, { env, stdin: '{}' });
+  const check = hooks.SessionStart[1].hooks[0].command;
+  expect(JSON.parse((await fire(check)).stdout).systemMessage).toMatch(/not on the PATH/);
+  expect(await fire(command)).toMatchObject({ code: 0, stdout: '' });
   home.bin.write('hitherto', '#!/bin/sh\necho "$@"; cat', 0o755);
-  expect((await fire('Stop')).stdout).toBe('hook --client claude-code\n{"hook_event_name":"Stop"}');
+  expect([(await fire(check)).stdout, (await fire(command)).stdout]).toEqual(['', 'hook --client claude-code\n{}']);
 });

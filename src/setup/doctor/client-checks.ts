@@ -7,7 +7,6 @@ import { mayBeCommitted } from '../config/disk.ts';
 import { sameServer } from '../endpoint.ts';
 import { eventsOf, type InstalledHook, installedHooks } from '../hook-entries.ts';
 import { connectCommand, type Installation, openInstallation, peekInstallation } from '../installation.ts';
-import { wordsOf } from '../launch.ts';
 import { type McpEntry, readMcpEntry } from '../mcp-entry.ts';
 import { enabledPlugin, overlapsOf } from '../overlaps.ts';
 import { probe } from '../probe.ts';
@@ -108,7 +107,7 @@ function hookProblems(installation: Installation, hooks: readonly InstalledHook[
   return [
     missing.length > 0 && `It has no hook for ${missing.map(({ event }) => event).join(', ')}. ${repair}`,
     off && `Hooks are switched off in ${shown(file.path)}. Switch them on there.`,
-    ...hooks.map(({ command }) => launchProblem(wordsOf(command), repair)),
+    ...hooks.map(({ words }) => launchProblem(words, repair)),
     client.name === 'codex' &&
       !hooks.every((hook) => trustedByCodex(client, file.path, hook)) &&
       'Codex skips hooks until you trust them. Start `codex` and accept them.',

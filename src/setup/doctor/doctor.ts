@@ -1,6 +1,8 @@
 import { repositoryAt } from '../../hook/project.ts';
-import { type SavedSettings, savedSettings, settingsFile, settingsFrom } from '../../hook/settings.ts';
-import { spoolStatus } from '../../hook/spool.ts';
+import { readerLastSaid } from '../../hook/reader.ts';
+import { post } from '../../hook/rest.ts';
+import { type SavedSettings, type Settings, savedSettings, settingsFile, settingsFrom } from '../../hook/settings.ts';
+import { LATE_DAYS, lateHooks, spoolStatus } from '../../hook/spool.ts';
 import { messageOf } from '../../shared/errors.ts';
 import { VERSION } from '../../shared/version.ts';
 import { allClients } from '../clients.ts';
@@ -10,6 +12,7 @@ import { valueAt } from '../config/format.ts';
 import { checkToken, endpointOf, healthUrlOf } from '../endpoint.ts';
 import { enabledPlugin, pluginUrl } from '../overlaps.ts';
 import { PROBE_TIMEOUT_MS, probe } from '../probe.ts';
+import { projectMismatch, projectsOfToken } from '../project-access.ts';
 import { checkClient } from './client-checks.ts';
 import { type Diagnosis, finding } from './finding.ts';
 
@@ -32,8 +35,12 @@ export async function doctor(options: SavedSettings & { readonly json?: boolean 
     findings.push(finding('problem', 'Clients', 'None is connected. Run `hitherto connect`.'));
   }
   if (optedOut) findings.push(finding('note', 'Project', 'Its .hitherto.json opts out, so hooks do nothing here.'));
-  else if (root) findings.push(finding('ok', 'Project', project));
-  findings.push(checkSpool(home, reachable));
+  else if (root) {
+    const mismatch = reachable && projectMismatch(project, await projectsOfToken({ home, url, token }));
+    findings.push(mismatch ? finding('problem', 'Project', mismatch) : finding('ok', 'Project', project));
+  }
+  findings.push(checkSpool(home, reachable), ...checkLateness(home));
+  if (reachable) findings.push(...(await checkReading({ home, url, token })));
 
   const healthy = findings.every(({ level }) => level !== 'problem');
   const lines = findings.map(({ level, subject, message }) => `${level.padEnd(8)}${subject}: ${message}`);
@@ -91,4 +98,33 @@ function checkSpool(home: string, reachable: boolean): Diagnosis {
     ? 'The next hook sends them: type a prompt in an agent.'
     : 'Put the server or token right first.';
   return finding('problem', 'Spool', `${waiting}.${lastError ? ` Last error: ${lastError}` : ''} ${fix}`);
+}
+
+function checkLateness(home: string): Diagnosis[] {
+  const { context, slow } = lateHooks(home);
+  if (context + slow === 0) return [];
+  const counts = `${context} got no context in time, and ${slow} took over 2 s`;
+  const cause = context > 0 ? 'The server or this machine was busy' : 'This machine was busy';
+  return [
+    finding('note', 'Late hooks', `In the last ${LATE_DAYS} days, ${counts}. ${cause}; captures were still kept.`),
+  ];
+}
+
+/** An older server has no reader, and then there is nothing to say. */
+async function checkReading(settings: Settings): Promise<Diagnosis[]> {
+  const outcome = await post(settings, 'reading_status', {}, PROBE_TIMEOUT_MS);
+  if (!('data' in outcome)) return [];
+  const { sessions, readable, atLeast, serverReads, command } = outcome.data;
+  const { readWith } = savedSettings();
+  const lastSaid = readerLastSaid(settings.home);
+  const own = readWith
+    ? ` ${readWith} reads yours once they go quiet.${lastSaid ? ` It last said: ${lastSaid}` : ''}`
+    : '';
+  if (sessions === 0) return [finding('ok', 'Reading', `nothing is unread${own && `.${own}`}`)];
+  const unread = `${atLeast ? 'At least ' : ''}${sessions} ${sessions === 1 ? 'session is' : 'sessions are'} unread`;
+  if (serverReads) return [finding('ok', 'Reading', `${unread}. The server's model reads them.`)];
+  const fix = readable === 0 ? 'Their authors, or an admin, can run' : 'Run';
+  return [
+    finding('note', 'Reading', `${unread}, so most decisions there are not known yet. ${fix} \`${command}\`.${own}`),
+  ];
 }
