@@ -1,6 +1,8 @@
 import { type Command, Option } from 'commander';
 import { importAll } from '../importer/files.ts';
-import { type ImportOptions, startRun } from '../importer/run.ts';
+import { type ImportOptions, type Run, startRun } from '../importer/run.ts';
+import type { ResultOf } from '../service/registry.ts';
+import { HithertoError } from '../shared/errors.ts';
 import { DATE_ORDERS } from '../sources/documents/dates.ts';
 import { DOCUMENT_KINDS } from '../sources/documents/document.ts';
 import { addClientSettings, setting } from './settings.ts';
@@ -16,6 +18,7 @@ export function addImportCommand(program: Command): void {
     .addOption(setting('--project <name>', "the facts' project (default: each file's or session's repository)"))
     .addOption(setting('--author <name>', 'who had the sessions or wrote the files, where they do not say'))
     .option('--git-history', 'replay the commits of rule files, so that each rule has its own dates')
+    .option('--no-checkpoints', "leave out the sessions on a repository's entire/checkpoints/v1 branch")
     .addOption(setting('--date-order <order>', 'how to read dates such as 03/04/2025').choices(DATE_ORDERS))
     .addOption(setting('--timezone <zone>', "the IANA zone of session times that name none (default: this machine's)"))
     .addOption(new Option('--as <kind>', 'read the named documents as this kind').choices(DOCUMENT_KINDS))
@@ -28,6 +31,18 @@ export function addImportCommand(program: Command): void {
       } finally {
         console.log(options.json ? JSON.stringify(run.report.summary()) : run.report.summaryText());
       }
+      if (!options.json) await sayWhatIsUnread(run);
       if (run.report.totals.failedFiles > 0) process.exitCode = 1;
     });
+}
+
+/** Stored sessions give few facts until a reader has been through them, so the report ends with that step. */
+async function sayWhatIsUnread({ client, report }: Run): Promise<void> {
+  if (!client || report.totals.files === 0) return;
+  // A server of an earlier release has no reading tasks.
+  const status = await client.json<ResultOf<'reading_status'>>('reading_status', {}).catch((error: unknown) => {
+    if (error instanceof HithertoError && error.code === 'not_found') return undefined;
+    throw error;
+  });
+  if (status && status.sessions > 0) console.log((await client.text('reading_status', {})).trimEnd());
 }

@@ -2,10 +2,13 @@ import { createReadStream } from 'node:fs';
 import { realpath, stat } from 'node:fs/promises';
 import { count } from '../core/view/lines.ts';
 import { HithertoError } from '../shared/errors.ts';
+import { checkpointRefs } from '../sources/checkpoints.ts';
+import { decompressed } from '../sources/compressed.ts';
 import { hasDocumentName, hasRuleName } from '../sources/documents/detect.ts';
 import { isGraph } from '../sources/documents/graph.ts';
 import { filesBelow } from '../sources/files.ts';
 import { detectSession } from '../sources/sessions.ts';
+import { importCheckpoints } from './checkpoints.ts';
 import { type DocumentFile, documentIn } from './document-file.ts';
 import { importDocuments } from './documents.ts';
 import { isExport, restoreExport } from './restorer.ts';
@@ -13,15 +16,23 @@ import type { Run } from './run.ts';
 import { importSession } from './sessions.ts';
 import { asFile, type Peeked, peek } from './spool.ts';
 
+const NOTHING_THERE =
+  'it has no sessions or documents. Name a repository, or a folder such as ~/.claude/projects or ~/.codex/sessions.';
+
 /** Sessions and exports stream through one by one. Documents go last and together, since they refer to each other. */
 export async function importAll(paths: readonly string[], run: Run): Promise<void> {
   const { report } = run;
   const files = new Map<string, { named: boolean }>();
+  const repositories = new Map<string, string[]>();
   for (const path of paths) {
     report.plan(1);
     await report.attempt(path, async () => {
       const isFolder = path !== '-' && (await stat(path)).isDirectory();
-      for (const file of isFolder ? await importableBelow(path) : [path]) {
+      const refs = isFolder && run.options.checkpoints !== false ? await checkpointRefs(path) : [];
+      if (refs.length > 0) repositories.set(path, refs);
+      const found = isFolder ? await importableBelow(path, run) : [path];
+      if (found.length === 0 && refs.length === 0) throw new HithertoError('invalid', NOTHING_THERE);
+      for (const file of found) {
         files.set(file, { named: !isFolder || files.get(file)?.named === true });
       }
       report.plan(-1);
@@ -32,7 +43,7 @@ export async function importAll(paths: readonly string[], run: Run): Promise<voi
   const documents: DocumentFile[] = [];
   for (const [file, { named }] of files) {
     await report.attempt(file, async () => {
-      const input = await peek(file === '-' ? process.stdin : createReadStream(file));
+      const input = await peek(file === '-' ? process.stdin : bytesOf(file));
       try {
         const format = named && run.options.as ? undefined : detectSession(input.start, file);
         if (isExport(input.start)) await restore(file, input, run);
@@ -43,23 +54,27 @@ export async function importAll(paths: readonly string[], run: Run): Promise<voi
       }
     });
   }
+  for (const [folder, refs] of repositories) await report.attempt(folder, () => importCheckpoints(folder, refs, run));
   await importDocuments(documents, run);
 }
 
-async function importableBelow(folder: string): Promise<string[]> {
+function bytesOf(file: string): AsyncIterable<Uint8Array> {
+  return /\.zst$/i.test(file) ? decompressed(createReadStream(file)) : createReadStream(file);
+}
+
+async function importableBelow(folder: string, { report }: Run): Promise<string[]> {
   const found: string[] = [];
+  const others: string[] = [];
   // One that cannot be opened stays in, to be named with the cause.
-  for (const file of await filesBelow(folder)) if (await isImportable(file).catch(() => true)) found.push(file);
-  if (found.length > 0) return found;
-  throw new HithertoError(
-    'invalid',
-    'it has no sessions or documents. Name a repository, or a folder such as ~/.claude/projects or ~/.codex/sessions.',
-  );
+  for (const file of await filesBelow(folder))
+    ((await isImportable(file).catch(() => true)) ? found : others).push(file);
+  report.passedOver(folder, others);
+  return found;
 }
 
 /** A folder holds much JSON that is none of our business, and files that are empty or only named like text. */
 async function isImportable(file: string): Promise<boolean> {
-  const { start, close } = await peek(createReadStream(file));
+  const { start, close } = await peek(bytesOf(file));
   await close();
   if (isExport(start) || detectSession(start, file)) return true;
   const isWide = start[0] === 0xff || start[0] === 0xfe;

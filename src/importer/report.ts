@@ -1,3 +1,4 @@
+import { relative } from 'node:path';
 import { count, inline } from '../core/view/lines.ts';
 import { HithertoError, messageOf } from '../shared/errors.ts';
 
@@ -7,6 +8,7 @@ const READ_PROBLEMS: Record<string, string> = {
   EACCES: 'it cannot be read. Check its permissions.',
   EISDIR: 'it cannot be listed. Check its permissions.',
 };
+const NAMES_SHOWN = 10;
 const PATH_CHARACTERS = 1000;
 
 export function placePhrase(projects: Iterable<string | undefined>): string {
@@ -24,6 +26,7 @@ export class Report {
   readonly facts = new Set<string>();
   readonly contradictions = new Set<string>();
   private readonly projects = new Set<string | undefined>();
+  private readonly others: string[] = [];
   private readonly dryRun: boolean;
   private planned = 0;
 
@@ -66,6 +69,16 @@ export class Report {
     this.note(file, `left out, because ${why}.`);
   }
 
+  /** The files of a folder that looked as if they might be importable, and were not. */
+  passedOver(folder: string, files: readonly string[]): void {
+    if (files.length === 0) return;
+    for (const file of files) this.others.push(file);
+    const names = files.slice(0, NAMES_SHOWN).map((file) => relative(folder, file));
+    const more = files.length > names.length ? ` and ${files.length - names.length} more, which --json lists` : '';
+    const what = `passed over ${count(files.length, 'file')} with no session or document in a known format`;
+    this.say(`${inline(folder, PATH_CHARACTERS)}: ${what}: ${inline(names.join(', '), PATH_CHARACTERS)}${more}.`);
+  }
+
   damaged(file: string, line: number, problem: string): void {
     this.totals.damagedLines++;
     this.note(file, `line ${line} was skipped: ${problem}`);
@@ -78,7 +91,15 @@ export class Report {
   summary(): object {
     const [facts, contradictions] = [this.facts.size, this.contradictions.size];
     const projects = [...this.projects].map((project) => project ?? null);
-    return { ...this.totals, facts, contradictions, masked: [...this.masked], projects, dryRun: this.dryRun };
+    return {
+      ...this.totals,
+      facts,
+      contradictions,
+      masked: [...this.masked],
+      projects,
+      passedOver: this.others,
+      dryRun: this.dryRun,
+    };
   }
 
   summaryText(): string {

@@ -9,6 +9,8 @@ import { Report } from './report.ts';
 export interface ImportOptions extends ClientOptions {
   readonly project?: string;
   readonly author?: string;
+  /** False to leave out the sessions on a repository's checkpoint branch. */
+  readonly checkpoints?: boolean;
   readonly gitHistory?: boolean;
   readonly dateOrder?: DateOrder;
   readonly timezone?: string;

@@ -1,13 +1,15 @@
-import { stat } from 'node:fs/promises';
-import { basename, dirname, extname, resolve } from 'node:path';
-import { count } from '../core/view/lines.ts';
-import { readSession, type SessionFormat } from '../sources/sessions.ts';
-import { OPTED_OUT } from './projects.ts';
+import { readFile, stat } from 'node:fs/promises';
+import { basename, dirname, extname, join, resolve } from 'node:path';
+import { count, inline } from '../core/view/lines.ts';
+import { objectOf, parseJson } from '../shared/json.ts';
+import { CLINE_HISTORY } from '../sources/detect.ts';
+import { readSession, type SessionFormat, type SessionOptions } from '../sources/sessions.ts';
+import { type Home, OPTED_OUT } from './projects.ts';
 import type { Run } from './run.ts';
 import { Uploader } from './uploader.ts';
 
 /** These are saved inside the repository that they are about. */
-const KEPT_IN_PLACE: readonly SessionFormat[] = ['aider', 'specstory'];
+const KEPT_IN_PLACE: readonly SessionFormat[] = ['aider', 'specstory', 'cursor-export'];
 
 export async function importSession(
   file: string,
@@ -15,57 +17,122 @@ export async function importSession(
   bytes: AsyncIterable<Uint8Array>,
   run: Run,
 ): Promise<void> {
-  const { options, report } = run;
-  const before = report.totals.messages;
-  const state = (): string =>
-    `${format} session, ${count(report.totals.messages - before, options.dryRun ? 'message' : 'new message')}`;
-  const uploader = uploaderFor(file, run, state);
-  const isFile = file !== '-';
-  const items = readSession(format, bytes, basename(file, extname(file)), {
+  const [isFile, folder] = [file !== '-', dirname(resolve(file))];
+  // Every task of Cline has a folder to itself, and the same file name.
+  const isTask = basename(file) === CLINE_HISTORY;
+  const name = basename(file).replace(/\.zst$/i, '');
+  const work = new SessionImport(file, run);
+  await work.read(format, bytes, isTask ? basename(folder) : basename(name, extname(name)), {
     modifiedAt: isFile ? Math.min((await stat(file)).mtimeMs, Date.now()) : undefined,
-    zone: options.timezone ?? Intl.DateTimeFormat().resolvedOptions().timeZone,
-    cwd: isFile && KEPT_IN_PLACE.includes(format) ? dirname(resolve(file)) : undefined,
+    cwd: isFile && KEPT_IN_PLACE.includes(format) ? folder : undefined,
+    isDelegated: isTask && (await isSubtask(folder)),
   });
-
-  const projects = new Set<string | undefined>();
-  let withheld = 0;
-  try {
-    for await (const item of items) {
-      if (item.type === 'damaged') {
-        report.damaged(file, item.line, item.problem);
-        continue;
-      }
-      const { cwd, remote, author = options.author } = item.message;
-      const { project, optedOut } = run.projects.homeOf(cwd, remote);
-      if (optedOut) {
-        withheld++;
-        continue;
-      }
-      projects.add(project);
-      if (uploader) await uploader.add(item.line, { ...item.message, author }, project);
-      else report.totals.messages++;
-    }
-  } finally {
-    await uploader?.flush();
-  }
-  if (withheld > 0 && projects.size === 0) return report.skipped(file, OPTED_OUT);
-  if (withheld > 0) report.note(file, `left out ${count(withheld, 'message')}, because ${OPTED_OUT}.`);
-  report.done(file, state(), [...projects]);
+  work.finish();
 }
 
-function uploaderFor(file: string, { client, report }: Run, state: () => string): Uploader | undefined {
-  if (!client) return undefined;
-  return new Uploader(client, {
-    refused: (line, problem) => report.damaged(file, line, problem),
-    masked: (kinds) => {
-      for (const kind of kinds) report.masked.add(kind);
-    },
-    sent: (sent, { messages, facts, contradictions }) => {
-      report.totals.messages += messages;
-      report.totals.alreadyStored += sent - messages;
-      for (const { id } of facts) report.facts.add(id);
-      for (const { id } of contradictions) report.contradictions.add(id);
-      report.progress(file, state());
-    },
-  });
+/** Newer versions of Roo Code say so in a file beside the history. */
+async function isSubtask(folder: string): Promise<boolean> {
+  const text = await readFile(join(folder, 'history_item.json'), 'utf8').catch(() => '');
+  return Boolean(objectOf(parseJson(text)).parentTaskId);
+}
+
+/** What is known of a session from where it was found. */
+interface Origin {
+  readonly home?: Home;
+  readonly author?: string;
+}
+
+/** Sends the messages of one or more transcripts, and reports on them as one file. */
+export class SessionImport {
+  readonly #file: string;
+  readonly #run: Run;
+  readonly #origin: Origin;
+  readonly #projects = new Set<string | undefined>();
+  readonly #skipped = new Map<string, number>();
+  readonly #tally = { messages: 0, optedOut: 0, withdrawn: 0 };
+  #format: SessionFormat | undefined;
+
+  constructor(file: string, run: Run, origin: Origin = {}) {
+    this.#file = file;
+    this.#run = run;
+    this.#origin = origin;
+  }
+
+  async read(
+    format: SessionFormat,
+    bytes: AsyncIterable<Uint8Array>,
+    sessionId: string,
+    { branch: usualBranch, ...given }: SessionOptions & { branch?: string },
+  ): Promise<void> {
+    const { options, report, projects } = this.#run;
+    this.#format = format;
+    const uploader = this.#uploader();
+    const items = readSession(format, bytes, sessionId, {
+      ...given,
+      zone: options.timezone ?? Intl.DateTimeFormat().resolvedOptions().timeZone,
+      dateOrder: options.dateOrder,
+      skip: (what) => this.#skipped.set(what, (this.#skipped.get(what) ?? 0) + 1),
+    });
+    try {
+      for await (const item of items) {
+        if (item.type === 'damaged') {
+          report.damaged(this.#file, item.line, item.problem);
+          continue;
+        }
+        const { cwd, remote, author = this.#origin.author ?? options.author, branch = usualBranch } = item.message;
+        const { project, optedOut } = this.#origin.home ?? projects.homeOf(cwd, remote);
+        if (optedOut) {
+          this.#tally.optedOut++;
+          continue;
+        }
+        this.#projects.add(project);
+        if (item.message.withdrawn) this.#tally.withdrawn++;
+        if (uploader) await uploader.add(item.line, { ...item.message, author, branch }, project);
+        else this.#count(1);
+      }
+    } finally {
+      await uploader?.flush();
+    }
+  }
+
+  finish(): void {
+    const { report } = this.#run;
+    const { optedOut, withdrawn } = this.#tally;
+    if (optedOut > 0 && this.#projects.size === 0) {
+      report.skipped(this.#file, OPTED_OUT);
+      return;
+    }
+    if (optedOut > 0) report.note(this.#file, `left out ${count(optedOut, 'message')}, because ${OPTED_OUT}.`);
+    if (withdrawn > 0) report.note(this.#file, `no facts are taken from ${count(withdrawn, 'rewound message')}.`);
+    const skipped = [...this.#skipped].map(([what, number]) => count(number, what)).join(', ');
+    report.done(this.#file, this.#state() + (skipped && ` (without ${skipped})`), [...this.#projects]);
+  }
+
+  #state(): string {
+    const by = this.#origin.author ? ` of ${inline(this.#origin.author)}` : '';
+    return `${this.#format} session${by}, ${count(this.#tally.messages, this.#run.client ? 'new message' : 'message')}`;
+  }
+
+  #count(messages: number): void {
+    this.#tally.messages += messages;
+    this.#run.report.totals.messages += messages;
+  }
+
+  #uploader(): Uploader | undefined {
+    const { client, report } = this.#run;
+    if (!client) return undefined;
+    return new Uploader(client, {
+      refused: (line, problem) => report.damaged(this.#file, line, problem),
+      masked: (kinds) => {
+        for (const kind of kinds) report.masked.add(kind);
+      },
+      sent: (sent, { messages, facts, contradictions }) => {
+        this.#count(messages);
+        report.totals.alreadyStored += sent - messages;
+        for (const { id } of facts) report.facts.add(id);
+        for (const { id } of contradictions) report.contradictions.add(id);
+        report.progress(this.#file, this.#state());
+      },
+    });
+  }
 }

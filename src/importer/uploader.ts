@@ -38,7 +38,7 @@ export class Uploader {
   }
 
   async add(line: number, message: SourceMessage, project?: string): Promise<void> {
-    const { sessionId, id, role, text, at, author, branch } = message;
+    const { sessionId, id, role, text, at, author, branch, withdrawn } = message;
     // Masked here too: a secret need not leave this machine, and a cut must not fall inside one.
     const safe = maskSecrets(text);
     this.events.masked(safe.kinds);
@@ -48,7 +48,7 @@ export class Uploader {
       [this.sessionId, this.project] = [sessionId, project];
       this.characters += part.length;
       const partId = id && index > 0 ? `${id}#${index + 1}` : id;
-      this.queue.push({ line, message: { id: partId, role, text: part, at, author, branch } });
+      this.queue.push({ line, message: { id: partId, role, text: part, at, author, branch, withdrawn } });
     }
   }
 

@@ -1,9 +1,8 @@
 import { parseJsonLine } from '../shared/json.ts';
+import { Conversation } from './claude-code/conversation.ts';
 import { FormatCheck } from './claude-code/format.ts';
-import { readRecord } from './claude-code/records.ts';
 import { readLines } from './lines.ts';
-import type { Clock, SourceItem } from './source.ts';
-import { ContentIds } from './turns/ids.ts';
+import type { Clock, Defaults, SourceItem } from './source.ts';
 
 /**
  * The conversation in a Claude Code transcript: what people typed, what the assistant said and a line per tool call.
@@ -13,24 +12,21 @@ export async function* readClaudeCode(
   bytes: AsyncIterable<Uint8Array>,
   fallbackSessionId: string,
   clock: Clock = (shown) => shown,
+  skip?: Defaults['skip'],
 ): AsyncGenerator<SourceItem> {
-  const defaults = { sessionId: fallbackSessionId, clock };
-  const ids = new ContentIds();
+  const conversation = new Conversation({ sessionId: fallbackSessionId, clock, skip });
   const format = new FormatCheck();
-  // Damage is held back until the file is known to be a transcript; the check gives up after a few lines.
-  const held: SourceItem[] = [];
   for await (const entry of readLines(bytes)) {
-    const { line } = entry;
     const parsed = entry.type === 'text' ? parseJsonLine(entry.text) : entry;
     if ('record' in parsed) {
       format.seeRecord(parsed.record);
-      for (const item of readRecord(parsed.record, line, defaults, ids)) held.push(item);
+      conversation.add(parsed.record, entry.line);
     } else {
       format.seeDamage(entry.type === 'text' ? entry.text : '');
-      held.push({ type: 'damaged', line, problem: parsed.problem });
+      conversation.addDamage(entry.line, parsed.problem);
     }
-    if (format.confirmed) yield* held.splice(0);
   }
   format.finish();
-  yield* held;
+  // Only the end of the file shows which prompts were rewound.
+  yield* conversation.finish();
 }

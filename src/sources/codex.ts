@@ -1,7 +1,7 @@
 import { isJsonObject, type JsonObject, nonEmptyString, objectOf } from '../shared/json.ts';
-import { readCall, readEvent } from './codex/events.ts';
+import { readAnswers, readCall, readEvent } from './codex/events.ts';
 import { readJsonRecords } from './json-records.ts';
-import { branchOf, type Defaults, damaged, messageItem, type SourceItem, type Utterance } from './source.ts';
+import { branchOf, type Defaults, damaged, messageItem, type SourceItem, type Utterance, withdraw } from './source.ts';
 import { ContentIds, isUuid } from './turns/ids.ts';
 import { readTime } from './turns/times.ts';
 
@@ -10,9 +10,12 @@ const UUID_LENGTH = 36;
 /** The conversation in a Codex rollout, in the paginated format or the one before it. */
 export async function* readCodex(bytes: AsyncIterable<Uint8Array>, defaults: Defaults): AsyncGenerator<SourceItem> {
   const rollout = new Rollout(defaults);
+  // Held to the end, since a later line may roll them back.
+  const items: SourceItem[] = [];
   for await (const entry of readJsonRecords(bytes)) {
-    yield* entry.type === 'damaged' ? [entry] : rollout.read(entry.record, entry.line);
+    items.push(...(entry.type === 'damaged' ? [entry] : rollout.read(entry.record, entry.line)));
   }
+  yield* items;
 }
 
 class Rollout {
@@ -20,6 +23,10 @@ class Rollout {
   readonly #ids = new ContentIds();
   /** A patch is recorded as a call and again as an event. */
   readonly #callsTaken = new Set<string>();
+  /** The questions of each call that asks the person. */
+  readonly #questions = new Map<unknown, unknown>();
+  /** The messages from each prompt to the next, without those that were rolled back. */
+  readonly #turns: SourceItem[][] = [];
   #meta: JsonObject | undefined;
   #sessionId: string;
   #cwd: string | undefined;
@@ -47,11 +54,13 @@ class Rollout {
     const sessionId = this.#sessionId;
     const git = objectOf(this.#meta?.git);
     const [remote, branch] = [nonEmptyString(git.repository_url), branchOf(git.branch)];
-    return utterances.map((utterance) => {
+    const items = utterances.map((utterance) => {
       // A fork copies turns with their ids, while the ids of items are missing or repeat between sessions.
       const id = this.#ids.next(this.#turnId ?? sessionId, utterance);
       return messageItem(line, { sessionId, id, ...utterance, ...time, cwd: this.#cwd, remote, branch });
     });
+    this.#turns.at(-1)?.push(...items);
+    return items;
   }
 
   #follow(type: string, payload: JsonObject): void {
@@ -64,12 +73,21 @@ class Rollout {
     if (payload === this.#meta || type === 'turn_context') this.#cwd = nonEmptyString(payload.cwd) ?? this.#cwd;
     if (isUuid(payload.turn_id)) this.#turnId = payload.turn_id;
     if (objectOf(payload.item).type === 'UserMessage') this.#paginated = true;
+    const isPrompt = payload.type === 'item_completed' && objectOf(payload.item).type === 'UserMessage';
+    if (isPrompt || payload.type === 'user_message') this.#turns.push([]);
+    if (payload.type === 'thread_rolled_back' && typeof payload.num_turns === 'number' && payload.num_turns >= 1) {
+      withdraw(this.#turns.splice(-payload.num_turns).flat());
+    }
+    if (payload.name === 'request_user_input') this.#questions.set(payload.call_id, payload.arguments);
   }
 
   #utterancesOf(type: string, payload: JsonObject): Utterance[] | undefined {
     const callId = nonEmptyString(payload.call_id);
     if (callId && this.#callsTaken.delete(callId) && payload.type === 'patch_apply_end') return [];
     if (type === 'event_msg') return readEvent(payload, this.#cwd);
+    if (payload.type === 'function_call_output' && this.#questions.has(callId)) {
+      return readAnswers(this.#questions.get(callId), payload.output);
+    }
     const calls = type === 'response_item' && !this.#paginated ? readCall(payload, this.#cwd) : [];
     if (callId && calls.length > 0) this.#callsTaken.add(callId);
     return calls;

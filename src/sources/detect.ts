@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { TextDecoder } from 'node:util';
 import { isJsonObject, type JsonObject, objectOf } from '../shared/json.ts';
 import { isClaudeCodeRecord } from './claude-code/format.ts';
@@ -5,11 +6,14 @@ import { isCodexRecord } from './codex/format.ts';
 import { entriesOfDocument, opensDocument } from './json-records.ts';
 import { parseCutJson } from './json-spans.ts';
 import { encodingOf } from './lines.ts';
-import { AIDER_CHAT_START, SPECSTORY_MARK, SPECSTORY_SPEAKER } from './markers.ts';
+import { AIDER_CHAT_START, AROUND_JSON, CURSOR_EXPORT_MARK, SPECSTORY_MARK, SPECSTORY_SPEAKER } from './markers.ts';
 import { Fields } from './messages/fields.ts';
 import type { SessionFormat } from './sessions.ts';
 
+/** How Cline and Roo Code report the editor's state, in a message that they file as the user's. */
+const CLINE_MARK = /^<environment_details>\n/;
 const MAX_BYTES = 256 * 1024;
+export const CLINE_HISTORY = 'api_conversation_history.json';
 const MAX_RECORDS = 50;
 /** How far down a Markdown transcript must show its kind. Lower down, a document is only quoting one. */
 const OPENING_LINES = 4;
@@ -19,6 +23,7 @@ export function detectSession(start: Uint8Array, fileName: string): SessionForma
   const text = new TextDecoder(encodingOf(start)).decode(start.subarray(0, MAX_BYTES));
   const lines = text.split(/[\r\n]+/).filter((line) => line.trim() !== '');
   const format = markdownFormat(lines, fileName) ?? jsonFormat(recordsIn(lines, fileName));
+  if (format === 'messages' && basename(fileName) === CLINE_HISTORY) return 'cline';
   // Nothing in a Cursor subagent's file shows that its prompts were written by the parent.
   return format === 'cursor' && /(?:^|[\\/])subagents[\\/][^\\/]+$/.test(fileName) ? undefined : format;
 }
@@ -29,17 +34,20 @@ function markdownFormat(lines: readonly string[], fileName: string): SessionForm
   const opensWith = (marker: RegExp): boolean =>
     opening.some((line, index) => (fence < 0 || index < fence) && marker.test(line));
   if (opensWith(SPECSTORY_MARK) || opensWith(SPECSTORY_SPEAKER)) return 'specstory';
+  if (opensWith(CURSOR_EXPORT_MARK)) return 'cursor-export';
   // People trim the top off a long history.
   const isTrimmed = fileName.endsWith('.aider.chat.history.md') && lines.some((line) => line.startsWith('#### '));
   return opensWith(AIDER_CHAT_START) || isTrimmed ? 'aider' : undefined;
 }
 
-function recordsIn(lines: readonly string[], fileName: string): JsonObject[] {
+function recordsIn(all: readonly string[], fileName: string): JsonObject[] {
+  const isMarkdown = /\.(?:md|mdc|markdown)$/i.test(fileName);
+  const lines = isMarkdown || !AROUND_JSON.test(all[0] ?? '') ? all : all.filter((line) => !AROUND_JSON.test(line));
   const [first = '', second = ''] = lines;
   const isDocument = opensDocument(first, second);
   const candidates = isDocument ? [lines.join('\n')] : lines.filter((line) => line.trimStart().startsWith('{'));
   // A damaged first line is allowed for, but not prose with examples in it.
-  const isProse = /\.(?:md|mdc|markdown)$/i.test(fileName) || candidates.length * 2 < lines.length;
+  const isProse = isMarkdown || candidates.length * 2 < lines.length;
   if (isProse && !isDocument && candidates[0] !== first) return [];
   return candidates.slice(0, MAX_RECORDS).flatMap(recordsOf).slice(0, MAX_RECORDS);
 }
@@ -68,6 +76,7 @@ function clientOf(record: JsonObject): SessionFormat | undefined {
   if ('parentUuid' in record && 'isSidechain' in record) return 'claude-code';
   const hasBlocks = isJsonObject(record.message);
   if (isClaudeCodeRecord(record) && (hasBlocks || !new Fields(record).speaker)) return 'claude-code';
+  if (record.role === 'user' && new Fields(record).texts?.some((text) => CLINE_MARK.test(text))) return 'cline';
   const isBare = Object.keys(record).length === 2 && (record.role === 'user' || record.role === 'assistant');
   const content = objectOf(record.message).content;
   const isWrapped = hasBlocks && 'role' in record && new Fields(record).texts?.some((t) => t.includes('<user_query>'));

@@ -12,7 +12,7 @@ const AGENT_FOLDER = /^\.(?:claude|codex|cursor|gemini|windsurf|roo|continue|cli
 /** Text files that hold no team's knowledge, and rule files that are one person's own. */
 const NOT_FOR_THE_TEAM =
   /^(?:\._|(?:licen[cs]e|copying|notice)(?:[-.][\w-]+)?\.\w+$|(?:requirements|constraints|cmakelists|robots)[\w.-]*\.txt$)|\.local\.md$/i;
-const DATA_FILE = /\.(?:jsonl?|ndjson)$/i;
+const DATA_FILE = /\.(?:jsonl?|ndjson)(?:\.zst|\.gz)?$/i;
 const AIDER_HISTORY = /^\.aider\.chat\.history\.md$/i;
 
 interface Walk {

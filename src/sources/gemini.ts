@@ -1,9 +1,10 @@
-import { type JsonObject, nonEmptyString, objectOf } from '../shared/json.ts';
+import { type JsonObject, nonEmptyString, objectOf, parseJson } from '../shared/json.ts';
 import { readJsonRecords } from './json-records.ts';
 import { textsOf } from './messages/fields.ts';
-import { type Defaults, damaged, messageItem, type SourceItem, type Utterance } from './source.ts';
+import { type Defaults, damaged, messageItem, type SourceItem, type Utterance, withdraw } from './source.ts';
 import { derivedId } from './turns/ids.ts';
 import { promptOf, replyOf } from './turns/prompts.ts';
+import { answerOf, questionsIn } from './turns/questions.ts';
 import { readTime } from './turns/times.ts';
 import { toolCallOf } from './turns/tools.ts';
 
@@ -12,33 +13,41 @@ const ATTACHMENTS = /---\sContent\sfrom\sreferenced\sfiles\s---/;
 
 /** The conversation in a Gemini CLI session: a log of changes, or in older versions one JSON document. */
 export async function* readGemini(bytes: AsyncIterable<Uint8Array>, defaults: Defaults): AsyncGenerator<SourceItem> {
-  const given = new Set<string | undefined>();
+  // A message is written again each time it changes, and a later line may rewind it.
+  const byId = new Map<unknown, SourceItem[]>();
   let header: JsonObject = {};
-  // A message is written again each time it changes, so it is held until another one starts.
-  let held: SourceItem[] = [];
-  let heldId: unknown;
-  function* release(): Generator<SourceItem> {
-    for (const item of held.splice(0)) {
-      if (item.type === 'message' && given.has(item.message.id)) continue;
-      if (item.type === 'message') given.add(item.message.id);
-      yield item;
-    }
-  }
-
+  let latest: unknown;
   for await (const entry of readJsonRecords(bytes)) {
     if (entry.type === 'damaged') {
-      yield* release();
-      yield entry;
+      byId.set(entry, [entry]);
       continue;
     }
     const { record, line, envelope } = entry;
     header = envelope ?? ('projectHash' in record ? record : header);
-    // `$set`, `$patch` and `$rewindTo` change what the model is shown next, not what was said.
+    if (byId.has(record.$rewindTo))
+      withdraw([...byId.values()].slice([...byId.keys()].indexOf(record.$rewindTo)).flat());
+    // `$set` and `$patch` change what the model is shown next, not what was said.
     if (record === header || Object.keys(record).some((key) => key.startsWith('$'))) continue;
-    if (record.id !== heldId || heldId === undefined) yield* release();
-    [held, heldId] = [itemsOf(record, line, header, defaults), record.id];
+    const key = nonEmptyString(record.id) ?? record;
+    const items = itemsOf(record, line, header, defaults);
+    byId.set(key, key === latest ? items : merged(byId.get(key) ?? [], items));
+    latest = key;
   }
-  yield* release();
+  yield* [...byId.values()].flat();
+}
+
+/** A message that has been followed by another is not reworded, since a hook may have sent it. It can gain tool calls. */
+function merged(before: readonly SourceItem[], after: readonly SourceItem[]): SourceItem[] {
+  const ids = new Set(before.map((item) => item.type === 'message' && item.message.id));
+  return [...before, ...after.filter((item) => item.type !== 'message' || !ids.has(item.message.id))];
+}
+
+/** The answers to `ask_user` come as JSON text, by the place of each question. */
+function answersTo({ name, args, result }: JsonObject): Utterance[] {
+  const { output } = objectOf(objectOf(objectOf(Array.isArray(result) && result[0]).functionResponse).response);
+  if (name !== 'ask_user' || typeof output !== 'string') return [];
+  const answers = objectOf(objectOf(parseJson(output)).answers);
+  return questionsIn(args).flatMap((question, index) => answerOf(question, [nonEmptyString(answers[index]) ?? '']));
 }
 
 function itemsOf(record: JsonObject, line: number, header: JsonObject, defaults: Defaults): SourceItem[] {
@@ -63,5 +72,6 @@ function itemsOf(record: JsonObject, line: number, header: JsonObject, defaults:
         itemOf(derivedId(id, nonEmptyString(callId) ?? index), utterance),
       ),
     ),
+    ...calls.flatMap(answersTo).map((utterance, index) => itemOf(derivedId(id, `answer ${index}`), utterance)),
   ];
 }

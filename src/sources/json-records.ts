@@ -2,6 +2,7 @@ import { HithertoError } from '../shared/errors.ts';
 import { isJsonObject, type JsonObject, objectOf, parseJsonLine } from '../shared/json.ts';
 import { countLineBreaks, parseCutJson, spansIn } from './json-spans.ts';
 import { formatSize, joinLines, type Line, MAX_LINE_BYTES, readLines, type Span } from './lines.ts';
+import { AROUND_JSON } from './markers.ts';
 import { type Damage, damaged } from './source.ts';
 
 /** `envelope` is the object whose `messages` list holds the record. */
@@ -21,6 +22,7 @@ export async function* readJsonRecords(
   let heldBytes = 0;
   let isDocument: boolean | undefined;
   for await (const line of readLines(bytes)) {
+    if (AROUND_JSON.test(textOf(line))) continue;
     held.push(line);
     heldBytes += Buffer.byteLength(textOf(line));
     if (held.length === 2) isDocument ??= opensDocument(textOf(held[0]), textOf(line));

@@ -32,6 +32,8 @@ class MessageReader {
     const fields = new Fields(record);
     const { speaker, texts } = fields;
     if (!speaker) return [damaged(line, 'the message has no known role; give it a "role" of user, assistant or tool')];
+    if (speaker === 'machine')
+      this.#defaults.skip?.(/^(?:system|developer)$/i.test(String(record.role)) ? 'system message' : 'tool result');
     if (speaker === 'machine' || (!texts && ('tool_calls' in record || 'function_call' in record))) return [];
     if (!texts) return [damaged(line, 'the message has no text; give it a "text" or a "content"')];
     const time = readTime(fields.time ?? this.#shared.time, this.#defaults.clock);
@@ -40,7 +42,9 @@ class MessageReader {
     const sessionId = fields.session ?? this.#session();
     const at = time.at ?? this.#defaults.at;
     const branch = fields.branch ?? this.#shared.branch;
-    return utterancesOf(speaker, texts).flatMap((utterance) => {
+    const utterances = utterancesOf(speaker, texts);
+    if (speaker === 'user' && utterances.length === 0) this.#defaults.skip?.('automatic message');
+    return utterances.flatMap((utterance) => {
       const id = this.#idOf(fields.id, sessionId, utterance);
       return id ? messageItem(line, { sessionId, id, ...utterance, at, author: fields.author, branch }) : [];
     });

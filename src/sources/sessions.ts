@@ -1,10 +1,11 @@
-import type { Clock, Reader, SourceItem } from './source.ts';
+import type { Clock, Defaults, Reader, SourceItem } from './source.ts';
 
 export { detectSession } from './detect.ts';
 
-export type SessionFormat = 'claude-code' | 'codex' | 'gemini' | 'cursor' | 'specstory' | 'aider' | 'messages';
+export type SessionFormat =
+  'claude-code' | 'codex' | 'gemini' | 'cursor' | 'cursor-export' | 'cline' | 'specstory' | 'aider' | 'messages';
 
-export interface SessionOptions {
+export interface SessionOptions extends Pick<Defaults, 'dateOrder' | 'isDelegated' | 'skip'> {
   /** Dates the messages that have no time of their own, in epoch milliseconds. */
   modifiedAt?: number;
   /** The IANA zone of times without an offset; UTC by default. */
@@ -17,11 +18,13 @@ export interface SessionOptions {
 const READERS: Record<SessionFormat, () => Promise<Reader>> = {
   'claude-code': async () => {
     const { readClaudeCode } = await import('./claude-code.ts');
-    return (bytes, { sessionId, clock }) => readClaudeCode(bytes, sessionId, clock);
+    return (bytes, { sessionId, clock, skip }) => readClaudeCode(bytes, sessionId, clock, skip);
   },
   codex: async () => (await import('./codex.ts')).readCodex,
   gemini: async () => (await import('./gemini.ts')).readGemini,
   cursor: async () => (await import('./cursor.ts')).readCursor,
+  'cursor-export': async () => (await import('./cursor-export.ts')).readCursorExport,
+  cline: async () => (await import('./cline.ts')).readCline,
   specstory: async () => (await import('./specstory.ts')).readSpecStory,
   aider: async () => (await import('./aider.ts')).readAider,
   messages: async () => (await import('./messages.ts')).readMessages,
@@ -32,11 +35,11 @@ export async function* readSession(
   format: SessionFormat,
   bytes: AsyncIterable<Uint8Array>,
   fallbackSessionId: string,
-  { modifiedAt, zone = 'UTC', cwd }: SessionOptions = {},
+  { modifiedAt, zone = 'UTC', ...rest }: SessionOptions = {},
 ): AsyncGenerator<SourceItem> {
   const read = await READERS[format]();
   const at = modifiedAt === undefined ? undefined : new Date(modifiedAt).toISOString();
-  yield* read(bytes, { sessionId: fallbackSessionId, clock: await clockIn(zone), at, cwd });
+  yield* read(bytes, { sessionId: fallbackSessionId, clock: await clockIn(zone), at, ...rest });
 }
 
 async function clockIn(zone: string): Promise<Clock> {

@@ -1,3 +1,5 @@
+import type { DateOrder } from './documents/dates.ts';
+
 /** One turn of a conversation, whichever client recorded it. */
 export interface SourceMessage {
   sessionId: string;
@@ -13,6 +15,8 @@ export interface SourceMessage {
   remote?: string;
   /** The git branch that was checked out. */
   branch?: string;
+  /** The person rewound the session to before it, or edited it and sent it again. */
+  withdrawn?: boolean;
 }
 
 export type Utterance = Pick<SourceMessage, 'role' | 'text'>;
@@ -31,12 +35,21 @@ export interface Defaults {
   readonly clock: Clock;
   readonly at?: string;
   readonly cwd?: string;
+  readonly dateOrder?: DateOrder;
+  /** Another agent wrote the session's first prompt. */
+  readonly isDelegated?: boolean;
+  /** Told of each text that is left out on purpose, by a noun such as "tool result". */
+  readonly skip?: (what: string) => void;
 }
 
 export type Reader = (bytes: AsyncIterable<Uint8Array>, defaults: Defaults) => AsyncGenerator<SourceItem>;
 
 export function damaged(line: number, problem: string): Damage {
   return { type: 'damaged', line, problem };
+}
+
+export function withdraw(items: readonly SourceItem[]): void {
+  for (const item of items) if (item.type === 'message') item.message.withdrawn = true;
 }
 
 /** Clients record a detached head as the branch "HEAD", and a folder outside git as an empty one. */

@@ -176,3 +176,63 @@ test('a document too large for one call goes through whole', async () => {
   expect((await run(write(scratch(), { 'buoys.md': text }))).stdout).toMatch(/1100 new messages/);
   expect((await recall({ query: '1099' })).messages).toHaveLength(1);
 });
+
+test('each entry of a log holds from its own date, and ends when it is superseded or removed', async () => {
+  const { run, periods } = memory();
+  const entries = [
+    '## ADR-1: Floats\nDate: 2024-01-10\nStatus: superseded by ADR-2\nDecision: Fit floats.\n',
+    '## ADR-2: Radar\nDate: 2024-03-10\nDecision: Fit radar.\n',
+    '## ADR-3: Masts\nDate: 2024-04-10\nDecision: Use steel.\n',
+  ];
+  const folder = write(scratch(), { 'DECISIONS.md': entries.join('\n'), 'settings.json': '{"a":1}' });
+  const { stderr } = await run(folder);
+  expect(stderr).toMatch(/log of 3 decisions: 1 superseded, 2 accepted/);
+  expect(stderr).toMatch(/passed over 1 file .*settings\.json/);
+  write(folder, { 'DECISIONS.md': entries.slice(0, 2).join('\n') });
+  await run(folder);
+  expect(await periods()).toEqual([
+    '2024-01-10..2024-03-10 Floats: Fit floats.',
+    '2024-03-10.. Radar: Fit radar.',
+    expect.stringMatching(/^2024-04-10\.\.2\S+ Masts: Use steel\.$/),
+  ]);
+});
+
+test("the sessions on a checkpoint branch are imported with their authors, into the repository's project", async () => {
+  const [{ root, git, commit }, { run, recall }] = [repository(), memory()];
+  const prompt = (sessionId, content) =>
+    JSON.stringify({
+      type: 'user',
+      uuid: crypto.randomUUID(),
+      sessionId,
+      cwd: '/elsewhere',
+      timestamp: '2025-01-05T10:00:00Z',
+      message: { content },
+    });
+  const checkpoint = (folder, id, ...lines) => ({
+    [`${folder}/metadata.json`]: JSON.stringify({ session_id: id }),
+    [`${folder}/full.jsonl`]: lines.join('\n'),
+  });
+  const first = prompt('a', 'Look at the radar.');
+  git('checkout', '--orphan', 'entire/checkpoints/v1');
+  commit('2025-01-05', 'ana', checkpoint('aa/1/0', 'a', first));
+  commit('2025-01-06', 'ana', checkpoint('aa/2/0', 'a', first, prompt('a', 'Test the radar.')));
+  commit('2025-01-07', 'ben', {
+    ...checkpoint('bb/1', 'b', prompt('b', 'Move the radar.')),
+    'bb/1/full.jsonl.001': prompt('b', 'Paint the radar.'),
+  });
+  git('switch', '--orphan', 'trunk');
+
+  const { code, stdout } = await run(root);
+  expect(code).toBe(0);
+  expect(stdout).toMatch(
+    /Imported 2 files in project example.com\/acme\/tides: 4 new messages.*\nUnread: 2 sessions.*hitherto read/,
+  );
+  expect(stdout).not.toMatch(/Already stored/);
+  const { messages } = await recall({ query: 'radar', include: 'messages' });
+  expect(messages.map(({ author, text }) => `${author}: ${text}`).sort()).toEqual([
+    'ana: Look at the radar.',
+    'ana: Test the radar.',
+    'ben: Move the radar.',
+    'ben: Paint the radar.',
+  ]);
+});

@@ -1,18 +1,22 @@
 import { type JsonObject, nonEmptyString, objectOf, parseJson } from '../../shared/json.ts';
 import type { Utterance } from '../source.ts';
-import { promptOf, replyOf } from '../turns/prompts.ts';
+import { approvedPlanOf, promptOf, replyOf } from '../turns/prompts.ts';
+import { answerOf, questionsIn } from '../turns/questions.ts';
 import { fileChangeOf, toolCallOf } from '../turns/tools.ts';
 
 /** The editor extension puts the open files and the selection above this heading. */
 const REQUEST_HEADING = /##\sMy\srequest\sfor\sCodex:/;
 const EDITOR_CONTEXT = /^\s*#\s(?:Context\sfrom\smy\sIDE\ssetup|Files\smentioned\sby\sthe\suser):/;
 
+/** The desktop app sends the agent's plan as a prompt, after these words. */
+const PLAN_OPENS = 'PLEASE IMPLEMENT THIS PLAN:';
+
 /** What an `event_msg` says; nothing if it is malformed. */
 export function readEvent(event: JsonObject, cwd: string | undefined): Utterance[] | undefined {
   const texts = typeof event.message === 'string' ? [event.message] : undefined;
   switch (event.type) {
     case 'user_message':
-      return texts && promptOf(texts.map(withoutEditorContext));
+      return texts && readPrompt(texts);
     case 'agent_message':
       return texts && replyOf(texts);
     case 'patch_apply_end':
@@ -37,13 +41,33 @@ export function readCall(call: JsonObject, cwd: string | undefined): Utterance[]
   return toolCallOf(fullName, typeof input === 'string' ? (parseJson(input) ?? input) : input, cwd);
 }
 
+/** The arguments and the output of `request_user_input`, both as JSON text. */
+export function readAnswers(asked: unknown, output: unknown): Utterance[] {
+  const parsed = (text: unknown): JsonObject => objectOf(typeof text === 'string' ? parseJson(text) : undefined);
+  const answers = objectOf(parsed(output).answers);
+  return questionsIn(parsed(asked)).flatMap((question) => {
+    const given = objectOf(answers[nonEmptyString(question.id) ?? '']).answers;
+    const texts = Array.isArray(given) && !question.isSecret ? given.flatMap((one) => nonEmptyString(one) ?? []) : [];
+    return answerOf(
+      question,
+      texts.map((text) => text.replace(/^user_note: /, '')),
+    );
+  });
+}
+
+function readPrompt(parts: readonly string[]): Utterance[] {
+  const texts = parts.map(withoutEditorContext);
+  const whole = texts.join('\n\n').trimStart();
+  return whole.startsWith(PLAN_OPENS) ? approvedPlanOf(whole.slice(PLAN_OPENS.length)) : promptOf(texts);
+}
+
 function readItem(item: JsonObject, cwd: string | undefined): Utterance[] | undefined {
   const parts = Array.isArray(item.content) ? item.content : undefined;
   const texts = parts?.flatMap((part) => nonEmptyString(objectOf(part).text) ?? []);
   const field = (name: string): string => nonEmptyString(item[name]) ?? '';
   switch (item.type) {
     case 'UserMessage':
-      return texts && promptOf(texts.map(withoutEditorContext));
+      return texts && readPrompt(texts);
     case 'AgentMessage':
       return texts && replyOf(texts);
     case 'CommandExecution':

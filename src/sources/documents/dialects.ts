@@ -3,8 +3,23 @@ export function asMarkdown(lines: readonly string[], path: string): string[] {
   if (/\.rst$/i.test(path)) return fromRestructuredText(lines);
   const opening = lines.find((line) => line.trim() !== '') ?? '';
   if (/\.a(?:scii)?doc$/i.test(path) || /^={1,2} \S/.test(opening)) return fromAsciiDoc(lines);
-  // Word processors put their own bullets.
-  return lines.map((line) => line.replace(/^([ \t>]{0,40})[•–](?=[ \t])/, '$1-'));
+  return tidied(lines);
+}
+
+/** People type other bullets, and indent the code of a list item less than its fence, which would end the fence early. */
+function tidied(lines: readonly string[]): string[] {
+  let fence: { indent: string; mark: string } | undefined;
+  return lines.map((line) => {
+    if (fence) {
+      const { indent, mark } = fence;
+      if (line.trimStart().startsWith(mark) && /^[`~]+$/.test(line.trim())) fence = undefined;
+      return line.startsWith(indent) ? line : indent + line.trimStart();
+    }
+    const [, indent = '', mark] =
+      /^([ \t]{0,40})(`{3,}(?=[^`]*$)|~{3,})/.exec(line.replace(/^( *)[-*+] /, '$1  ')) ?? [];
+    if (mark) fence = { indent, mark };
+    return line.replace(/^([ \t>]{0,40})[•–](?=[ \t])/, '$1-');
+  });
 }
 
 const ADORNMENT = /^([#*=~^"'+`_-])\1{2,}$/;

@@ -2,10 +2,10 @@ import type { Utterance } from '../source.ts';
 
 /** Text that a client files as the user's, often with no flag to say otherwise. */
 const MACHINE_OPENINGS = [
-  '<command-',
   '<local-command-',
   '<bash-',
   '<task-notification>',
+  '<agent-notification>',
   '<teammate-message',
   '<user-prompt-submit-hook>',
   '[Request interrupted by user',
@@ -19,9 +19,17 @@ const MACHINE_OPENINGS = [
   'System: Please continue.',
 ];
 
+/** How agent frameworks hand a tool's output back to the model in the user's role. */
+const TOOL_OUTPUT =
+  /^(?:<(?:tool|function)[_-](?:results?|response|output)\b|\[\w+(?: for [^\n]*)?\] Result:|OBSERVATION:|Observation:\n|\[?Tool (?:result|output|response)\]?:)/;
+
+/** Their arguments set up the client, and say nothing to the agent. */
+const SETTING_COMMAND =
+  /^\/(?:add-dir|agents|color|config|effort|export|fast|login|mcp|model|output-style|permissions|plugins?|rename|resume|theme)$/;
+
 /** Tags around what a client or a hook adds to a prompt. */
 const INJECTED_TAGS =
-  'hitherto-memory|system[-_]reminder|ide_\\w{1,40}|(?:hook|session|environment)_context|user_instructions';
+  'hitherto-memory|system[-_]reminder|ide_\\w{1,40}|(?:hook|session|environment)_context|environment_details|user_instructions';
 
 /** Each tag that is never closed costs a search to the end of the text. */
 const MAX_UNCLOSED = 20;
@@ -32,7 +40,23 @@ const SLASH_COMMAND = /^\/[a-z][\w:-]*$/;
 /** The part of a prompt that a person typed; empty when there is none. */
 function typedByPerson(prompt: string): string {
   const text = withoutInjectedSpans(prompt).trim();
-  return SLASH_COMMAND.test(text) || MACHINE_OPENINGS.some((opening) => text.startsWith(opening)) ? '' : text;
+  if (text.startsWith('<command-')) return commandArgumentsIn(text);
+  const isMachine = TOOL_OUTPUT.test(text) || MACHINE_OPENINGS.some((opening) => text.startsWith(opening));
+  return isMachine || SLASH_COMMAND.test(text) ? '' : text;
+}
+
+/** A single word, such as the number in `/review 12`, says something only with its command. */
+function commandArgumentsIn(text: string): string {
+  const name = between(text, '<command-name>', '</command-name>');
+  const typed = between(text, '<command-args>', '</command-args>');
+  if (typed === '' || SETTING_COMMAND.test(name)) return '';
+  return /\s/.test(typed) ? typed : `${name} ${typed}`.trim();
+}
+
+/** What stands between the first `opening` and the last `closing`; empty if either is missing. */
+export function between(text: string, opening: string, closing: string): string {
+  const [start, end] = [text.indexOf(opening), text.lastIndexOf(closing)];
+  return start < 0 || end < start ? '' : text.slice(start + opening.length, end).trim();
 }
 
 /** A prompt as a message; none when a person typed nothing of it. */
@@ -45,6 +69,11 @@ export function promptOf(parts: readonly string[]): Utterance[] {
 export function replyOf(parts: readonly string[]): Utterance[] {
   const text = parts.join('\n\n').trim();
   return text ? [{ role: 'assistant', text }] : [];
+}
+
+/** The agent wrote a plan, so it is the agent's message, whoever the client files it under. Readers know it by these words. */
+export function approvedPlanOf(plan: string): Utterance[] {
+  return plan.trim() === '' ? [] : replyOf([`Approved plan:${plan}`]);
 }
 
 function withoutInjectedSpans(text: string): string {

@@ -8,21 +8,30 @@ const OWN_TOOL =
   /^(?:.+__|mcp_[^_]+_|MCP:)?(?:remember|ingest_session|recall|changes|explain|contradictions|resolve|retire|brief|feedback|forget)$/;
 
 /** Waiting, polling and to-do lists say nothing about the project. */
-const BOOKKEEPING = /^(?:wait|wait_agent|close_agent|write_stdin|update_plan|write_todos|todo_write|TodoWrite)$/;
+const BOOKKEEPING =
+  /^(?:wait|wait_agent|close_agent|write_stdin|update_plan|write_todos|todo_write|TodoWrite|update_todo_list)$/;
 
-const PATH = ['file_path', 'path', 'absolute_path', 'notebook_path', 'target_file'];
+const PATH = ['file_path', 'path', 'absolute_path', 'absolutePath', 'notebook_path', 'target_file'];
 
 type Action = readonly [verb: string, inputs: readonly string[], tools: string];
 
 /** How to say what a tool did, which inputs may say what to, and what the clients call the tool. */
 const ACTIONS: readonly Action[] = [
-  ['Ran:', ['command', 'cmd'], 'Bash PowerShell Shell shell shell_command exec_command run_shell_command'],
+  [
+    'Ran:',
+    ['command', 'cmd'],
+    'Bash PowerShell Shell shell shell_command exec_command run_shell_command execute_command',
+  ],
   ['Read', PATH, 'Read ReadFile read_file'],
-  ['Wrote', PATH, 'Write write_file'],
-  ['Edited', PATH, 'Edit MultiEdit NotebookEdit StrReplace replace edit_file search_replace'],
+  ['Wrote', PATH, 'Write write_file write_to_file'],
+  [
+    'Edited',
+    PATH,
+    'Edit MultiEdit NotebookEdit StrReplace replace edit_file search_replace replace_in_file apply_diff',
+  ],
   ['Deleted', PATH, 'Delete delete_file'],
-  ['Searched for', ['pattern'], 'Grep grep_search search_file_content'],
-  ['Listed', ['pattern', 'glob_pattern', 'dir_path', 'path'], 'Glob glob list_directory'],
+  ['Searched for', ['pattern', 'regex'], 'Grep grep_search search_file_content search_files'],
+  ['Listed', ['pattern', 'glob_pattern', 'dir_path', 'path'], 'Glob glob list_directory list_files'],
   ['Fetched', ['url'], 'WebFetch'],
   ['Searched the web for', ['query', 'search_term'], 'WebSearch google_web_search'],
   ['Asked a subagent:', ['description', 'task_name', 'message'], 'Agent Task spawn_agent'],

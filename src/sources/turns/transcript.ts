@@ -5,6 +5,8 @@ import { readTime } from './times.ts';
 /** Names and dates the messages of a format that has no ids and states the time only now and then. */
 export class Transcript {
   sessionId: string;
+  cwd: string | undefined;
+  remote: string | undefined;
   readonly #defaults: Defaults;
   readonly #ids = new ContentIds();
   #at: string | undefined;
@@ -12,11 +14,12 @@ export class Transcript {
   constructor(defaults: Defaults) {
     this.#defaults = defaults;
     this.sessionId = defaults.sessionId;
+    this.cwd = defaults.cwd;
     this.#at = defaults.at;
   }
 
   /** Dates the messages from here on. An unreadable time is reported, and the one before it stays. */
-  setTime(line: number, written: string | undefined): SourceItem[] {
+  setTime(line: number, written: unknown): SourceItem[] {
     const time = readTime(written, this.#defaults.clock);
     if ('problem' in time) return [damaged(line, time.problem)];
     this.#at = time.at ?? this.#at;
@@ -24,10 +27,10 @@ export class Transcript {
   }
 
   itemsOf(line: number, utterances: readonly Utterance[]): SourceItem[] {
-    const { sessionId } = this;
+    const { sessionId, cwd, remote } = this;
     return utterances.map((utterance) => {
       const id = this.#ids.next(sessionId, utterance);
-      return messageItem(line, { sessionId, id, ...utterance, at: this.#at, cwd: this.#defaults.cwd });
+      return messageItem(line, { sessionId, id, ...utterance, at: this.#at, cwd, remote });
     });
   }
 }

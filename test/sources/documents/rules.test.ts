@@ -113,6 +113,10 @@ test.each([
   [['Units:', '', '      - Metres'], ['Units: Metres']],
   [['- Use metres.', '> Charts do.'], ['Use metres. Charts do.']],
   [['- Run it:', '        ```sh', '        make', '        ```'], ['Run it: `make`']],
+  [
+    ['- Build it', '  ```sh', 'make', '```', '- Ship it'],
+    ['Build it', 'Ship it'],
+  ],
   [['**Radar**', 'Poll each minute.'], ['Radar: Poll each minute.']],
   [
     ['**Radar**', '- Exact', '**Floats**', '- Cheap'],
