@@ -3,7 +3,9 @@ import { argumentsOf, changeOf, iso, questionOn, sampleOf } from './corpus.mjs';
 import { timed } from './timing.mjs';
 import { randomFrom } from './words.mjs';
 
-const listsFact = (reply, { claim }) => reply.split(/^Messages/m)[0].includes(claim);
+/** Facts and messages share one list, and a fact's line starts with its id. */
+const listsFact = (reply, { claim }) =>
+  reply.split('\n').some((line) => line.startsWith('- [') && line.includes(claim));
 
 /** The reply has the value that held, and none that the question had before or after. */
 function answers(reply, fact) {

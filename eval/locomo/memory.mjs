@@ -2,10 +2,9 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { LOCAL_USER } from '../../dist/core/call/caller.js';
-import { passagesOf, vectorWrites } from '../../dist/core/search/passages.js';
-import { append } from '../../dist/core/write/append.js';
 import { Service } from '../../dist/service/service.js';
 import { openStore } from '../../dist/store/open.js';
+import { embed } from '../recall/team.mjs';
 
 export const callerOf = ({ name }) => ({ ...LOCAL_USER, dataset: name });
 
@@ -24,20 +23,4 @@ export async function withConversations(conversations, local, work) {
     await store.close();
     rmSync(data, { recursive: true });
   }
-}
-
-/** Only the messages are asked for, so the models' other jobs are left out. */
-async function embed(store, dataset, local) {
-  const passages = await store.read(dataset, async (reader) => {
-    const messages = (await reader.scan('messages', 0, 100_000)).map(({ record }) => record);
-    return passagesOf(reader, messages, [], local.embedder);
-  });
-  const vectors = await local.embed(passages.map(({ text }) => text));
-  await store.write(dataset, (writer) => {
-    const now = writer.clock + 1;
-    return append(
-      { store: writer, calendar: { now }, models: {}, subscribers: [] },
-      { ledgerWrites: vectorWrites(passages, vectors, local.embedder, now) },
-    );
-  });
 }

@@ -1,9 +1,10 @@
 import type { Calendar } from '../../language/time/calendar.ts';
 import { parsePeriod } from '../../language/time/period.ts';
 import { findQuestionTime, type QuestionTime } from '../../language/time/question.ts';
+import { findLoosePeriods } from '../../language/time/question-forms.ts';
 import { HithertoError } from '../../shared/errors.ts';
 import { CLOCK_SKEW_MS } from '../../shared/limits.ts';
-import { DAWN, FOREVER, type Interval, isEmpty } from '../../timeline/intervals.ts';
+import { DAWN, FOREVER, type Interval, instant, isEmpty } from '../../timeline/intervals.ts';
 import type { Match } from '../../timeline/view.ts';
 import { quote, refuse } from './arguments.ts';
 
@@ -17,6 +18,12 @@ function naming<T>(argument: string, read: () => T): T {
 
 function periodOf(argument: string, text: string, calendar: Calendar): Interval {
   return naming(argument, () => parsePeriod(text, calendar));
+}
+
+/** A window may also be given loosely, as "spring 2025". */
+function loosePeriodOf(argument: string, text: string, calendar: Calendar): Interval {
+  const loose = findLoosePeriods(text, calendar).find(({ start, end }) => end - start === text.length);
+  return loose ? naming(argument, loose.read) : periodOf(argument, text, calendar);
 }
 
 export function startOf(argument: string, text: string | undefined, calendar: Calendar): number | undefined {
@@ -71,9 +78,12 @@ export interface Asked {
   readonly words: string;
 }
 
-/** What a read asks about: by its time arguments, or failing those by a time phrase in its query. */
-export function askedBy(input: TimeArguments, calendar: Calendar): Asked {
-  const window = windowOf(input, calendar);
+/**
+ * What a read asks about: by its time arguments, or failing those by a time phrase in its query.
+ * `starts` says when the facts began whose ids stand in for a time.
+ */
+export function askedBy(input: TimeArguments, calendar: Calendar, starts?: ReadonlyMap<string, number>): Asked {
+  const window = windowOf(input, calendar, starts);
   const knownAt = knownAtOf(input.knownAt, calendar);
   const phrase = phraseOf(input.query ?? '', calendar, window !== undefined);
   const words = phrase?.rest ?? input.query ?? '';
@@ -101,20 +111,28 @@ function phraseOf(query: string, calendar: Calendar, overruled: boolean): Questi
   }
 }
 
-function windowOf({ at, before, after, between }: TimeArguments, calendar: Calendar): Interval | undefined {
+function windowOf(
+  { at, before, after, between }: TimeArguments,
+  calendar: Calendar,
+  starts?: ReadonlyMap<string, number>,
+): Interval | undefined {
+  const read = (argument: string, text: string): Interval => {
+    const start = starts?.get(text);
+    return start === undefined ? loosePeriodOf(argument, text, calendar) : instant(start);
+  };
   const given = Object.entries({ at, between, before, after }).flatMap(([name, value]) => (value ? [name] : []));
   if (given.length > 1 && (at || between)) refuse(`${given.join(' and ')} each set the window. Give only one.`);
-  if (at) return periodOf('at', at, calendar);
+  if (at) return read('at', at);
   if (between) {
-    const [first, last] = between.map((text) => periodOf('between', text, calendar)) as [Interval, Interval];
+    const [first, last] = between.map((text) => read('between', text)) as [Interval, Interval];
     if (first.from >= last.to)
       refuse(`between: ${quote(between[0])} is after ${quote(between[1])}. Put the earlier first.`);
     return { from: first.from, to: last.to };
   }
   if (given.length === 0) return undefined;
   const window = {
-    from: after ? periodOf('after', after, calendar).to : DAWN,
-    to: before ? periodOf('before', before, calendar).from : FOREVER,
+    from: after ? read('after', after).to : DAWN,
+    to: before ? read('before', before).from : FOREVER,
   };
   if (isEmpty(window)) {
     refuse(`No time lies after ${quote(after)} and before ${quote(before)}. Use between to include both periods.`);

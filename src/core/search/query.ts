@@ -3,7 +3,8 @@ import { type QueryWord, queryTerms, queryWords } from '../../language/terms.ts'
 import type { TermCounts } from '../../store/queries.ts';
 import type { Aliases } from './aliases.ts';
 import { otherSpellings } from './spellings.ts';
-import { EVERYDAY, FILLER } from './weak-terms.ts';
+import { synonymsIn } from './synonyms.ts';
+import { EVERYDAY, FILLER, FRAMING } from './weak-terms.ts';
 
 /** Each costs a count in the store. */
 const MAX_WORDS = 200;
@@ -11,6 +12,7 @@ const MAX_SENTENCES = 200;
 /** A text with more words than this shares one with almost anything. */
 const LONG_FROM = 20;
 const SENTENCE_END = /(?<=[.?!])\s+|\n+/;
+const QUESTION = /\?|^\W*(?:what|which|who|whose|why|where|when|how)\b/i;
 const REQUEST = { sentences: 4, length: 200 } as const;
 
 /** What a question's words are, and how much of them a text must have to be more than noise. */
@@ -23,13 +25,14 @@ export class Query {
   readonly words: readonly QueryWord[];
   /** Of a long prompt, the words of the sentences that most likely say what it wants. */
   readonly focus: readonly QueryWord[];
+  /** For each term that the question does not have itself, the one that it stands for, and whether it is only near it. */
+  readonly standIns: ReadonlyMap<string, { readonly own: string; readonly isSynonym: boolean }>;
   /** How many words the question itself has, aliases aside. */
   private readonly asked: number;
   private readonly names: ReadonlySet<string>;
-  /** For each alias, its terms and those of the question's own name for the thing. */
-  private readonly standIns: readonly { readonly terms: string[]; readonly own: string[] }[];
 
-  constructor(text: string, aliases: Aliases) {
+  /** `aside` is what the question is only indirectly about. It adds to a score, and makes no match. */
+  constructor(text: string, aliases: Aliases, aside = '') {
     const sentences = fromBothEnds(text.split(SENTENCE_END), MAX_SENTENCES);
     const all = queryWords(text);
     this.text = text;
@@ -39,15 +42,24 @@ export class Query {
     const own = [...new Map(byName).values()];
     const spellings = otherSpellings(text, aliases);
     const others = spellings.flatMap(asOneWord);
-    const ownTerms = new Set(spellings.length > 0 ? termsOf(own) : []);
-    this.standIns = spellings.map((spelling) => ({
-      terms: termsOf(asOneWord(spelling)).filter((term) => !ownTerms.has(term)),
-      own: queryTerms(otherSpellings(spelling, aliases).join('\n')).filter((term) => ownTerms.has(term)),
+    const telling = own.some(isTelling) ? own.filter(isTelling) : own;
+    const ownTerms = this.isLong ? termsOf(telling) : queryTerms(text);
+    const synonyms = synonymsIn(text, this.isLong ? [] : ownTerms);
+    const standIns = new Map<string, { own: string; isSynonym: boolean }>();
+    for (const [term, near] of synonyms) for (const other of near) standIns.set(other, { own: term, isSynonym: true });
+    for (const spelling of spellings) {
+      const name = queryTerms(otherSpellings(spelling, aliases).join('\n')).find((term) => ownTerms.includes(term));
+      for (const term of termsOf(asOneWord(spelling)))
+        if (!ownTerms.includes(term)) standIns.set(term, { own: name ?? term, isSynonym: false });
+    }
+    this.standIns = standIns;
+    const withSynonyms = telling.map((word) => ({
+      ...word,
+      wholes: [...word.wholes, ...(synonyms.get(word.wholes[0] ?? '') ?? [])],
     }));
-    this.words = [...(own.some(isTelling) ? own.filter(isTelling) : own), ...others];
-    this.asked = this.words.length - others.length;
-    const terms = this.isLong ? termsOf(this.words) : [...queryTerms(text), ...termsOf(others)];
-    this.terms = [...new Set(terms)].slice(0, 2 * MAX_WORDS);
+    this.words = [...withSynonyms, ...others];
+    this.asked = telling.length;
+    this.terms = [...new Set([...ownTerms, ...standIns.keys(), ...queryTerms(aside)])].slice(0, 2 * MAX_WORDS);
     this.names = new Set(sentences.flatMap(namesIn));
   }
 
@@ -56,12 +68,16 @@ export class Query {
     return this.words.slice(0, this.asked).every((word) => isIn(this.names, word) || /\d/.test(word.wholes[0] ?? ''));
   }
 
-  /** A text's terms, less the aliases of what it also calls by the question's name: the "DB" of a MongoDB database. */
-  countedOnce(terms: readonly string[]): readonly string[] {
-    const spare = this.standIns.flatMap((alias) =>
-      alias.own.length > 0 && alias.own.every((term) => terms.includes(term)) ? alias.terms : [],
-    );
-    return spare.length === 0 ? terms : terms.filter((term) => !spare.includes(term));
+  /** It asks something, where bare keywords only look for the places where they occur. */
+  get isQuestion(): boolean {
+    return !this.isLong && QUESTION.test(this.text);
+  }
+
+  /** Whether a text has every word of the question, by that name or by another. */
+  isCoveredBy(terms: readonly string[]): boolean {
+    const held = [...terms, ...terms.flatMap((term) => this.standIns.get(term)?.own ?? [])];
+    const shared = this.wordsIn(held);
+    return this.words.slice(0, this.asked).every((word) => shared.includes(word));
   }
 
   wordsIn(terms: readonly string[]): QueryWord[] {
@@ -106,7 +122,7 @@ function requestIn(sentences: readonly string[]): string {
 }
 
 function isTelling(word: QueryWord): boolean {
-  return !isIn(FILLER, word);
+  return !isIn(FILLER, word) && !isIn(FRAMING, word);
 }
 
 function isIn(terms: ReadonlySet<string>, { wholes: [whole = ''] }: QueryWord): boolean {

@@ -1,11 +1,10 @@
 import type { Corpus, TermCounts, TextQuery } from '../../store/queries.ts';
 import type { Searcher } from '../../store/store.ts';
-import { EVERYDAY, FILLER } from './weak-terms.ts';
+import { leadsOf, type Query } from './query.ts';
 
 // A search costs what its terms' postings cost, so only the rarest terms are scored by the store. Common ones are
 // read newest first, and only when the rare ones did not fill the page.
 
-const MAX_TERMS = 400;
 const COMMON_FROM = 2000;
 const MAX_RARE_TERMS = 32;
 const MAX_POSTINGS = 8000;
@@ -41,51 +40,12 @@ export function stagesFor(terms: readonly string[], { counts }: TermCounts, requ
   return stages;
 }
 
-export interface Scorer {
-  readonly found: TermCounts;
-  /** Each query term's part in a document's BM25 score. */
-  weigh(terms: readonly string[]): Map<string, number>;
-  score(terms: readonly string[]): number;
-}
-
-export interface Search extends Scorer {
-  readonly stages: readonly Stage[];
-}
-
-const WEAK_WEIGHT = 0.5;
-const STRESS_WEIGHT = 3;
-/** A typical number of terms, and how much having more counts against a document. */
-const LENGTH: Record<Corpus, { typical: number; penalty: number }> = {
-  claims: { typical: 10, penalty: 0.4 },
-  messages: { typical: 30, penalty: 0.7 },
-};
-
-export async function scorerFor(
-  store: Searcher,
-  corpus: Corpus,
-  terms: readonly string[],
-  stressed: readonly string[] = [],
-): Promise<Scorer> {
-  const found = await countTerms(store, corpus, terms);
-  const weights = new Map<string, number>();
-  for (const [term, count] of found.counts) {
-    const rarity = Math.log(1 + (Math.max(found.documents - count, 0) + 0.5) / (count + 0.5));
-    weights.set(
-      term,
-      rarity *
-        (FILLER.has(term) || EVERYDAY.has(term) ? WEAK_WEIGHT : 1) *
-        (stressed.includes(term) ? STRESS_WEIGHT : 1),
-    );
-  }
-  const { typical, penalty } = LENGTH[corpus];
-  const weigh = (document: readonly string[]): Map<string, number> => {
-    const parts = new Map<string, number>();
-    for (const term of document) if (weights.has(term)) parts.set(term, (parts.get(term) ?? 0) + 1);
-    const damping = 1.2 * (1 - penalty + (penalty * document.length) / typical);
-    for (const [term, times] of parts) parts.set(term, ((weights.get(term) ?? 0) * times * 2.2) / (times + damping));
-    return parts;
-  };
-  return { found, weigh, score: (document) => sumOf(weigh(document).values()) };
+/** The stages that find the query in a text which also has all the terms of one of `required`. */
+export function stagesOf(query: Query, counts: TermCounts, required: readonly (readonly string[])[] = [[]]): Stage[] {
+  return required.flatMap((terms) => [
+    ...(query.focus.length > 0 ? stagesFor(leadsOf(query.focus, counts), counts, terms).slice(0, 1) : []),
+    ...stagesFor(leadsOf(query.words, counts), counts, terms),
+  ]);
 }
 
 export function sumOf(parts: Iterable<number>): number {
@@ -94,39 +54,32 @@ export function sumOf(parts: Iterable<number>): number {
   return sum;
 }
 
-export async function planSearch(
-  store: Searcher,
-  corpus: Corpus,
-  allTerms: readonly string[],
-  required: readonly string[] = [],
-): Promise<Search> {
-  const terms = allTerms.slice(0, MAX_TERMS);
-  const scorer = await scorerFor(store, corpus, terms);
-  return { ...scorer, stages: stagesFor(terms, scorer.found, required) };
-}
-
-export interface Ranking<Hit> {
+export interface Ranking<Hit, Result> {
   /** How many hits are fetched at first. */
   readonly block: number;
   fetch(query: TextQuery): Promise<Hit[]>;
   keyOf(hit: Hit): string;
+  keyOfResult(result: Result): string;
   /** The hits that are worth giving, best first. To the first lot it may add what shares no word with the query. */
-  rank(hits: Hit[], isFirst: boolean): Promise<Hit[]>;
+  rank(hits: Hit[], isFirst: boolean): Promise<Result[]>;
 }
 
 /** Every hit, once. Each lot of the store's order is ranked by itself, so a later page never reorders an earlier. */
-export async function* ranked<Hit>(stages: readonly Stage[], ranking: Ranking<Hit>): AsyncGenerator<Hit> {
+export async function* ranked<Hit, Result>(
+  stages: readonly Stage[],
+  ranking: Ranking<Hit, Result>,
+): AsyncGenerator<Result> {
   const given = new Set<string>();
   let waiting: Hit[] = [];
   let lots = 0;
-  async function* flush(): AsyncGenerator<Hit> {
+  async function* flush(): AsyncGenerator<Result> {
     const lot = await ranking.rank(waiting, lots++ === 0);
     waiting = [];
-    for (const hit of lot) {
-      const key = ranking.keyOf(hit);
+    for (const result of lot) {
+      const key = ranking.keyOfResult(result);
       if (given.has(key)) continue;
       given.add(key);
-      yield hit;
+      yield result;
     }
   }
   for (const stage of stages) {

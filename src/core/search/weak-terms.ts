@@ -13,3 +13,9 @@ export const EVERYDAY: ReadonlySet<string> = new Set(
     folder function implement issue line list main method module move name number open page project read remove
     return run service start stop store string test time type update user value version write`),
 );
+/** Words with which people ask a memory. They are rare in what it holds, and yet say nothing of the subject. */
+export const FRAMING: ReadonlySet<string> = new Set(
+  searchTerms(`approach approved around became become came come convention deal ever exactly gotcha happen hardly
+    instead maybe nowadays ought particular pitfall policy practice rather reason simply sort supposed trap usual watch
+    whenever worth agree settle choose pick previously originally`),
+);

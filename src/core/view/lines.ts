@@ -29,6 +29,20 @@ function periodPhrase({ validFrom, validTo }: Fact): string {
   return validTo ? `${when(validFrom)} until ${when(validTo)}` : `from ${when(validFrom)}`;
 }
 
+function branchPhrase({ branch, branchEnd, mergedFrom }: Fact): string | undefined {
+  if (!branch) return mergedFrom && `merged from ${inline(mergedFrom)}`;
+  if (branchEnd === 'dropped') return `tried on branch ${inline(branch)} and dropped`;
+  return branchEnd === 'merged' ? `on branch ${inline(branch)} until its merge` : `only on branch ${inline(branch)}`;
+}
+
+function stalePhrase({ stale }: Fact): string | undefined {
+  if (!stale) return undefined;
+  const what = stale.symbol
+    ? `${inline(stale.symbol)} left ${inline(stale.file)}`
+    : `${inline(stale.file)} was deleted`;
+  return `STALE: ${what} in ${inline(stale.commit).slice(0, 7)}`;
+}
+
 export function factLine(fact: Fact): string {
   const authors = fact.authors.slice(0, 4).map((author) => inline(author));
   if (fact.authors.length > authors.length) authors.push(`${fact.authors.length - authors.length} more`);
@@ -38,17 +52,22 @@ export function factLine(fact: Fact): string {
     learnedLate && `learned ${fact.learnedAt.slice(0, 10)}`,
     authors.join(', '),
     fact.personal ? 'personal' : fact.project && `project ${inline(fact.project)}`,
+    branchPhrase(fact),
     fact.basis === 'inferred' && 'inferred',
     fact.confidence < SURE && 'unsure',
     fact.disputed && 'DISPUTED',
+    stalePhrase(fact),
   ];
   const reason = fact.reason ? ` Why: ${inline(fact.reason, 300)}` : '';
   return `[${fact.id}] ${inline(fact.text)}${reason} (${notes.filter(Boolean).join('; ')})`;
 }
 
-export function messageLine({ at, role, author = role, sessionId, text }: Message, excerpt: string = text): string {
-  const speaker = role === 'user' ? inline(author) : role;
-  return `${when(at)} ${speaker}, session ${inline(sessionId)}: ${inline(excerpt, 320)}`;
+export function speakerOf({ role, author = role }: Pick<Message, 'role' | 'author'>): string {
+  return role === 'user' ? inline(author) : role;
+}
+
+export function messageLine(message: Message, excerpt: string = message.text): string {
+  return `${when(message.at)} ${speakerOf(message)}, session ${inline(message.sessionId)}: ${inline(excerpt, 320)}`;
 }
 
 export function rulingLine({ act, keep, at, note, by, learnedAt }: Ruling): string {

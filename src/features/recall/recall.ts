@@ -1,25 +1,27 @@
 import { z } from 'zod';
 import * as fields from '../../core/call/fields.ts';
-import { defineOperation, type Reply } from '../../core/call/operation.ts';
+import { type Context, defineOperation, type Reply } from '../../core/call/operation.ts';
 import * as shapes from '../../core/call/shapes.ts';
-import { moreAt, withinBudget } from '../../core/view/budget.ts';
-import { excerpt } from '../../core/view/excerpt.ts';
-import { factLine, messageLine, when, windowPhrase } from '../../core/view/lines.ts';
+import type { Meaning } from '../../core/search/nearest.ts';
+import { Pager } from '../../core/view/paging.ts';
 import { isoIfSet, presentMessage, presentRows, presentWindow } from '../../core/view/present.ts';
-import { type ReadView, rowsOfFacts } from '../../core/view/view.ts';
-import type { IndexedRow, StoredMessage } from '../../store/records.ts';
-import { isEmpty } from '../../timeline/intervals.ts';
-import { withModels } from './assisted.ts';
-import { type Recalled, recalled } from './recalled.ts';
+import { readWithMeaning } from './embedding.ts';
+import { whatIsNear } from './near.ts';
+import { readQuestion } from './question.ts';
+import { replyText } from './reply.ts';
+import { resultsOf } from './results.ts';
 
 const DEFAULT_TOKENS = 2000;
+/** About as many facts and passages as fit in those tokens. */
+const ANSWER_LIMIT = 15;
 /** Facts further down were offered, and most likely not read. */
-const USED_FACTS = 3;
+const USED_RESULTS = 3;
 const SHOWN_FACTS = 20;
 
-const question = z.strictObject({
+const input = z.strictObject({
   query: fields.query.optional(),
   subject: fields.name.optional(),
+  author: fields.name.optional(),
   project: fields.name.optional().describe('This repository plus team-wide facts; omit for all'),
   branch: fields.branch,
   at: fields.time.optional().describe('What was true then'),
@@ -29,14 +31,17 @@ const question = z.strictObject({
   include: z.enum(['facts', 'messages', 'all']).optional(),
   maxTokens: z.int().min(50).optional().describe('Default 2000'),
   ...fields.paging,
+  limit: fields.paging.limit.describe('Default 10, or 15 for a question; at most 200'),
 });
 
-const answer = z.object({
+const output = z.object({
   window: shapes.window,
   match: z.enum(['held', 'started', 'ended']),
   knownAt: z.iso.datetime().optional(),
   facts: z.array(shapes.fact),
   messages: z.array(shapes.message),
+  order: z.array(z.enum(['fact', 'message'])).describe('From which list each result comes, best first.'),
+  notes: z.array(z.string()).optional().describe('How a time was read, and what is near if nothing fits.'),
   cursor: shapes.cursor,
 });
 
@@ -45,67 +50,53 @@ export const recall = defineOperation({
   description:
     "Search the team's decisions, rules and past sessions. Call it before choosing a tool, convention or design, " +
     'and when asked what was decided, when or why. With no time it gives what holds now. Times are dates or ' +
-    'periods: 2025-03-14, March 2025, Q2 2025, last week. A time phrase in query works too.',
+    'periods (2025-03-14, Q2 2025, last week) or a fact\'s id. Or just ask: "what did we use before Vitest?"',
   role: 'reader',
   effect: 'reads',
   positional: 'query',
-  input: question,
-  output: answer,
-
-  async execute(input, runtime) {
-    const { reply } = await withModels(runtime, input, async (context, hints) => {
-      const found = await recalled(input, context, hints);
-      return { ...found, reply: await replyTo(input, found) };
-    });
-    return reply;
-  },
+  input,
+  output,
+  execute: (given, runtime) => readWithMeaning(runtime, given, (context, meaning) => answer(given, context, meaning)),
 });
 
-async function replyTo(input: z.output<typeof question>, found: Recalled): Promise<Reply<z.output<typeof answer>>> {
-  const { subject, include = 'all', maxTokens = DEFAULT_TOKENS } = input;
-  const { asked, view, window, page } = found;
-  const [{ match }, { terms }] = [asked, found.query];
-  const messages = page.items.filter((item) => 'sessionId' in item);
-  const rows = page.items.filter((item) => 'topic' in item);
-  const outdated = await outdatedAmong(view, messages);
-  const data = {
-    window: presentWindow(window),
-    match,
-    knownAt: isoIfSet(asked.knownAt),
-    facts: await presentRows(view, rows, window),
-    messages: messages.map(presentMessage),
-    cursor: page.cursorAfter(page.items.length),
-  };
-  const searched = (terms.length > 0 || subject !== undefined) && input.cursor === undefined;
-  const ids = [...new Set(data.facts.map(({ id }) => id))];
-  const used = ids.slice(0, searched ? USED_FACTS : 0);
-  return {
-    data,
-    used,
-    shown: ids.slice(used.length, used.length + SHOWN_FACTS),
-    text() {
-      const belief = data.knownAt ? `, as known at ${when(data.knownAt)}` : '';
-      const span = `${windowPhrase(data.window)}${belief}`;
-      const messageLines = messages.map((message, index) => {
-        const line = messageLine(presentMessage(message), excerpt(message.text, terms));
-        const warning = outdated.has(message.key) ? ' (OUTDATED: its fact no longer holds)' : '';
-        return `${index === 0 ? 'Messages (as said then; they may be out of date):\n' : ''}- ${line}${warning}`;
-      });
-      const entries = [...data.facts.map((fact) => `- ${factLine(fact)}`), ...messageLines];
-      let heading = `Facts that ${match} ${span}:`;
-      if (entries.length === 0) heading = `Nothing recorded that ${match} ${span}.`;
-      else if (include === 'messages' || (input.cursor && rows.length === 0)) {
-        heading = `Window: ${asked.window ? windowPhrase(data.window) : 'any time'}${belief}.`;
-      } else if (rows.length === 0) heading = `No facts found that ${match} ${span}.`;
-      return withinBudget(heading, entries, (shown) => moreAt(page.cursorAfter(shown)), maxTokens);
-    },
-  };
-}
+async function answer(
+  given: z.output<typeof input>,
+  context: Context,
+  meaning?: Meaning,
+): Promise<Reply<z.output<typeof output>>> {
+  const pager = new Pager(given, context.calendar.now);
+  const question = await readQuestion(given, context, pager.now);
+  const { view, query, include } = question;
+  const { window, match } = question.facts;
+  const { limit = query.isQuestion && include === 'all' ? ANSWER_LIMIT : fields.DEFAULT_LIMIT } = given;
+  const reading = { dataset: context.caller.dataset, now: pager.now, limit, meaning };
+  const { sources, scorer } = await resultsOf(question, reading);
+  const page = await pager.read(sources, limit);
 
-/** The keys of the messages that gave a fact which holds neither now nor later. */
-async function outdatedAmong(view: ReadView, messages: readonly StoredMessage[]): Promise<Set<string | undefined>> {
-  const facts = messages.length === 0 ? [] : await view.store.facts({ sources: messages.map(({ key }) => key) });
-  const rows = await rowsOfFacts(view, facts);
-  const stands = (row: IndexedRow): boolean => !isEmpty(row) && row.to > view.knownAt;
-  return new Set(facts.filter(({ id }) => !rows.get(id)?.some(stands)).map(({ source }) => source));
+  const rows = page.items.flatMap((result) => (result.kind === 'fact' ? result.row : []));
+  const facts = await presentRows(view, rows, window);
+  const isFirst = given.cursor === undefined;
+  const near = isFirst ? await whatIsNear({ ...question, scorer }, page.items, given.project) : [];
+  const notes = [...question.notes, ...near];
+  const maxTokens = given.maxTokens ?? DEFAULT_TOKENS;
+  const text = await replyText({ ...question, scorer }, { page, facts, notes, isFirst, maxTokens });
+
+  const searched = isFirst && (query.terms.length > 0 || given.subject !== undefined);
+  const top = searched ? page.items.slice(0, USED_RESULTS) : [];
+  const used = [...new Set(top.flatMap((result) => (result.kind === 'fact' ? result.row.id : [])))];
+  return {
+    data: {
+      window: presentWindow(window),
+      match,
+      knownAt: isoIfSet(question.knownAt),
+      facts,
+      messages: page.items.flatMap((result) => (result.kind === 'message' ? presentMessage(result.message) : [])),
+      order: page.items.map(({ kind }) => kind),
+      notes: notes.length > 0 ? notes : undefined,
+      cursor: page.cursorAfter(page.items.length),
+    },
+    used,
+    shown: [...new Set(rows.map(({ id }) => id))].filter((id) => !used.includes(id)).slice(0, SHOWN_FACTS),
+    text,
+  };
 }

@@ -4,8 +4,10 @@ import { defineRead } from '../../core/call/operation.ts';
 import * as shapes from '../../core/call/shapes.ts';
 import { moreAt, withinBudget } from '../../core/view/budget.ts';
 import { factLine } from '../../core/view/lines.ts';
+import { Pager } from '../../core/view/paging.ts';
 import { presentRows } from '../../core/view/present.ts';
-import { recalled } from './recalled.ts';
+import { readQuestion } from './question.ts';
+import { resultsOf } from './results.ts';
 
 export const sharedFacts = defineRead({
   title: 'List what holds for everybody',
@@ -22,9 +24,13 @@ export const sharedFacts = defineRead({
   async run(input, context) {
     // No person has an empty name.
     const caller = { ...context.caller, user: '', role: 'reader' } as const;
-    const { view, window, page } = await recalled({ ...input, include: 'facts' }, { ...context, caller }, {});
-    const rows = page.items.filter((item) => 'topic' in item);
-    const facts = await presentRows(view, rows, window);
+    const { limit = fields.DEFAULT_LIMIT } = input;
+    const pager = new Pager(input, context.calendar.now);
+    const question = await readQuestion({ ...input, include: 'facts' }, { ...context, caller }, pager.now);
+    const { sources } = await resultsOf(question, { dataset: caller.dataset, now: pager.now, limit });
+    const page = await pager.read(sources, limit);
+    const rows = page.items.flatMap((result) => (result.kind === 'fact' ? result.row : []));
+    const facts = await presentRows(question.view, rows, question.facts.window);
     const lines = facts.map((fact) => `- ${factLine(fact)}`);
     return {
       data: { facts, cursor: page.cursorAfter(rows.length) },

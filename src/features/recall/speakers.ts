@@ -44,14 +44,8 @@ export function termsAbout({ text, terms }: StoredMessage, speakers: readonly Sp
   return addressed.length === 0 ? terms : terms.filter((term) => !addressed.includes(term));
 }
 
-/** The question in the first person, as they spoke. Their names would make it like everything that they said. */
-export function inFirstPerson(question: string, speakers: readonly Speaker[]): string {
-  if (speakers.length === 0) return question;
-  const names = speakers.map(({ name }) => name).join('|');
-  return question
-    .replace(new RegExp(String.raw`(?<![\p{L}\d])(?:${names})(['’]s?)?(?![\p{L}\d])`, 'gu'), (_, owns) =>
-      owns ? 'my' : 'I',
-    )
-    .replace(/\b(?:his|her|their)\b/g, 'my')
-    .replace(/\b(?:he|she|they)\b/g, 'I');
+/** Whether an author is the one meant: "ana" is "Ana Ruiz" and "ana@example.com", and not "Anand". */
+export function isNamed(author: string, name: string): boolean {
+  const [whole, start] = [author.toLowerCase(), name.toLowerCase()];
+  return whole.startsWith(start) && /^(?:$|[ .@])/.test(whole.slice(start.length));
 }

@@ -2,9 +2,9 @@ import { DAWN, FOREVER, type Interval, intersect, isEmpty } from '../../timeline
 import type { Calendar } from './calendar.ts';
 import { type Extent, textWithout, withoutCode } from './extents.ts';
 import type { Lean } from './form.ts';
-import { endOf, loosePeriodOf, periodOf, startOf, unlessRefused } from './phrase-period.ts';
+import { endOf, loosePeriodOf, narrowed, periodOf, startOf, unlessRefused } from './phrase-period.ts';
 import { findPhrases, type Phrase } from './phrases.ts';
-import type { Preposition } from './prepositions.ts';
+import { type Preposition, prepositionBefore } from './prepositions.ts';
 import {
   asks,
   findBeliefVerb,
@@ -13,7 +13,10 @@ import {
   sentenceAround,
   tenseOfQuestion,
 } from './question-cues.ts';
+import { findLoosePeriods } from './question-forms.ts';
 import { recurs } from './reading.ts';
+import { shiftNow } from './units.ts';
+import { COUNT, countOf, pattern, UNIT_NAME, unitOf } from './vocabulary.ts';
 
 export interface QuestionTime {
   window?: Interval;
@@ -25,15 +28,46 @@ export interface QuestionTime {
   rest: string;
 }
 
-interface Clue extends Phrase {
+/** A time phrase of a question, with the window that it sets. */
+interface Clue extends Extent {
+  readonly preposition: Preposition;
   readonly window: Interval;
   readonly sentence: Sentence;
+  readonly hasYear: boolean;
+  /** It is a month, or a day of one, in no given year. */
+  readonly isYearless: boolean;
+}
+
+/** A phrase that is not yet read. `timeStart` is where its preposition ends. */
+interface Mention extends Omit<Clue, 'window' | 'sentence'> {
+  readonly timeStart: number;
+  readonly isAgo: boolean;
+  read(sentence: Sentence): Period | undefined;
+}
+
+/** `start` and `end` are where "before" and "after" cut, and `loose` is what the phrase covers by itself. */
+interface Period {
+  readonly from: number;
+  readonly start: number;
+  readonly end: number;
+  readonly loose: Interval;
+  readonly isRange?: boolean;
 }
 
 /** A longer query is a pasted prompt, where a bad date is more likely data than a slip worth reporting. */
 const MAX_STRICT_LENGTH = 300;
 const MAX_PHRASES = 200;
 const NEVER_ROUTINE: readonly Preposition[] = ['since', 'until', 'asOf', 'known'];
+const LOOK_BEHIND = 40;
+
+// Words before a phrase that change its window.
+const INCLUSIVE = pattern(String.raw`\b(?:on|in|at) or $`);
+const NEGATED = pattern(String.raw`\bnot? $`);
+const AT_MOST = pattern(String.raw`\b(?:(?<!\bnot? )(?:less|fewer) than|under|within|at most|not? more than) $`);
+const AT_LEAST = pattern(String.raw`\b(?:more than|longer than|over|at least|not? (?:less|fewer) than) $`);
+const STRETCH = pattern(
+  String.raw`\b(?:(?:in|within|during) )?(?:the (?:(?<count>${COUNT}) )?|within (?<within>${COUNT}) )(?<unit>${UNIT_NAME})s? $`,
+);
 
 /** The time that a question asks about. Throws if a short one puts a bad date after a preposition. */
 export function findQuestionTime(query: string, calendar: Calendar): QuestionTime | undefined {
@@ -64,25 +98,50 @@ export function findQuestionTime(query: string, calendar: Calendar): QuestionTim
 
 /** Whether the question's time is a month, or a day of one, with no year. */
 export function isYearless(query: string, calendar: Calendar): boolean {
-  const times = findClues(withoutCode(query), calendar).flatMap(({ time, rangeEnd = time }) => [time, rangeEnd]);
-  return times.length > 0 && times.every(({ reading }) => reading.fields.month !== undefined && recurs(reading));
+  const clues = findClues(withoutCode(query), calendar);
+  return clues.length > 0 && clues.every((clue) => clue.isYearless);
 }
 
 /** The usable phrases of the first sentence that has any. */
 function findClues(prose: string, calendar: Calendar): Clue[] {
   const clues: Clue[] = [];
-  let seen = 0;
-  for (const phrase of findPhrases(prose, calendar)) {
-    if (phrase.start >= (clues[0]?.sentence.end ?? prose.length) || ++seen > MAX_PHRASES) break;
-    const sentence = sentenceAround(prose, phrase);
+  for (const mention of mentionsIn(prose, calendar)) {
+    if (mention.start >= (clues[0]?.sentence.end ?? prose.length)) break;
+    const sentence = sentenceAround(prose, mention);
     // The dates in a pasted log or a description of a task are not what is asked about.
     if (prose.length >= MAX_STRICT_LENGTH && !asks(prose, sentence)) continue;
-    const read = (): Interval | undefined => windowOf(phrase, sentence, calendar);
-    const strict = prose.length < MAX_STRICT_LENGTH && phrase.preposition !== 'none';
-    const window = strict ? read() : unlessRefused(read);
-    if (window) clues.push({ ...phrase, window, sentence });
+    const read = (): Period | undefined => mention.read(sentence);
+    const strict = prose.length < MAX_STRICT_LENGTH && mention.preposition !== 'none';
+    const period = strict ? read() : unlessRefused(read);
+    if (period) clues.push({ ...mention, ...windowOf(mention, period, prose, calendar), sentence });
   }
   return clues;
+}
+
+/** In order. Where a loose form and the grammar read the same words, the loose form has the more of them. */
+function mentionsIn(prose: string, calendar: Calendar): Mention[] {
+  const mentions: Mention[] = [];
+  let rest = prose;
+  for (const { start, end, read } of findLoosePeriods(prose, calendar).slice(0, MAX_PHRASES)) {
+    rest = `${rest.slice(0, start)}${'_'.repeat(end - start)}${rest.slice(end)}`;
+    const marks = { timeStart: start, isAgo: false, hasYear: true, isYearless: false };
+    mentions.push({ ...prepositionBefore(prose, start, 0), end, ...marks, read: () => wholePeriod(read()) });
+  }
+  for (const phrase of findPhrases(rest, calendar)) {
+    const { start, end, preposition, time, rangeEnd = time } = phrase;
+    const count = mentions.push({
+      start,
+      end,
+      preposition,
+      timeStart: time.start,
+      isAgo: !phrase.rangeEnd && /\bago$/i.test(time.reading.text),
+      hasYear: rangeEnd.reading.fields.year !== undefined,
+      isYearless: [time, rangeEnd].every(({ reading }) => reading.fields.month !== undefined && recurs(reading)),
+      read: (sentence) => periodAsked(phrase, sentence, calendar),
+    });
+    if (count >= MAX_PHRASES) break;
+  }
+  return mentions.sort((a, b) => a.start - b.start);
 }
 
 /** "After March and before June" is one window; otherwise the firmest phrase stands alone. */
@@ -94,11 +153,11 @@ function narrowest(clues: readonly Clue[]): Clue[] {
 }
 
 /** A preposition marks the question's own time, and a year outweighs a "last weekend" that may count from it. */
-function firmnessOf({ preposition, time, rangeEnd }: Phrase): number {
-  return (preposition === 'none' ? 0 : 2) + ((rangeEnd ?? time).reading.fields.year ? 1 : 0);
+function firmnessOf({ preposition, hasYear }: Clue): number {
+  return (preposition === 'none' ? 0 : 2) + Number(hasYear);
 }
 
-function windowOf(phrase: Phrase, sentence: Sentence, calendar: Calendar): Interval | undefined {
+function periodAsked(phrase: Phrase, sentence: Sentence, calendar: Calendar): Period | undefined {
   const { preposition, time, rangeEnd } = phrase;
   const { kind } = time.reading.form;
   const tense = tenseOfQuestion(sentence);
@@ -111,21 +170,49 @@ function windowOf(phrase: Phrase, sentence: Sentence, calendar: Calendar): Inter
   const ahead = tense === 'future' || (tense === 'present' && preposition === 'until');
   const lean: Lean = ahead && preposition !== 'since' ? 'future' : 'past';
   const period = periodOf(phrase, calendar, lean);
-  if (rangeEnd) return period;
-  switch (preposition) {
-    case 'before':
-      return { from: DAWN, to: startOf(time, period) };
-    case 'until':
-    case 'through':
-    case 'by':
-      return { from: DAWN, to: endOf(time, period) };
-    case 'after':
-      return { from: endOf(time, period), to: FOREVER };
-    case 'since':
-    case 'starting':
-      // "The end of March" is some days long, and those days are wanted.
-      return { from: period.from, to: FOREVER };
-    default:
-      return loosePeriodOf(phrase, calendar, lean);
+  if (rangeEnd) return { ...wholePeriod(period), isRange: true };
+  const loose = narrowed(time, loosePeriodOf(phrase, calendar, lean), calendar);
+  const part = narrowed(time, period, calendar);
+  // "Before the end of March" has all of March, and "before late March" does not.
+  const cut = time.edge ? period : part;
+  return { from: part.from, start: startOf(time, cut), end: endOf(time, cut), loose };
+}
+
+function wholePeriod(period: Interval): Period {
+  return { from: period.from, start: period.from, end: period.to, loose: period };
+}
+
+/** The window that a phrase sets, and where the phrase starts once the words that qualify it are counted in. */
+function windowOf(
+  { start, timeStart, preposition, isAgo }: Mention,
+  period: Period,
+  prose: string,
+  calendar: Calendar,
+): Pick<Clue, 'start' | 'window'> {
+  if (period.isRange) return { start, window: period.loose };
+  const before = (index: number, words: RegExp): RegExpExecArray | null =>
+    words.exec(prose.slice(Math.max(0, index - LOOK_BEHIND), index));
+  const upTo = (to: number): Interval => ({ from: DAWN, to });
+  const onFrom = (from: number): Interval => ({ from, to: FOREVER });
+
+  const atMost = isAgo && before(timeStart, AT_MOST);
+  const atLeast = isAgo && before(timeStart, AT_LEAST);
+  if (atMost) return { start: timeStart - atMost[0].length, window: { from: period.from, to: calendar.now + 1 } };
+  if (atLeast) return { start: timeStart - atLeast[0].length, window: upTo(period.end) };
+
+  if (preposition === 'before' || preposition === 'after') {
+    const isAfter = preposition === 'after';
+    const [negated, inclusive, stretch] = [NEGATED, INCLUSIVE, STRETCH].map((words) => before(start, words));
+    const from = start - ((negated ?? inclusive ?? stretch)?.[0].length ?? 0);
+    if (negated) return { start: from, window: isAfter ? upTo(period.end) : onFrom(period.from) };
+    if (inclusive) return { start: from, window: isAfter ? onFrom(period.from) : upTo(period.end) };
+    if (!stretch) return { start, window: isAfter ? onFrom(period.end) : upTo(period.start) };
+    const { count, within, unit = '' } = stretch.groups ?? {};
+    const [edge, length] = [isAfter ? period.end : period.start, countOf((count ?? within)?.toLowerCase())];
+    const far = shiftNow(isAfter ? length : -length, unitOf(unit.toLowerCase()), { ...calendar, now: edge });
+    return { start: from, window: { from: Math.min(edge, far), to: Math.max(edge, far) } };
   }
+  if (['until', 'through', 'by'].includes(preposition)) return { start, window: upTo(period.end) };
+  // "The end of March" is some days long, and those days are wanted.
+  return { start, window: ['since', 'starting'].includes(preposition) ? onFrom(period.from) : period.loose };
 }

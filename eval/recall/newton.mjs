@@ -1,20 +1,18 @@
+/** Pulls weights towards 0. With so few questions, it is what keeps them small. */
 const PENALTY = 0.1;
 const MAX_STEPS = 30;
 
-export const scoreOf = (weights, features) =>
-  Object.entries(weights).reduce((sum, [name, weight]) => sum + weight * (features[name] ?? 0), 0);
-
 /**
- * The weights under which a softmax over each question's candidates gives most to its evidence, by Newton's method.
- * A question is { evidence, candidates: [{ id, features }] }.
+ * The weights under which a softmax over each question's candidates gives most to those that answer, by Newton's
+ * method. One answer at the top is enough. A list is [{ features, answers }].
  */
-export function fitRanking(questions, names) {
-  const lists = questions
-    .map(({ evidence, candidates }) => ({
+export function fitRanking(candidateLists, names) {
+  const lists = candidateLists
+    .map((candidates) => ({
       rows: candidates.map(({ features }) => Float64Array.from(names, (name) => features[name] ?? 0)),
-      targets: candidates.map(({ id }) => Number(evidence.includes(id)) / evidence.length),
+      answers: candidates.map(({ answers }) => answers),
     }))
-    .filter(({ targets }) => targets.some(Boolean));
+    .filter(({ answers }) => answers.includes(true));
   let weights = names.map(() => 0);
   for (let round = 0; round < MAX_STEPS; round++) {
     const gradient = weights.map((weight) => PENALTY * weight);
@@ -28,14 +26,15 @@ export function fitRanking(questions, names) {
   return Object.fromEntries(names.map((name, index) => [name, weights[index]]));
 }
 
-function accumulate({ rows, targets }, weights, gradient, curvature) {
+function accumulate({ rows, answers }, weights, gradient, curvature) {
   const odds = rows.map((row) => Math.exp(row.reduce((sum, value, index) => sum + value * weights[index], 0)));
-  const [total, mass] = [odds, targets].map((values) => values.reduce((sum, value) => sum + value, 0));
+  const right = odds.map((value, at) => (answers[at] ? value : 0));
+  const [total, totalRight] = [odds, right].map((values) => values.reduce((sum, value) => sum + value, 0));
   const centre = weights.map((_, index) => rows.reduce((sum, row, at) => sum + row[index] * odds[at], 0) / total);
   for (const [at, row] of rows.entries()) {
-    const share = (mass * odds[at]) / total;
+    const share = odds[at] / total;
     for (let first = 0; first < row.length; first++) {
-      gradient[first] += (share - targets[at]) * row[first];
+      gradient[first] += (share - right[at] / totalRight) * row[first];
       const spread = share * (row[first] - centre[first]);
       for (let second = 0; second < row.length; second++)
         curvature[first][second] += spread * (row[second] - centre[second]);
