@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import Database from 'better-sqlite3';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { Database } from '../../src/store/sqlite/driver.ts';
 import { cli } from '../support/processes.ts';
 import { scratch } from '../support/scratch.ts';
 import { openStore } from '../support/stores.ts';

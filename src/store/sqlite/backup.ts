@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { closeSync, existsSync, fsyncSync, mkdirSync, openSync, renameSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import Database from 'better-sqlite3';
 import { HithertoError, messageOf } from '../../shared/errors.ts';
 import { FILE_NAME } from './connection.ts';
+import { Database } from './driver.ts';
 
 /** Copies one consistent state of the store in `folder`, which may be in use. The copy appears whole or not at all. */
 export function backUp(folder: string, target: string): void {
@@ -11,7 +11,7 @@ export function backUp(folder: string, target: string): void {
   if (!existsSync(source)) throw new HithertoError('not_found', `There is no store at ${source}. Check --data.`);
   if (existsSync(target)) throw new HithertoError('conflict', `${target} exists. Remove it, or choose another name.`);
   const partial = `${target}.${randomUUID().slice(0, 8)}.partial`;
-  let database: Database.Database | undefined;
+  let database: Database | undefined;
   try {
     mkdirSync(dirname(target), { recursive: true, mode: 0o700 });
     const file = openSync(partial, 'wx', 0o600);

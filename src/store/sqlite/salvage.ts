@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import Database from 'better-sqlite3';
 import { HithertoError, messageOf } from '../../shared/errors.ts';
 import { Connection, FILE_NAME, type Parameters } from './connection.ts';
+import { Database } from './driver.ts';
 import { ORIGINALS } from './integrity-file.ts';
 
 /** Copies the log alone into a new store, which appears whole or not at all. No page of the old index is read. */
