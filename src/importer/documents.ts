@@ -67,6 +67,6 @@ async function importAsItStands(document: DocumentFile, run: Run): Promise<void>
     sender.finish('auto memory');
   } else {
     await sender.send({ sections: sectionsOf(outlineOf(text, document.path)).sections }, dating);
-    sender.finish('text');
+    sender.finish('text only (searchable; not read as a decision record or rules)');
   }
 }

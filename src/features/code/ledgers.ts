@@ -21,6 +21,7 @@ export const checkpoint = z.strictObject({
     .optional()
     .describe('The last commit whose documents and messages are stored'),
   branches: stored.key.optional().describe('A hash of the branches as they were last settled'),
+  discussions: z.iso.datetime({ offset: true }).optional().describe('The last change on GitHub that was imported'),
   code: z
     .strictObject({ commit: stored.key, seen: z.int().min(0), retryAfter: z.int().min(0) })
     .optional()

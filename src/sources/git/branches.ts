@@ -122,7 +122,7 @@ export interface Clone {
 
 /** `lastSaid` has, for each branch with unsettled facts, when the last of them was said. */
 export async function fatesOf(clone: Clone, lastSaid: ReadonlyMap<string, number>): Promise<Fate[]> {
-  const { history, refs, reflog, defaultBranch } = clone;
+  const { history, reflog, defaultBranch } = clone;
   const fates = [...namedMerges(history), ...reflog.fastForwards];
   const copies = new Map(
     [...history.arrivals].map(([id, main]) => [signatureOf(history.commits.get(id) as Commit), main]),
@@ -131,11 +131,12 @@ export async function fatesOf(clone: Clone, lastSaid: ReadonlyMap<string, number
   const mainMovedAt = history.mainLine.at(-1)?.committedAt ?? 0;
 
   for (const [rank, { name, head, isCheckedOut, deletedAfter }] of branches.entries()) {
-    const own = unmergedCommits(history, head.id);
-    const since = own.length > 0 ? earliest(own) : undefined;
-    const compared = lastSaid.has(name) || rank < COMPARED_WITHOUT_FACTS;
+    const isCompared = lastSaid.has(name) || (rank < COMPARED_WITHOUT_FACTS && mainMovedAt - head.committedAt < IDLE);
+    const own = isCompared ? unmergedCommits(history, head.id) : [head];
+    const since = isCompared && own.length > 0 ? earliest(own) : undefined;
     const copied = history.arrivals.get(head.id) ?? rebasedIn(own, copies);
-    const { landed, share } = copied || !compared ? { landed: copied, share: undefined } : await overlapOf(clone, own);
+    const { landed, share } =
+      copied || !isCompared ? { landed: copied, share: undefined } : await overlapOf(clone, own);
     const lastActive = Math.max(head.committedAt, lastSaid.get(name) ?? 0, deletedAfter ?? 0);
     if (landed) {
       const isKnown = fates.some((fate) => fate.name === name && (fate.at as number) >= landed.committedAt);
@@ -147,10 +148,8 @@ export async function fatesOf(clone: Clone, lastSaid: ReadonlyMap<string, number
       fates.push({ name, state: 'open', since });
     } else {
       // Its commits may live on under another name.
-      const isElsewhere = refs.some(
-        (ref) =>
-          ref.name !== name && share !== undefined && unmergedCommits(history, ref.tip).includes(head) && deletedAfter,
-      );
+      const contains = ['for-each-ref', '--count=1', `--contains=${head.id}`, 'refs/heads', 'refs/remotes'];
+      const isElsewhere = deletedAfter !== undefined && (await gitLines(clone.root, contains)).length > 0;
       const state = share !== undefined && share < DOUBTFUL_SHARE && !isElsewhere ? 'abandoned' : 'unknown';
       fates.push({ name, state, at: Math.min(lastActive + (deletedAfter ? 1 : IDLE), Date.now()), since });
     }
