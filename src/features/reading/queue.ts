@@ -98,7 +98,14 @@ type Span = Pick<UnreadEntry, 'key' | 'sessionId' | 'first' | 'last'>;
 /** In order, without tool calls. */
 export async function turnsIn(store: Reader, { key, sessionId, first, last }: Span): Promise<StoredMessage[]> {
   const turns = bySession(await store.turns([{ sessionId, first, last }])).get(key) ?? [];
-  return turns.sort((a, b) => a.place - b.place);
+  const marks = await store.entries(
+    'rewound',
+    turns.map((turn) => turn.key),
+  );
+  const rewound = new Set(marks.map((mark) => mark.key));
+  return turns
+    .map((turn) => (rewound.has(turn.key) ? { ...turn, withdrawn: true } : turn))
+    .sort((a, b) => a.place - b.place);
 }
 
 export async function unreadTurns(store: Reader, span: Span): Promise<StoredMessage[]> {

@@ -16,6 +16,7 @@ import { isInView } from '../../timeline/scope.ts';
 import { extractByRules, factFrom, LOOK_BACK } from './found.ts';
 import { sortOutMessages } from './messages.ts';
 import { withoutEchoes } from './told.ts';
+import { takeBack } from './undo.ts';
 
 const message = z.strictObject({
   role: shapes.role,
@@ -54,7 +55,7 @@ export const ingestSession = defineWrite({
   async run(session, context) {
     const view = readViewOf(context);
     const latest = await context.store.lastMessages(session.sessionId, LOOK_BACK);
-    const { fresh, reused } = await sortOutMessages(session, (latest[0]?.place ?? -1) + 1, context);
+    const { fresh, reused, rewound } = await sortOutMessages(session, (latest[0]?.place ?? -1) + 1, context);
     const found = factsIn(
       fresh,
       latest.find(({ role, scope }) => role !== 'tool' && isInView(scope, view.viewer)),
@@ -67,9 +68,9 @@ export const ingestSession = defineWrite({
       ids: written.map(({ id }) => id),
       detail: count(fresh.length, 'message'),
     };
-    const ledgerWrites = [auditEntry(context, noted)];
-    const additions = { messages: fresh, facts, ledgerWrites };
-    const effects = fresh.length > 0 ? await append(context, additions) : { rows: [], edges: [] };
+    const { rulings, marks } = await takeBack(context, rewound);
+    const additions = { messages: fresh, facts, rulings, ledgerWrites: [auditEntry(context, noted), ...marks] };
+    const effects = fresh.length + marks.length > 0 ? await append(context, additions) : { rows: [], edges: [] };
     const receipt = await receiptFor(view, written, effects);
     return {
       data: { messages: fresh.length, reusedIds: reused, facts: receipt.facts, contradictions: receipt.contradictions },
@@ -86,8 +87,8 @@ export const ingestSession = defineWrite({
 function factsIn(messages: readonly StoredMessage[], before: StoredMessage | undefined, context: Context): NewFact[] {
   let previous = before;
   return messages.flatMap((message) => {
-    const findings = extractByRules({ message, previous });
+    const extracted = extractByRules({ message, previous });
     if (message.role !== 'tool') previous = message;
-    return findings.map((found, index) => factFrom(message, found, index, context));
+    return extracted.map((found, index) => factFrom(message, found, index, context));
   });
 }

@@ -34,6 +34,8 @@ declare module '../../store/records.ts' {
   interface Ledgers {
     readonly told: ToldEntry;
     readonly undone: UndoneEntry;
+    /** The keys of messages that were withdrawn after they were stored. */
+    readonly rewound: LedgerEntry;
   }
 }
 
@@ -48,7 +50,8 @@ const told = z.strictObject({
   tellings: z.array(z.strictObject({ at: time, occasion: z.enum(OCCASIONS), ids: z.array(key) })),
 });
 
-export const ledgers: LedgerRules<'told' | 'undone'> = {
+export const ledgers: LedgerRules<'told' | 'undone' | 'rewound'> = {
+  rewound: { exported: z.strictObject(stored.entry), erase: { keys: ({ messages }) => [...messages] } },
   undone: {
     exported: z.strictObject({
       key,

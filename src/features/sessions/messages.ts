@@ -35,6 +35,8 @@ export interface Sorted {
   readonly fresh: StoredMessage[];
   /** Ids that were already taken by other text. */
   readonly reused: string[];
+  /** The keys of stored messages that now come as withdrawn. */
+  readonly rewound: string[];
 }
 
 /** Picks out the messages that are not stored yet, and numbers them from `firstPlace`. */
@@ -61,13 +63,14 @@ export async function sortOutMessages(session: GivenSession, firstPlace: number,
     given.map(({ key }) => key),
     context,
   );
-  const sorted: Sorted = { fresh: [], reused: [] };
+  const sorted: Sorted = { fresh: [], reused: [], rewound: [] };
   for (const [index, message] of given.entries()) {
     const key = keys[index] as string;
     const { id = `m_${key.slice(0, 12)}`, role, text, at, author = caller.user } = message;
     if (erased.has(key)) continue;
     if (texts.has(key)) {
       if (texts.get(key) !== text) sorted.reused.push(id);
+      else if (message.withdrawn) sorted.rewound.push(key);
       continue;
     }
     texts.set(key, text);

@@ -1,7 +1,7 @@
 import type { Context } from '../../core/call/operation.ts';
 import type { Additions } from '../../core/write/append.ts';
-import { isDocument, keyOf } from '../../shared/ids.ts';
-import type { StoredFact } from '../../store/records.ts';
+import { isDocument, keyOf, newId } from '../../shared/ids.ts';
+import type { LedgerWrite, StoredFact } from '../../store/records.ts';
 import type { Reader } from '../../store/store.ts';
 import { factsNamedBy, type RetireRuling, type Ruling } from '../../timeline/log.ts';
 
@@ -10,6 +10,7 @@ import { factsNamedBy, type RetireRuling, type Ruling } from '../../timeline/log
 /** The `by` of the rulings that withdraw the rules' guesses once a reader has read their turns. */
 export const READER = 'reader';
 export const WITHDRAWN = 'A reader has read the turn that this was guessed from.';
+const REWOUND = 'The prompt that this came from was rewound.';
 
 /** The built-in rules picked it out of a turn. Before facts named their extractor, all but a document's came so. */
 export function isGuess({ extractor, source, sessionId, erased }: StoredFact): boolean {
@@ -18,7 +19,25 @@ export function isGuess({ extractor, source, sessionId, erased }: StoredFact): b
 }
 
 export function isWithdrawal(ruling: Ruling): boolean {
-  return ruling.by === READER && ruling.note === WITHDRAWN;
+  return ruling.by === READER && (ruling.note === WITHDRAWN || ruling.note === REWOUND);
+}
+
+/** Hooks send a prompt at once, and learn only later that it was rewound. Whoever stored it can then take it back. */
+export async function takeBack(
+  { store, caller, calendar: { now } }: Context,
+  keys: readonly string[],
+): Promise<{ rulings: RetireRuling[]; marks: LedgerWrite[] }> {
+  if (keys.length === 0) return { rulings: [], marks: [] };
+  const marked = new Set((await store.entries('rewound', keys)).map(({ key }) => key));
+  const sources = (await store.messages(keys))
+    .filter(({ key, withdrawn }) => !withdrawn && !marked.has(key))
+    .flatMap(({ key, recordedBy }) => (recordedBy.toLowerCase() === caller.user.toLowerCase() ? key : []));
+  const facts = (await store.facts({ sources })).filter((fact) => isGuess(fact) || fact.extractor === READER);
+  const act = { type: 'retire', how: 'wrong', alone: true, by: READER, note: REWOUND, learnedAt: now } as const;
+  return {
+    rulings: (await withoutWithdrawn(store, facts)).map(({ id }) => ({ ...act, id: newId('r'), fact: id })),
+    marks: sources.map((key) => ({ ledger: 'rewound', entry: { key, at: now } })),
+  };
 }
 
 /** For each fact, the rulings that name it, oldest first. */
@@ -29,9 +48,9 @@ export async function rulingsOn(store: Reader, facts: readonly StoredFact[]): Pr
   return ({ id }) => rulings.filter((ruling) => factsNamedBy(ruling).includes(id));
 }
 
-/** Undoing or restoring a session leaves alone the guesses that a reader has withdrawn. */
+/** Undoing or restoring a session leaves alone what was withdrawn by a reader or a rewind. */
 export async function withoutWithdrawn(store: Reader, facts: readonly StoredFact[]): Promise<StoredFact[]> {
-  const rulings = await rulingsOn(store, facts.filter(isGuess));
+  const rulings = await rulingsOn(store, facts);
   return facts.filter((fact) => !rulings(fact).slice(-1).some(isWithdrawal));
 }
 

@@ -167,6 +167,17 @@ describe.each(STORES)("a reader's reply on $name", (store) => {
       expect(await team.facts()).toMatchObject([{ id: guess.id }]);
     });
 
+    test('are taken back, and not read, when their prompt turns out to have been rewound', async () => {
+      const [team] = await guessed();
+      const messages = [{ role: 'user', text: GUESS, at: '2025-03-10T10:00:00.000Z', withdrawn: true }];
+      await team.call('ingest_session', { sessionId: 's', messages }, { user: 'dan' });
+      expect(await texts(team)).toEqual([GUESS]);
+      await team.call('ingest_session', { sessionId: 's', messages });
+      await team.call('retire', { sessionId: 's', how: 'restore' });
+      expect(await texts(team)).toEqual([]);
+      expect((await team.call('reading_next')).task.prompt).not.toContain('Jest');
+    });
+
     test('does not bring back in new words one that a person retired', async () => {
       const [team, { id }] = await guessed();
       await team.call('retire', { id, how: 'wrong' });
