@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import Database from 'better-sqlite3';
+import { Database } from '../../src/store/sqlite/driver.ts';
 import { cypher } from '../support/neo4j.ts';
 
 const OURS = 'dataset = (SELECT id FROM datasets WHERE name = :d)';

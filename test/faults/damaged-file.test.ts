@@ -1,10 +1,10 @@
 import { copyFileSync, readdirSync, readFileSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import Database from 'better-sqlite3';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { advice } from '../../src/features/check/account.ts';
 import { check, flawsIn, rebuild } from '../../src/features/check/check.ts';
 import { salvageLog } from '../../src/store/open-integrity.ts';
+import { Database } from '../../src/store/sqlite/driver.ts';
 import { cli, serve } from '../support/processes.ts';
 import { scratch } from '../support/scratch.ts';
 import { dice } from './seeded.ts';

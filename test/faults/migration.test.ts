@@ -1,9 +1,9 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import Database from 'better-sqlite3';
 import { expect, test } from 'vitest';
 import { readMigrations } from '../../src/store/migrations.ts';
 import { migrationsOf } from '../../src/store/open.ts';
+import { Database } from '../../src/store/sqlite/driver.ts';
 import { cli, serve } from '../support/processes.ts';
 import { scratch } from '../support/scratch.ts';
 import { flawsOf, mishaps } from './support.ts';

@@ -17,7 +17,7 @@ if (logFile && isMainThread) {
 }
 
 if (dieInMigration) {
-  const { prototype } = require('better-sqlite3');
+  const { prototype } = require(Number(process.versions.napi) >= 10 ? 'better-sqlite3-13' : 'better-sqlite3');
   const { exec } = prototype;
   let scripts = 0;
   prototype.exec = function (script) {
