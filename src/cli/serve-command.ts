@@ -10,7 +10,7 @@ import type { Provider } from '../server/oauth/provider.ts';
 import { Service } from '../service/service.ts';
 import { warmUpBriefing } from '../service/warm-up.ts';
 import { VERSION } from '../shared/version.ts';
-import { openStore, type StoreOptions, storeName } from '../store/open.ts';
+import { openStoreWhenReady, type StoreOptions, storeName } from '../store/open.ts';
 import { addStoreSettings, setting, wholeNumber } from './settings.ts';
 
 const LOG_LEVELS = ['debug', 'info', 'warn', 'error', 'silent'];
@@ -34,6 +34,7 @@ export interface ServeOptions extends StoreOptions, Omit<ModelOptions, 'llmDaily
   readonly oidcUserClaim: string;
   readonly oidcGroupsClaim: string;
   readonly oidcDays: string;
+  readonly storeWait: string;
   readonly rateLimit: string;
   readonly logLevel: string;
 }
@@ -44,6 +45,7 @@ export function addServeCommand(program: Command): void {
 
 export function addServeSettings(command: Command): Command {
   return addStoreSettings(command)
+    .addOption(setting('--store-wait <seconds>', 'how long to wait at start for Neo4j to answer', '120'))
     .addOption(setting('--port <port>', '0 picks a free one', String(DEFAULT_PORT)))
     .addOption(setting('--host <host>', 'any but a loopback address needs a token first', '127.0.0.1'))
     .addOption(setting('--timezone <zone>', 'the IANA zone in which dates are read', 'UTC'))
@@ -95,7 +97,11 @@ async function serve(options: ServeOptions): Promise<void> {
   const writer = new Writer(shared, settings.log);
   let service: Service | undefined;
   try {
-    service = new Service(await openStore(options), { timezone, models, writes: writer }, options.adminToken?.trim());
+    const wait = wholeNumber('--store-wait', options.storeWait, 86_400);
+    const store = await openStoreWhenReady(options, wait * 1000, (problem) =>
+      console.error(`${problem}\nWaiting for it, for up to ${wait} seconds (--store-wait).`),
+    );
+    service = new Service(store, { timezone, models, writes: writer }, options.adminToken?.trim());
     const [{ listen }] = await Promise.all([import('../server/listen.ts'), writer.open()]);
     const header = (await service.needsToken()) ? ` --header 'Authorization: Bearer \${HITHERTO_TOKEN}'` : '';
     const listener = await listen(service, { ...settings, saveGrant: (change) => writer.saveGrant(change) });
