@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import Database from 'better-sqlite3';
 import { expect, test, vi } from 'vitest';
+import { Database } from '../../src/store/sqlite/driver.ts';
 import { extracts, mockLanguageModel } from '../support/llm.ts';
 import { modelsFolder } from '../support/models.ts';
 import { cli, serve } from '../support/processes.ts';
