@@ -1,11 +1,10 @@
-# The full image has the compilers that the SQLite driver needs where it has no prebuilt binary.
-FROM node:20-bookworm AS build
+FROM node:24-bookworm-slim AS build
 WORKDIR /app
 COPY . .
-# npm ci builds dist/ too.
-RUN npm ci && npm prune --omit=dev --ignore-scripts
+# The build installs the dependencies. On this Node, none of them needs a compiler or an install script.
+RUN npm run build && npm prune --omit=dev --ignore-scripts
 
-FROM node:20-bookworm-slim
+FROM node:24-bookworm-slim
 WORKDIR /app
 COPY --from=build /app/package.json ./
 COPY --from=build /app/node_modules node_modules

@@ -8,7 +8,7 @@ import { fileURLToPath } from 'node:url';
 const root = fileURLToPath(new URL('..', import.meta.url));
 const stampFile = join(root, 'node_modules', '.installed-for');
 const lock = readFileSync(join(root, 'package-lock.json'));
-// The SQLite driver is compiled for one Node version.
+// Which SQLite driver is installed depends on the Node version.
 const stamp = `${createHash('sha256').update(lock).digest('hex')} ${process.versions.modules}`;
 
 // npm builds a git dependency in a clone that it then deletes, and with --global it links the command to that clone.
@@ -27,12 +27,18 @@ if (!existsSync(stampFile) || readFileSync(stampFile, 'utf8') !== stamp) {
 }
 
 function install() {
-  console.error('Installing dependencies. The first time, compiling SQLite can take a few minutes.');
+  // From Node-API 10 on, the SQLite driver carries its binaries and no install script is needed.
+  const prebuilt = Number(process.versions.napi) >= 10;
+  console.error(
+    `Installing dependencies.${prebuilt ? '' : ' If SQLite has to be compiled, that takes a few minutes.'}`,
+  );
   // The flags of the npm command that runs this are meant for Hitherto itself, and not for its dependencies.
   const env = { ...process.env, npm_config_global: 'false', npm_config_dry_run: 'false' };
   // If SQLite has to be compiled, Node's own headers save a download.
   const prefix = dirname(dirname(process.execPath));
   if (existsSync(join(prefix, 'include', 'node', 'node.h'))) env.npm_config_nodedir ??= prefix;
-  const { status } = spawnSync('npm ci --include=dev', { cwd: root, env, stdio: ['ignore', 2, 2], shell: true });
+  const command = `npm ci --include=dev --include=optional${prebuilt ? ' --ignore-scripts' : ''}`;
+  const { status } = spawnSync(command, { cwd: root, env, stdio: ['ignore', 2, 2], shell: true });
   if (status !== 0) process.exit(status ?? 1);
+  writeFileSync(stampFile, stamp);
 }

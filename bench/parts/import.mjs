@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import Database from 'better-sqlite3';
+import { Database } from '../../dist/store/sqlite/driver.js';
 import { corpusOf } from '../support/corpus.mjs';
 import { scratchFolder } from '../support/folders.mjs';
 import { ms, report, reportAtMost } from '../support/report.mjs';

@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import Database from 'better-sqlite3';
 import { HithertoError, messageOf } from '../../shared/errors.ts';
 import { type Migration, pendingMigrations, readMigrations } from '../migrations.ts';
+import { Database, type Statement } from './driver.ts';
 
 /** "HITH": tells our file from another program's. */
 const APPLICATION_ID = 0x48495448;
@@ -15,8 +15,8 @@ export type Parameters = Record<string, string | number | null | undefined>;
 /** One open, migrated database, with its statements prepared once. */
 export class Connection {
   readonly path: string;
-  private readonly database: Database.Database;
-  private readonly statements = new Map<string, Database.Statement>();
+  private readonly database: Database;
+  private readonly statements = new Map<string, Statement>();
 
   constructor(path: string) {
     this.path = path;
@@ -49,14 +49,14 @@ export class Connection {
     this.database.close();
   }
 
-  private prepare(sql: string): Database.Statement {
+  private prepare(sql: string): Statement {
     const statement = this.statements.get(sql) ?? this.database.prepare(sql);
     this.statements.set(sql, statement);
     return statement;
   }
 }
 
-function open(path: string): Database.Database {
+function open(path: string): Database {
   const migrations = readMigrations('sqlite');
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   // Closing a writable handle would fold the log into a file that we may be about to refuse.
@@ -94,7 +94,7 @@ function probe(path: string, migrations: readonly Migration[]): Migration[] {
   }
 }
 
-function stillToApply(database: Database.Database, migrations: readonly Migration[]): Migration[] {
+function stillToApply(database: Database, migrations: readonly Migration[]): Migration[] {
   const { version, owner, tables } = database
     .prepare(
       `SELECT user_version AS version, application_id AS owner, (SELECT count(*) FROM sqlite_schema) AS tables
@@ -111,7 +111,7 @@ function stillToApply(database: Database.Database, migrations: readonly Migratio
 }
 
 /** Runs under the write lock and looks again, since another process may have been first. */
-function migrate(database: Database.Database, migrations: readonly Migration[]): void {
+function migrate(database: Database, migrations: readonly Migration[]): void {
   for (const { version, script } of stillToApply(database, migrations)) {
     database.exec(script);
     database.pragma(`user_version = ${version}`);
@@ -120,7 +120,6 @@ function migrate(database: Database.Database, migrations: readonly Migration[]):
 }
 
 const REMEDIES: readonly (readonly [RegExp, string])[] = [
-  [/^ERR_DLOPEN_FAILED/, 'The driver was built for another Node version: run `npm rebuild better-sqlite3`.'],
   [/^SQLITE_BUSY/, 'Another process is holding it. Nothing was stored; try again.'],
   [/^(SQLITE_FULL|ENOSPC)/, 'Nothing was stored. Free some disk space and try again.'],
   // SQLite calls only ENOSPC "full", and not even that when it is the shared-memory file that cannot grow.
