@@ -57,8 +57,9 @@ async function* newBatches(note: Notes['unread'], delivered: ReadonlySet<string>
   for await (const item of readSession(note.client, createReadStream(note.transcript), note.sessionId)) {
     // Actions come from their own hook. A damaged line is mostly the last one, still being written.
     if (item.type !== 'message' || item.message.role === 'tool') continue;
-    const { id, sessionId, text, cwd } = item.message;
-    const mark = fingerprint(id ?? `${item.line} ${text.slice(0, 200)}`);
+    const { id, sessionId, text, cwd, withdrawn } = item.message;
+    // A prompt that was rewound after it was sent goes again, so that the server takes back its facts.
+    const mark = fingerprint((id ?? `${item.line} ${text.slice(0, 200)}`) + (withdrawn ? ' withdrawn' : ''));
     const project = delivered.has(mark) ? undefined : projectAt(cwd);
     if (project === undefined) continue;
     // Where the transcript does not say, it is the branch at the end of the turn.

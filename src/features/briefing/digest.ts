@@ -75,6 +75,19 @@ export function omittedLines(omitted: number, atLeast: boolean): string[] {
 
 function linesOf({ facts, dispute }: Item, project: string | undefined): string {
   // The project is named once, above, and not on every line.
-  const lines = facts.map((fact) => factLine(project === undefined ? fact : { ...fact, project: undefined }));
+  const lines = facts.map((fact) =>
+    factLine({ ...fact, text: withFewHeadings(fact), project: project === undefined ? fact.project : undefined }),
+  );
   return `- ${lines.join(`\n  against (${dispute?.id}) `)}`;
+}
+
+/** Of a long path of headings, the last two and any that says which files the rule is for. */
+function withFewHeadings({ text, kind }: Fact): string {
+  const labels = text.split(' > ');
+  if (kind !== 'rule' || !labels.at(-1)?.includes(': ')) return text;
+  return labels
+    .filter(
+      (label, index) => index >= labels.length - 2 || /^(?:In|For) |: |\b(?:before|when|not|never)\b/i.test(label),
+    )
+    .join(' > ');
 }

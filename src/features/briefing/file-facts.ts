@@ -1,7 +1,8 @@
-import type { ReadView } from '../../core/view/view.ts';
+import { type ReadView, visibleFacts } from '../../core/view/view.ts';
 import { foldName } from '../../language/names.ts';
 import { queryTerms } from '../../language/terms.ts';
 import type { StoredFact } from '../../store/records.ts';
+import { fileKey } from '../code/ledgers.ts';
 import type { Appraised } from '../usage/appraiser.ts';
 import { ruleRows, unfaded } from './eligible.ts';
 import { meaningful, rowsWith } from './relevance.ts';
@@ -18,12 +19,28 @@ const COMMON_NAME = /^(?:index|main|mod|lib|init|__init__|types?|utils?|helpers?
 const REACH = /^(?:In (\S+\/))?(?: > )?(?:For (.+?))?(?: > |: )/;
 
 /** The few facts to know before changing these files: those that name one, then the rules for its folder or kind. */
-export async function factsForFiles(view: ReadView, files: readonly string[]): Promise<Appraised[]> {
+export async function factsForFiles(view: ReadView, project: string, files: readonly string[]): Promise<Appraised[]> {
   const { store, viewer, knownAt } = view;
   const paths = files.map((file) => file.replaceAll('\\', '/').toLowerCase());
-  const closeness = (fact: StoredFact): number => Math.max(...paths.map((path) => closenessTo(path, fact)));
+  // `sync` ties facts to files by the symbols that they name too, and follows renames.
+  const entries = await store.entries(
+    'files',
+    files.map((file) => fileKey(project, file)),
+  );
+  const anchored = [
+    ...(
+      await visibleFacts(
+        view,
+        entries.flatMap(({ facts }) => facts),
+      )
+    ).values(),
+  ];
+  const isAnchored = (fact: StoredFact): boolean => anchored.some(({ claim }) => claim === fact.claim);
+  const closeness = (fact: StoredFact): number =>
+    isAnchored(fact) ? 2 : Math.max(...paths.map((path) => closenessTo(path, fact)));
   const endings = paths.flatMap((path) => path.split('/').map((_, from, parts) => parts.slice(from).join('/')));
-  const naming = await store.facts({ mentions: [...new Set(endings.map(foldName))], each: MENTIONS_READ, viewer });
+  const mentions = [...new Set(endings.map(foldName))];
+  const naming = [...anchored, ...(await store.facts({ mentions, each: MENTIONS_READ, viewer }))];
   const rows = [
     ...(naming.length === 0 ? [] : await store.rows({ claims: naming.map(({ claim }) => claim) }, knownAt)),
     ...(await rowsWith(view, meaningful(queryTerms(paths.map((path) => path.split('/').at(-1)).join(' '))))),

@@ -55,6 +55,11 @@ export async function asksToContinue(view: ReadView, prompt: string, sessionId: 
   return (await view.store.lastMessages(sessionId, 3)).every(({ role }) => role === 'user');
 }
 
+/** "Where we left off" names no subject. */
+export function withoutLookingBack(prompt: string): string {
+  return prompt.replace(LOOKING_BACK, ' ');
+}
+
 export async function handoffFor(view: ReadView, person: Person): Promise<Handoff | undefined> {
   const last = await lastTurnOf(view, person);
   if (!last) return undefined;

@@ -14,7 +14,7 @@ import { digestLines, disputeItem, factsOf, fitted, type Item, isPartyTo, omitte
 import { earlierTurns } from './earlier-turns.ts';
 import { disputesAmong, type LoadedFiles, ownView, statedInFiles } from './eligible.ts';
 import { factsForFiles } from './file-facts.ts';
-import { asksToContinue, handoffFor } from './handoff.ts';
+import { asksToContinue, handoffFor, withoutLookingBack } from './handoff.ts';
 import { wrongProjectAdvice } from './project-advice.ts';
 import { factsForPrompt } from './relevance.ts';
 
@@ -143,7 +143,11 @@ async function ownDisputesElsewhere({ view, user }: Request, briefed: readonly I
 async function atPrompt(request: Request, prompt: string): Promise<Injection> {
   const { view, sessionId, known, compacted, startedAt } = request;
   const handoff = !compacted && (await asksToContinue(view, prompt, sessionId)) && (await handoffFor(view, request));
-  const facts = await factsWithin(request, await factsForPrompt(view, prompt), 'May bear on this prompt:');
+  const facts = await factsWithin(
+    request,
+    await factsForPrompt(view, withoutLookingBack(prompt)),
+    'May bear on this prompt:',
+  );
   const lines = [...facts.lines];
   const turns: string[] = [];
   const add = (text: string): boolean =>
@@ -160,7 +164,7 @@ async function atPrompt(request: Request, prompt: string): Promise<Injection> {
 async function beforeEdit(request: Request, files: readonly string[]): Promise<Injection> {
   return factsWithin(
     request,
-    await factsForFiles(request.view, files),
+    await factsForFiles(request.view, request.project, files),
     `Known about ${inline(files.join(', '), 200)}:`,
   );
 }

@@ -21,11 +21,12 @@ function opensRule(words: string): boolean {
   return words.split(' ').length > 6 || /^(?:never|always|do not|don't|use|run|avoid)\b/i.test(words);
 }
 
+/** "Never log this" forbids, and "it never logs this" only describes. */
 const BAN =
-  /\b(?:never|must not|mustn't|do not|don't|should not|shouldn't|forbidden|prohibited|banned|not allowed)\b|❌/i;
-const DUTY = /\b(?:always|must|required|mandatory|only|make sure|ensure)\b/i;
+  /\b(?:never\b(?! \w*[^\Wsu]s\b)|must not|mustn't|(?<!(?:they|that|which) )(?:do not|don't)|should not|shouldn't|forbidden|prohibited|banned|not allowed)|❌/i;
+const DUTY = /\b(?:always\b(?! \w*[^\Wsu]s\b)|(?:must|required|mandatory|make sure|ensure)\b)/i;
 const ADVICE =
-  /^\W*(?:use|run|prefer|avoid|keep|follow|write|add|put|call|check|no)\b|\b(?:should|instead of|rather than)\b/i;
+  /^\W*(?:use|run|prefer|avoid|keep|follow|write|add|put|call|check|no)\b|\b(?:should|only|instead of|rather than)\b/i;
 const SHOUTED = /\b(?:CRITICAL|IMPORTANT|REQUIRED|WARNING|NEVER|ALWAYS|MUST|NOT)\b/;
 /** Harm that cannot be taken back. */
 const DAMAGE =
@@ -37,22 +38,26 @@ const GATE =
 /** It leans on words that are not there, or is an entry in a list of files. */
 const FRAGMENT = /^(?:it|this|that|these|they|see)\b|^`[^`]+` ?[-–—:(]|^\S+(?: \S+){0,2}$/i;
 
+/** It only sends the reader to another part of its file. */
+const POINTER = /\b(?:above|below)\b(?! \d)/i;
+const COMMAND = /`[\w./-]+ [^`]+`/;
+
 /** What it would cost an agent not to know this, from about -1 for a fragment to 8 for a ban that prevents damage. */
 export function stakesOf(fact: StoredFact): number {
   const { headings, body } = wordingOf(fact);
-  const whole = `${fact.text} ${fact.reason ?? ''}`;
-  const force = BAN.test(body) ? 2 : DUTY.test(body) ? 1.5 : ADVICE.test(body) ? 1 : 0;
-  const harm = DAMAGE.test(`${body} ${fact.reason ?? ''}`)
-    ? 2
-    : BREAKAGE.test(`${body} ${fact.reason ?? ''}`)
-      ? 0.7
-      : 0;
-  const gate = GATE.test(body) ? 2.5 : GATE.test(headings) ? (body.includes('`') ? 2 : 1) : 0;
+  const explained = `${body} ${fact.reason ?? ''}`;
+  // A list can stand under "Do not:".
+  const isBan = BAN.test(body) || /(?:never|do not|don'ts?)$/i.test(headings);
+  const force = isBan ? 2 : DUTY.test(body) ? 1.5 : ADVICE.test(body) ? 1 : 0;
+  const harm = DAMAGE.test(explained) ? 2 : BREAKAGE.test(explained) ? 0.7 : 0;
   // A description of what some code deletes is no warning.
   const warning = force > 0 || fact.portable ? harm : harm / 4;
+  // The check is worth most with its commands, and most of all with every one of them.
+  const commands = COMMAND.test(body) ? (/&&|`,? (?:and |then )?`/.test(body) ? 2 : 0.5) : 0;
+  const gate = GATE.test(body) ? 2.5 + commands : GATE.test(headings) ? 1 + 1.5 * commands : 0;
   const reach = fact.portable === undefined ? 0 : fact.portable ? 1 : -0.5;
-  const fragment = force === 0 && FRAGMENT.test(body) && isDocument(fact.sessionId) ? 1 : 0;
-  return force + warning + gate + reach + (SHOUTED.test(whole) ? 0.7 : 0) - fragment;
+  const leaning = !isDocument(fact.sessionId) ? 0 : POINTER.test(body) ? 2 : force === 0 && FRAGMENT.test(body) ? 1 : 0;
+  return force + warning + gate + reach + (SHOUTED.test(fact.text) ? 0.7 : 0) - leaning;
 }
 
 /** A request starts a clause, after any politeness. */
