@@ -3,7 +3,7 @@ import { LIMITS } from '../shared/limits.ts';
 import type { SourceMessage } from '../sources/source.ts';
 import type { Spool } from './spool.ts';
 
-export type Captured = Pick<SourceMessage, 'id' | 'role' | 'text' | 'at'> & { readonly withdrawn?: boolean };
+export type Captured = Pick<SourceMessage, 'id' | 'role' | 'text' | 'at' | 'withdrawn'>;
 
 export interface Destination {
   readonly sessionId: string;

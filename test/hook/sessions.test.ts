@@ -113,6 +113,19 @@ test('a repository that opts out is told nothing and leaves nothing', async () =
   expect(existsSync(join(session.home, 'spool'))).toBe(false);
 });
 
+test('a prompt that is rewound after it was stored loses its fact', async () => {
+  const { url, call } = team();
+  const session = agent(url);
+  const facts = async () => (await call('recall', {})).facts;
+  session.write('user', CENTS, { parentUuid: null, uuid: 'u1' });
+  session.write('assistant', 'Noted.', { parentUuid: 'u1' });
+  await session.fire('Stop');
+  await eventually(async () => expect(await facts()).toHaveLength(1));
+  session.write('user', 'look at the cart', { parentUuid: null });
+  await session.fire('Stop');
+  await eventually(async () => expect(await facts()).toEqual([]));
+});
+
 test("a reader's own client is told nothing and leaves nothing", async () => {
   const session = agent(team().url, { env: { HITHERTO_READER: '1' } });
   expect(await session.fire('SessionStart', { source: 'startup' })).toBeUndefined();

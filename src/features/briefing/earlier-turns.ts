@@ -37,6 +37,7 @@ export async function earlierTurns(
     .filter(
       ({ role, at, scope, text }) => role !== 'tool' && at <= before && isInView(scope, view.viewer) && text !== prompt,
     )
+    .filter(({ withdrawn }) => !withdrawn)
     .map((turn) => ({ turn, shared: sharedWith(asked, turn.terms) }));
   const weights = new Map(
     asked.map((term) => {

@@ -64,7 +64,8 @@ export async function handoffFor(view: ReadView, person: Person): Promise<Handof
   const last = await lastTurnOf(view, person);
   if (!last) return undefined;
   const { sessionId, at, branch } = last;
-  const isShown = ({ scope, at }: StoredMessage): boolean => isInView(scope, view.viewer) && at <= view.knownAt;
+  const isShown = ({ scope, at, withdrawn }: StoredMessage): boolean =>
+    !withdrawn && isInView(scope, view.viewer) && at <= view.knownAt;
   const ending = (await view.store.lastMessages(sessionId, TURNS_READ)).filter(isShown);
   const opening = (await view.store.turns([{ sessionId, first: 0, last: 20 }]))
     .filter(isShown)
