@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
+import { NO_ALIASES } from '../../src/core/search/aliases.ts';
 import { compose } from '../../src/core/write/compose.ts';
 import { judge } from '../../src/core/write/detect.ts';
-import { NO_ALIASES } from '../../src/core/search/aliases.ts';
 import { STORES } from '../support/stores.ts';
 import { useTeams } from '../support/team.ts';
 

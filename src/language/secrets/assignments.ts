@@ -1,7 +1,6 @@
 import { matchAt, matchesOf, type Secret } from './finding.ts';
 import { MENTIONS_A_SECRET, readName, type SecretName } from './names.ts';
-import { endOfValue, readValue, type Value } from './read-value.ts';
-import { isCode, isPlaceholder, looksSecret } from './values.ts';
+import { endOfValue, isCode, isPlaceholder, looksSecret, readValue, type Value } from './values.ts';
 
 const NAME = /(?<![\w-])[\w-]+(?=[\\"'`*>:=?\s])/g;
 

@@ -1,6 +1,5 @@
 import { type Finder, matchesOf, type Secret } from './finding.ts';
-import { endOfValue, readValue } from './read-value.ts';
-import { isPlaceholder } from './values.ts';
+import { endOfValue, isPlaceholder, readValue } from './values.ts';
 
 /** The other arguments of the same command, which may go on over continued lines. */
 const ARGUMENTS = String.raw`(?:[^\n|;]|(?<=\\\r?)\n){0,300}?\s`;

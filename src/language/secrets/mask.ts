@@ -2,12 +2,12 @@ import { findAssignments } from './assignments.ts';
 import { findPrivateKeys, findPrivateSpans } from './blocks.ts';
 import { COMMAND_FINDERS } from './commands.ts';
 import type { Finder, Secret, SecretKind } from './finding.ts';
+import { viewOf } from './finding.ts';
 import { HTTP_FINDERS } from './http.ts';
 import { findPairs } from './pairs.ts';
 import { findInProse } from './prose.ts';
 import { PROVIDER_FINDERS } from './providers.ts';
 import { looksSecret } from './values.ts';
-import { viewOf } from './view.ts';
 
 /** Where two finders claim the same stretch, the earlier one names its kind. */
 const FINDERS: Finder[] = [

@@ -1,8 +1,7 @@
 import { matchAt, matchesOf, type Secret } from './finding.ts';
 import { MENTIONS_A_SECRET, readName } from './names.ts';
 import { OTHER_NAME } from './prose.ts';
-import { endOfValue, readValue, type Value } from './read-value.ts';
-import { isCode, isPlaceholder, looksSecret } from './values.ts';
+import { endOfValue, isCode, isPlaceholder, looksSecret, readValue, type Value } from './values.ts';
 
 const NAME = String.raw`(?<![\w-])(?<name>[\w-]{3,60})`;
 const QUOTE = String.raw`\\?["']`;

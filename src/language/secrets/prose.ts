@@ -1,6 +1,5 @@
 import { matchesOf, type Secret, type SecretKind } from './finding.ts';
-import { endOfValue, readValue } from './read-value.ts';
-import { isCode, isPlaceholder, looksSecret } from './values.ts';
+import { endOfValue, isCode, isPlaceholder, looksSecret, readValue } from './values.ts';
 
 const NOUN = /\b(password|passphrase|passcode|(?:api|access|secret|license) key|secret|token)/;
 const OWNER = /(?: (?:for|of|to|on)(?: [\w.@'-]{1,40}){1,4}?)?/;

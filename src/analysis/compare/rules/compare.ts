@@ -1,10 +1,12 @@
+import { aliasOf } from '../../../language/known-aliases.ts';
 import { probability } from '../../logistic.ts';
-import { arePlainlyApart } from './apart.ts';
+import { HINT } from './choice.ts';
 import { type Clash, clash, clashOf, LIKELY, SURE } from './clash.ts';
-import { findEnding } from './endings.ts';
+import { findEnding, MAY_BE_EVENT } from './endings.ts';
 import { type Evidence, evidenceOf } from './evidence.ts';
-import { saysTheSame } from './sameness.ts';
 import { type Statement, statementOf } from './statement.ts';
+import { stemsOf, type Token } from './tokens.ts';
+import { ARTICLES, COPULAS, MODALS, PREPOSITIONS, PRONOUNS } from './vocabulary.ts';
 import { WEIGHTS } from './weights.ts';
 
 export { wordingKey } from '../../../language/wording.ts';
@@ -56,4 +58,67 @@ export function mayHaveLedTo(change: string, state: string): boolean {
   const { choice } = statementOf(change);
   const { topics } = statementOf(state);
   return choice?.announced === true && !choice.rejected.some(({ stem }) => topics.has(stem));
+}
+
+const SAME_WORDS = new Map([
+  ['never', 'not'],
+  ['uses', 'use'],
+]);
+
+function isFiller(token: Token, next: Token | undefined, previous: Token | undefined): boolean {
+  if (token.inCode) return false;
+  if (token.kind === 'article') return token.word === 'the' || token.word === 'our';
+  if (token.word === 'do' || token.word === 'does') return next?.word === 'not';
+  if (token.word === 'always') return previous === undefined || previous.word === 'we';
+  return token.word === 'we' && previous === undefined;
+}
+
+/** Whole words and every mark, since stems confuse "generic" with "generate" and marks tell < from >. */
+function essence(tokens: readonly Token[]): string {
+  return tokens
+    .filter((token, index) => !isFiller(token, tokens[index + 1], tokens[index - 1]))
+    .map((token) => SAME_WORDS.get(token.word) ?? token.word)
+    .join(' ');
+}
+
+/** Whether showing only the earlier text would lose nothing that holds. */
+function saysTheSame(earlier: Statement, later: Statement): boolean {
+  if (earlier.reason !== '' && later.reason !== '' && earlier.reason !== later.reason) return false;
+  const before = stemsOf(earlier.choice?.rejected ?? []);
+  const after = stemsOf(later.choice?.rejected ?? []);
+  // "Use Y instead of X" adds a rule about X, whereas "we switched from X to Y" adds only history.
+  if (after !== '' && after !== before && (before !== '' || !later.choice?.announced)) return false;
+  const said = essence(earlier.tokens);
+  return said !== '' && said === essence(later.tokens);
+}
+
+const FEWEST_WORDS = 4;
+const SMALL_WORDS = new Set([...ARTICLES, ...COPULAS, ...MODALS, ...PREPOSITIONS, ...PRONOUNS, 'always', 'and', 'or']);
+
+const CACHE_ENTRIES = 500;
+const cache = new Map<string, ReadonlySet<string>>();
+
+/** The first letters of each word stand in for its stem. Empty for a text that cannot be judged by them. */
+function sketchOf(text: string): ReadonlySet<string> {
+  const known = cache.get(text);
+  if (known !== undefined) return known;
+  const lower = text.toLowerCase();
+  const sketch = new Set<string>();
+  // A reason or a reported change may make up most of a text and still leave it about the same thing.
+  const needsParsing = /because|since|\bwas\b|used/.test(lower) || MAY_BE_EVENT.test(lower) || HINT.test(lower);
+  for (const word of needsParsing ? [] : (lower.match(/[a-z]+/g) ?? []))
+    if (!SMALL_WORDS.has(word)) sketch.add(aliasOf(word).slice(0, 3));
+  if (cache.size >= CACHE_ENTRIES) cache.clear();
+  cache.set(text, sketch);
+  return sketch;
+}
+
+/** Most texts that a write is compared with share one word with it. This turns them away without a parse. */
+function arePlainlyApart(earlier: string, later: string): boolean {
+  const [first, second] = [sketchOf(earlier), sketchOf(later)];
+  const fewest = Math.min(first.size, second.size);
+  if (fewest < FEWEST_WORDS) return false;
+  let shared = 0;
+  for (const start of first) if (second.has(start)) shared++;
+  return shared * 10 < fewest * 3;
 }

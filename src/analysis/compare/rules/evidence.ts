@@ -1,16 +1,14 @@
 import type { Features } from '../../logistic.ts';
 import { SURE } from './clash.ts';
-import { type Cues, wordingCues } from './cues.ts';
-import { editOf } from './edit.ts';
+import { type Cues, exchangeCues, isAlone, wordingCues } from './cues.ts';
+import { type Edit, editOf, type Side } from './edit.ts';
 import { type Exchange, findAlteredCommand, findDroppedItem, findExchange } from './exchange.ts';
-import { exchangeCues, isAlone } from './exchange-cues.ts';
-import { narrowsTheCase } from './narrowing.ts';
 import { isOneOfMany, placeOf, takesOneFigure } from './place.ts';
 import { findDenial, isLooseDenial } from './polarity.ts';
 import { findReplacement } from './replacement.ts';
 import type { Statement } from './statement.ts';
 import { findSwap, swapReason } from './swaps.ts';
-import { isLiteral, quote, type Token } from './tokens.ts';
+import { isContent, isLiteral, quote, type Token } from './tokens.ts';
 
 /** What speaks for and against a clash between two texts. */
 export interface Evidence {
@@ -118,6 +116,32 @@ export function evidenceOf(earlier: Statement, later: Statement): Evidence | und
   return { features, reason, isPlain: isPlain && !isNarrowed && !isOpenFigure && !earlier.isHedged && !later.isHedged };
 }
 
-export function wholeReason(earlier: Statement, later: Statement): string {
+function wholeReason(earlier: Statement, later: Statement): string {
   return `it said "${quote(earlier.tokens)}", now "${quote(later.tokens)}"`;
+}
+
+const SCOPING = /^(?:for|in|on|at|under|inside|during|when|while|if|unless)$/;
+
+/**
+ * Whether only one text says which case it is about, before the value ("the session cache is") or after it ("in
+ * staging"). Both may then hold, however alike the values are.
+ */
+function narrowsTheCase({ before, after }: Exchange, { lost, gained }: Edit): boolean {
+  return namesACase(lost, before) || namesACase(gained, after);
+}
+
+function namesACase({ tokens, prose, values }: Side, value: readonly Token[]): boolean {
+  const words = tokens.filter(isContent);
+  const valueAt = words.findIndex((token) => value.includes(token));
+  const own = [...prose, ...values.filter((token) => !token.inCode && !value.includes(token))];
+  return own.some((token) => {
+    const at = words.indexOf(token);
+    return (
+      at < valueAt ||
+      words
+        .slice(valueAt, at)
+        .slice(-2)
+        .some(({ word }) => SCOPING.test(word))
+    );
+  });
 }

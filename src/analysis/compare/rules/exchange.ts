@@ -1,5 +1,5 @@
 import { type Family, isTool, sharedFamily } from '../../../language/families.ts';
-import type { Difference } from './align.ts';
+import type { Difference } from './edit.ts';
 import { type Edit, isExample, isValue, partsOf, type Side } from './edit.ts';
 import { likenessOf } from './likeness.ts';
 import { isContent, isFigure, isLiteral, stemsOf, type Token } from './tokens.ts';

@@ -1,5 +1,5 @@
 import { type Family, isTool, sharedFamily } from '../../../language/families.ts';
-import type { Difference } from './align.ts';
+import type { Difference } from './edit.ts';
 import { isFigure, isLiteral, type Token } from './tokens.ts';
 
 /** What two swapped phrases have in common. */

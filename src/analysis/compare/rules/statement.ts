@@ -1,9 +1,8 @@
 import { bitsAndBytesOf } from '../../../language/quantities.ts';
-import { tenseOf } from '../../../language/tense.ts';
-import { wordingKey } from '../../../language/wording.ts';
+import { tenseOf, withoutPast } from '../../../language/tense.ts';
+import { plainText, withoutFinalStop, wordingKey } from '../../../language/wording.ts';
 import { readChoice } from './choice.ts';
 import { type Event, readEvent } from './endings.ts';
-import { FOR_NOW, rephrase } from './rephrase.ts';
 import { isContent, type Token, tokenize } from './tokens.ts';
 import { COPULAS, HEDGES, MODALS, PREPOSITIONS, PRONOUNS } from './vocabulary.ts';
 
@@ -88,4 +87,81 @@ export function statementOf(text: string): Statement {
   cache.set(text, statement);
   cachedCharacters += text.length;
   return statement;
+}
+
+/** A text in its plainest words, with the reason it gives set aside. */
+export interface Rephrased {
+  text: string;
+  reason: string;
+  /** It says that something has ended: "no longer", "stopped using". */
+  ends: boolean;
+}
+
+/** A reason runs to the end of its sentence, or to a turn that belongs to the statement again. */
+const REASON = /(?:,? \(?because|, since(?= (?:it|they|we)\b)) (.*?)(?=[.;!] |,? (?:but|unless|except|so) |$)/i;
+const ENDING =
+  /\b(?:no longer(?! than)|anymore|any longer|stopped \w+ing|dropped|abandoned|ditched|away from|off of)\b/i;
+
+const FOR_NOW = /,? ?\b(?:at the moment|right now|for now|at present|for the time being|temporarily)\b,?/i;
+
+const REWRITES: [RegExp, string | ((...groups: string[]) => string)][] = [
+  // Bold marks around code or a path, which `plainText` leaves for fear of a glob.
+  [/(?<=^|[\s(])\*\*(?=[^\s/*])(.{1,200}?)(?<=\S)\*\*(?=$|[\s,;:.)])/g, '$1'],
+  [/\[([^[\]]{1,200})\]\(([^()\s]{1,300})\)/g, '$1 ( $2 )'],
+  [/\bcan(?:'t|not)\b/gi, 'can not'],
+  [/\bwon't\b/gi, 'will not'],
+  [/\b([a-z]{2,6})n't\b/gi, '$1 not'],
+  [/\b(we|you)'re\b/gi, '$1 are'],
+  [/\b(we|you)'ve\b/gi, '$1 have'],
+  [/\bwe'll\b/gi, 'we will'],
+  [
+    /^(?:(?:note|important|decision|rule|reminder|update|correction|fyi): |(?:actually|ok|okay|so|sorry|oops|my (?:mistake|bad)|i was wrong|scratch that)[,:.] |please )+/i,
+    '',
+  ],
+  [FOR_NOW, ''],
+  [
+    /\b(was|were|has|have)(?: actually| in fact)? (always|never)(?: been)?\b(?! \w+ed\b)/i,
+    (_, verb, how) => `${/s$/.test(verb) ? 'is' : 'are'}${how === 'never' ? ' not' : ''}`,
+  ],
+  [/\b(?:was|has been) (.{1,60}) all along$/i, 'is $1'],
+  [/\b(?:have|has) always used\b/i, 'use'],
+  [/^(?:from now on|going forward|as of now),? |,? (?:from now on|going forward|these days|anymore|any longer)$/gi, ''],
+  [/^(?:we|the team) (?:have |has )?(?:decided|agreed|chose) (?:not to|to not) /i, 'we do not '],
+  [/^(?:(?:we|the team) (?:have |has )?(?:decided|agreed|chose) (?:to|that we(?: will)?)|let's) /i, 'we '],
+  [/^we (?:have )?(?:chose|chosen|picked|adopted|decided on|settled on|went with|standardi[sz]ed on) /i, 'we use '],
+  [/(?<!for|right|by|until) (?:now|currently|still|nowadays)(?= |$)/gi, ''],
+  [/\b(?:(?:are|is|have been|has been) using|will use)\b/gi, 'use'],
+  [/\bno longer\b(?! than)/gi, 'not'],
+  [/\b(?:have |has )?stop(?:ped)? using\b/gi, 'not use'],
+  [
+    /^(?:we )?(?:do not|never) use ([^,;.]{1,60})[,;.] (?:we )?use ([^,;]{1,60}?)(?: instead)?$/i,
+    'use $2 instead of $1',
+  ],
+  [
+    /^we (?:have )?(?:(?:turned|switched) (?=on |off ))?(disabled|enabled|pinned|unpinned|on|off) (.{1,60}?)(?=$| (?:in|on|for|to|at) )/i,
+    '$2 is $1',
+  ],
+  [/\b(?:have |has )?(?:started|begun|began) using\b/gi, 'use'],
+  [/^(\S+) (?:has )?left (the .{1,40} team)$/i, '$1 is not on $2'],
+  [/^(\S+) is not used\b/i, 'we not use $1'],
+  [/^we (?:have )?(?:dropped|abandoned|ditched) (.{1,60}?) in favou?r of /i, 'we switched from $1 to '],
+  [/^avoid using\b/i, 'avoid'],
+  [/\b(?:have |has )?stop(?:ped)? (?=[a-z]+ing\b)/gi, 'not '],
+  [/^we (?:have )?(?:dropped|removed) support for /i, 'we not support '],
+  [/\b(?:have |has )?dropped support for /i, 'not support '],
+  [
+    /^we (?:have )?(?:dropped|abandoned|ditched|(?:moved|migrated|switched) away from|(?:moved|migrated) off(?: of)?) (?!.* to )/i,
+    'we not use ',
+  ],
+];
+
+function rephrase(original: string): Rephrased {
+  const plain = withoutFinalStop(plainText(original));
+  const reason = REASON.exec(plain)?.[1] ?? '';
+  const statement = reason === '' ? plain : plain.replace(REASON, '');
+  const text = REWRITES.reduce(
+    (current, [pattern, plainer]) => current.replace(pattern, plainer as string),
+    withoutPast(statement) || statement,
+  ).trim();
+  return { text, reason: reason.toLowerCase(), ends: ENDING.test(statement) };
 }
