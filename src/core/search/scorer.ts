@@ -12,11 +12,14 @@ const LENGTH: Record<Corpus, { typical: number; penalty: number }> = {
   claims: { typical: 20, penalty: 0.3 },
   messages: { typical: 60, penalty: 0.5 },
 };
-/** About a sentence, in terms. */
+/** In terms: about a sentence, and about what a reply shows of a message. */
 const SENTENCE = 12;
+const PASSAGE = 120;
 
 /** For each word of the query that a text has, its part of the text's score. */
 export type Matched = ReadonlyMap<string, number>;
+
+const NOTHING: Matched = new Map();
 
 /**
  * BM25, scaled so that a text of usual length which has every word of the query scores 1. Rarity is counted over facts
@@ -57,20 +60,33 @@ export class Scorer {
     this.query = query;
   }
 
+  /** A long message is scored by its best passage, so its terms must be in the text's order. */
   match(terms: readonly string[], corpus: Corpus): Matched {
-    const times = new Map<string, number>();
-    for (const term of terms) if (this.weights.has(term)) times.set(term, (times.get(term) ?? 0) + 1);
+    const length = corpus === 'messages' ? Math.min(terms.length, PASSAGE) : terms.length;
     const { typical, penalty } = LENGTH[corpus];
-    const damping = SATURATION * (1 - penalty + (penalty * terms.length) / typical);
-    const matched = new Map<string, number>();
-    for (const [term, count] of times) this.add(matched, term, (count * (SATURATION + 1)) / (count + damping));
-    return matched;
+    const damping = SATURATION * (1 - penalty + (penalty * length) / typical);
+    const places = this.placesIn(terms);
+    let best = { matched: NOTHING, score: 0 };
+    for (let first = 0, end = 0; end < places.length; ) {
+      const times = new Map<string, number>();
+      const start = places[first] as number;
+      for (end = first; (places[end] ?? Infinity) < start + length; end++) {
+        const term = terms[places[end] as number] as string;
+        times.set(term, (times.get(term) ?? 0) + 1);
+      }
+      const matched = new Map<string, number>();
+      for (const [term, count] of times) this.add(matched, term, (count * (SATURATION + 1)) / (count + damping));
+      const score = sumOf(matched.values());
+      if (score > best.score) best = { matched, score };
+      // Passages overlap by half.
+      while ((places[first] ?? Infinity) < start + length / 2) first++;
+    }
+    return best.matched;
   }
 
   /** The most of the query that any one sentence's worth of a text has. The terms must be in the text's order. */
   closeness(terms: readonly string[]): number {
-    const places: number[] = [];
-    for (let place = 0; place < terms.length; place++) if (this.weights.has(terms[place] as string)) places.push(place);
+    const places = this.placesIn(terms);
     let best = 0;
     const matched = new Map<string, number>();
     for (const [first, start] of places.entries()) {
@@ -80,6 +96,12 @@ export class Scorer {
       best = Math.max(best, sumOf(matched.values()));
     }
     return best;
+  }
+
+  private placesIn(terms: readonly string[]): number[] {
+    const places: number[] = [];
+    for (let place = 0; place < terms.length; place++) if (this.weights.has(terms[place] as string)) places.push(place);
+    return places;
   }
 
   /** A word counts once, by whichever of its names does best. */

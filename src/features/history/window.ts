@@ -47,7 +47,7 @@ export async function placeWindow(input: TimeArguments, calendar: Calendar, view
     ],
   });
   const vague = findUnplaceableTime(words);
-  if (vague) return unplaced(vague, 'its dates are not known');
+  if (vague) return { ...unplaced(vague, 'its dates are not known'), words: words.replace(vague, '') };
   const phrase = findEvent(words);
   if (!phrase) return { ...asked, notes: [] };
 

@@ -14,18 +14,32 @@ import { partsSeen } from './facts.ts';
 import type { Result, Search } from './ranking.ts';
 
 const CANDIDATES = 20;
+const MAX_DROPPED = 2;
 const MAX_PROJECTS = 5;
 /** A fact is near if it has this much of the query. */
 const NEAR = 0.5;
 
-/** Where no fact fits: the best one that holds at another time, and the other projects that have something. */
+/**
+ * Where no fact fits: the best one that holds at another time, and the other projects that have something.
+ * Where one does: what a branch tried instead.
+ */
 export async function whatIsNear(search: Search, results: readonly Result[], project?: string): Promise<string[]> {
-  if (search.include === 'messages' || results.some(({ kind }) => kind === 'fact')) return [];
+  if (search.include === 'messages') return [];
+  if (results.some(({ kind }) => kind === 'fact')) return triedAndDropped(search);
   const hasWords = search.query.terms.length > 0 || search.subjects.length > 0;
   return [
     ...(hasWords ? await atAnotherTime(search) : []),
     ...(project !== undefined && results.length === 0 ? await inOtherProjects(search, project) : []),
   ];
+}
+
+async function triedAndDropped(search: Search): Promise<string[]> {
+  const { view, query, facts: asked } = search;
+  const isAboutNow = asked.window.from === view.knownAt && query.terms.length > 0;
+  if (!isAboutNow || (await view.store.listEntries('branches', { order: 'newest', limit: 1 })).length === 0) return [];
+  const ended = await nearest(search, { ...asked, window: ALWAYS, match: 'ended' });
+  const dropped = ended.filter(({ branchEnd }) => branchEnd === 'dropped').slice(0, MAX_DROPPED);
+  return (await presentRows(view, dropped)).map((fact) => `No longer holds: ${factLine(fact)}`);
 }
 
 async function atAnotherTime(search: Search): Promise<string[]> {

@@ -1,9 +1,10 @@
 import type { Context } from '../../core/call/operation.ts';
 import type { TimeArguments } from '../../core/call/times.ts';
-import { loadAliases, NO_ALIASES } from '../../core/search/aliases.ts';
+import { type Aliases, loadAliases, NO_ALIASES } from '../../core/search/aliases.ts';
 import { Query } from '../../core/search/query.ts';
 import { namesFor } from '../../core/search/spellings.ts';
 import { type ReadView, readViewOf } from '../../core/view/view.ts';
+import { foldName } from '../../language/names.ts';
 import { queryTerms, searchTerms } from '../../language/terms.ts';
 import type { Calendar } from '../../language/time/calendar.ts';
 import { textWithout } from '../../language/time/extents.ts';
@@ -13,6 +14,7 @@ import { findDecider, findRetrospect, type Retrospect } from '../../language/tim
 import type { MessageFilter, RowFilter } from '../../store/queries.ts';
 import type { IndexedRow } from '../../store/records.ts';
 import { ALWAYS, DAWN, FOREVER, type Interval, instant } from '../../timeline/intervals.ts';
+import { namesOf } from '../history/files.ts';
 import { type Placed, placeWindow } from '../history/window.ts';
 import { isNamed } from './speakers.ts';
 
@@ -65,7 +67,7 @@ export async function readQuestion(input: RecallArguments, context: Context, now
   if (decider) words = words.replace(decider, '');
   const author = input.author ?? decider;
   const terms = queryTerms(words);
-  if ((asked || author) && terms.every((term) => LISTING.has(term))) words = '';
+  if ((asked || author || placed.isUnplaced) && terms.every((term) => LISTING.has(term))) words = '';
   // "What did we use before Vitest?" has its subject only in the event.
   else if (event && terms.every((term) => USING.has(term))) words = event.text;
 
@@ -76,7 +78,7 @@ export async function readQuestion(input: RecallArguments, context: Context, now
   return {
     view,
     query: new Query(words, aliases, words && event?.phrase.words),
-    subjects: input.subject === undefined ? [] : namesFor(input.subject, aliases),
+    subjects: input.subject === undefined ? [] : await subjectsOf(input.subject, aliases, view),
     author,
     include: input.include ?? 'all',
     facts: { ...audience, match, window: asked ?? (match === 'held' && (cue || placed.isUnplaced) ? ALWAYS : unasked) },
@@ -86,6 +88,11 @@ export async function readQuestion(input: RecallArguments, context: Context, now
     event: event?.row,
     notes,
   };
+}
+
+async function subjectsOf(name: string, aliases: Aliases, view: ReadView): Promise<string[]> {
+  const { keys } = await namesOf(view, name);
+  return [...namesFor(name, aliases), ...keys.filter((key) => key !== foldName(name))];
 }
 
 /** For each of the subject's names, the terms that a text must have to speak of it. */
