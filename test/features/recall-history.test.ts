@@ -104,13 +104,8 @@ describe.each(STORES)('history, changes and the graph, on $name', (store) => {
   test('changes gives the net change of each topic first, and counts edits of wording', async () => {
     const { team } = await withHistory();
     for (let index = 0; index < 12; index++) await note(team, `Queue q${index} exists.`, '2025-01-01');
-    for (const [day, heading] of [
-      ['2024-01-01', 'Checks'],
-      ['2025-02-01', 'Before a commit'],
-    ]) {
-      const facts = [{ text: `${heading}: Run the linter.`, kind: 'rule', section: 0, context: heading }];
-      await team.call('ingest_document', { path: 'AGENTS.md', at: day, sections: [facts[0].text], facts });
-    }
+    const { id } = await note(team, 'Run the linter before a commit.', '2024-01-01');
+    await note(team, 'Please just run the linter before a commit!', '2025-02-01', { replaces: [id] });
     const text = await team.text('changes', { after: '2024-06' });
     expect(text.split(/^- /m)[1]).toMatch(/replaced: .*Drizzle.*\n {2}was: .*Sequelize\.\n {2}in between: .*Prisma/);
     expect(text).toMatch(/Valkey[\s\S]*q11[\s\S]*\n1 fact changed only in wording or heading\.$/);
