@@ -14,7 +14,10 @@ export function addImportCommand(program: Command): void {
       'Import sessions, decision records, rule files, other Markdown or text and MCP memory files into a running ' +
         'server, or restore an export. Formats are detected, and importing twice adds nothing.',
     )
-    .argument('<paths...>', 'files, or folders to search, such as . or ~/.claude/projects; - is stdin')
+    .argument(
+      '<paths...>',
+      'files, or folders to search, such as . or ~/.claude/projects; github:OWNER/NAME; - is stdin',
+    )
     .addOption(setting('--project <name>', "the facts' project (default: each file's or session's repository)"))
     .addOption(setting('--author <name>', 'who had the sessions or wrote the files, where they do not say'))
     .option('--git-history', 'replay the commits of rule files, so that each rule has its own dates')
@@ -22,6 +25,8 @@ export function addImportCommand(program: Command): void {
     .addOption(setting('--date-order <order>', 'how to read dates such as 03/04/2025').choices(DATE_ORDERS))
     .addOption(setting('--timezone <zone>', "the IANA zone of session times that name none (default: this machine's)"))
     .addOption(new Option('--as <kind>', 'read the named documents as this kind').choices(DOCUMENT_KINDS))
+    .option('--channel <names...>', "a Slack export's private channels or direct messages to import too")
+    .option('--site <url>', 'the address of Jira or of a Linear workspace, for links back to tickets')
     .option('--dry-run', 'read the files and say what they hold, without calling the server')
     .option('--json', 'print the summary as JSON')
     .action(async (paths: string[], options: ImportOptions) => {

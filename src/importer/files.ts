@@ -9,6 +9,7 @@ import { isGraph } from '../sources/documents/graph.ts';
 import { filesBelow } from '../sources/files.ts';
 import { detectSession } from '../sources/sessions.ts';
 import { importCheckpoints } from './checkpoints.ts';
+import { connectorFor, importFromService } from './connectors/import.ts';
 import { type DocumentFile, documentIn } from './document-file.ts';
 import { importDocuments } from './documents.ts';
 import { isExport, restoreExport } from './restorer.ts';
@@ -27,7 +28,7 @@ export async function importAll(paths: readonly string[], run: Run): Promise<voi
   for (const path of paths) {
     report.plan(1);
     await report.attempt(path, async () => {
-      const isFolder = path !== '-' && (await stat(path)).isDirectory();
+      const isFolder = path !== '-' && !path.startsWith('github:') && (await stat(path)).isDirectory();
       const refs = isFolder && run.options.checkpoints !== false ? await checkpointRefs(path) : [];
       if (refs.length > 0) repositories.set(path, refs);
       const found = isFolder ? await importableBelow(path, run) : [path];
@@ -43,10 +44,13 @@ export async function importAll(paths: readonly string[], run: Run): Promise<voi
   const documents: DocumentFile[] = [];
   for (const [file, { named }] of files) {
     await report.attempt(file, async () => {
+      if (await importFromService(file, run)) return;
       const input = await peek(file === '-' ? process.stdin : bytesOf(file));
       try {
         const format = named && run.options.as ? undefined : detectSession(input.start, file);
+        const connector = named && !run.options.as ? connectorFor(input.start) : undefined;
         if (isExport(input.start)) await restore(file, input, run);
+        else if (connector) await connector(file, input.all, run);
         else if (format) await importSession(file, format, input.all, run);
         else documents.push(await documentIn(file, input.all, run, named ? run.options.as : undefined));
       } finally {

@@ -1,6 +1,7 @@
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { HithertoError } from '../shared/errors.ts';
+import { isExport as isSlackExport } from './connectors/slack.ts';
 import { hasDocumentName, hasRuleName } from './documents/detect.ts';
 import { ignoredIn } from './documents/git.ts';
 
@@ -30,6 +31,8 @@ export async function filesBelow(
   if (walk.seen.has(real)) return [];
   walk.seen.add(real);
   const entries = (await readdir(folder, { withFileTypes: true })).sort((a, b) => (a.name < b.name ? -1 : 1));
+  // It is imported whole, by a reader that leaves out its private conversations.
+  if (isSlackExport(entries.map(({ name }) => name))) return [folder];
   if (walk.seen.size === 1 || entries.some(({ name }) => name === '.git')) {
     for (const path of await ignoredIn(folder)) walk.ignored.add(join(folder, path));
   }

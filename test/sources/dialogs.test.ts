@@ -99,7 +99,10 @@ describe('Claude Code', () => {
     const again = user('Use metres.', { parentUuid: 'u1' });
     expect(withdrawn(await read(...opening, ...old, again))).toEqual(['user: Use feet.', 'assistant: Feet.']);
     expect(withdrawn(await read(...old, { ...again, parentUuid: null }))).toHaveLength(2);
-    // Two windows on one session, and a compaction.
+    // A context that was cleared for a plan, two windows on one session, and a compaction.
+    const start = { type: 'progress', parentUuid: null };
+    expect(withdrawn(await read(start, ...old, start, user('Go on')))).toEqual([]);
+    expect(withdrawn(await read(...old, user('Go', { parentUuid: null, planContent: '# Plan' })))).toEqual([]);
     expect(withdrawn(await read(...opening, ...old, again, user('Go on', { parentUuid: 'u3' })))).toEqual([]);
     expect(
       withdrawn(await read(...old, { type: 'system', subtype: 'compact_boundary', parentUuid: null }, user('Go on'))),

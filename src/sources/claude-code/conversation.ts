@@ -37,7 +37,8 @@ export class Conversation {
     this.#followQueue(record, line);
     const items = this.#itemsOf(record, line);
     const answersCall = blocksOf(objectOf(record.message).content)?.some(({ type }) => type === 'tool_result');
-    const isPrompt = record.type === 'user' && !answersCall && items[0]?.type === 'message';
+    const isPrompt =
+      record.type === 'user' && !answersCall && items[0]?.type === 'message' && items[0].message.role === 'user';
     this.#rewinds.add(record, line, items, isPrompt);
     for (const item of items) this.#items.push(item);
   }

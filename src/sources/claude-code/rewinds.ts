@@ -29,12 +29,11 @@ export class Rewinds {
     const parent = this.#nodes.get(typeof parentUuid === 'string' ? parentUuid : '');
     const node: Node = { parent, items, lastLine: line };
     const isTurn = items.length > 0 || type === 'assistant' || (type === 'user' && !record.isMeta);
-    // A compaction starts a new tree, and so does a record whose parent is lost.
-    const isRoot = record.subtype === 'compact_boundary' || (!parent && parentUuid !== null);
-    node.turn = isTurn || isRoot ? node : parent?.turn;
+    // A compaction or a cleared context starts a new tree, which takes back nothing of the old one.
+    node.turn = isTurn || !parent ? node : parent.turn;
     this.#nodes.set(uuid, node);
     this.#isLinked ||= parent !== undefined;
-    if (!isPrompt || isRoot) return;
+    if (!isPrompt || (!parent && parentUuid !== null)) return;
     const after = parent?.turn ?? record.sessionId;
     const earlier = this.#prompts.get(after);
     if (earlier) earlier.rivalLine = line;
