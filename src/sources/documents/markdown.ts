@@ -15,6 +15,8 @@ export interface Block {
   readonly indent: number;
   /** Without bullets, quote marks and comments. A row is one line, with its columns' names. */
   readonly lines: readonly string[];
+  /** The `<summary>` of the `<details>` that it stands in. */
+  readonly summary?: string;
   readonly checkbox?: 'open' | 'ticked';
   readonly row?: { readonly columns: readonly string[]; readonly cells: readonly string[] };
 }
@@ -43,7 +45,8 @@ const COMMENT = /(?<!`)<!--[\s\S]*?(?:-->|$)/g;
 const EXAMPLE =
   /^<((?:[\w-]{1,30}[-_])?(?:examples?|templates?|anti[-_]?patterns?)|bad|good|wrong|incorrect)(?: [^<>]*)?>/i;
 /** Lines that say nothing: a lone tag, a link's definition, an admonition's mark, a hand-drawn rule. */
-const MARKUP = /^<\/?[\w-]+(?: [^<>]*)?>$|^<summary>|^\[[^\]]+\]: \S+$|^:::|^\[!\w+\]$|^[=_+:][-=*_|:+ ]*$/;
+const MARKUP =
+  /^<\/?[\w-]+(?: [^<>]*)?>$|^(?:<details> ?)?<summary>|^\[[^\]]+\]: \S+$|^:::|^\[!\w+\]$|^[=_+:][-=*_|:+ ]*$/;
 
 // Only blocks are parsed. Agents read the Markdown inside tags, so CommonMark's HTML blocks give way to `skipMarkup`.
 const parser = markdownIt().disable(['inline', 'reference']);
@@ -59,7 +62,11 @@ export function outlineOf(text: string, path = ''): Outline {
   );
   const drafts = [{ level: 0, heading: '', blocks: [] as Block[], hasBody: false, start: 0 }];
   const tokens = parser.parse(lines.join('\n'), { unclosed: new Set() });
+  let summary: string | undefined;
   for (const [index, token] of tokens.entries()) {
+    const markup = token.type === 'markup' ? (lines[token.map?.[0] ?? 0] ?? '') : '';
+    if (markup.includes('<summary>')) summary = plain(markup.slice(0, HEADING_CHARACTERS).replace(/<[^<>]*>/g, ''));
+    if (markup.includes('</details>')) summary = undefined;
     const current = drafts.at(-1) as (typeof drafts)[number];
     if (isHeading(token, tokens[index + 1], lines)) {
       const heading = plain(withoutComments(tokens[index + 1]?.content ?? '').slice(0, HEADING_CHARACTERS));
@@ -71,7 +78,7 @@ export function outlineOf(text: string, path = ''): Outline {
         current.blocks.pop();
         blocks[0] = { ...last, lines: [...last.lines, ...blocks[0].lines] };
       }
-      for (const block of blocks) current.blocks.push(block);
+      for (const block of blocks) current.blocks.push(summary ? { ...block, summary } : block);
     }
   }
   const parts = drafts.map(({ start, ...part }, index) => ({

@@ -10,7 +10,7 @@ const RULES = 'rules?|guidelines?|conventions?|instructions?|guidance|polic(?:y|
 /** "Deprecated APIs" heads rules that hold, and "Deprecated rules" heads rules that do not. */
 const WITHDRAWN_LABEL = new RegExp(
   [
-    `^(?:${ENDED}|archive)$`,
+    `^(?:${ENDED}|archive|removed)$|^superseded by |^(?:${ENDED})\\W+(?:do not|don't|ignore|kept)`,
     `^(?:${ENDED}|old|former|previous|removed|historical)(?: \\w+)? (?:${RULES})\\b`,
     `[([](?:${ENDED})\\b[^()[\\]]*[)\\]]|^(?:${ENDED})(?:\\]|: )|[-–—:] (?:${ENDED})$`,
     `${NO_LONGER}|(?:^|[(,;–—-] ?)(?:do not|don't) follow\\W*$`,
@@ -27,13 +27,13 @@ const WITHDRAWN_RULE = new RegExp(
 );
 
 const TO_DO_LABEL =
-  /^(?:(?:current|open|pending|remaining|project|our) )?(?:to[- ]?dos?(?: list| items)?|backlog|roadmap|wish ?list)$|^(?:open|pending|remaining|completed|outstanding) (?:tasks|work|items)$|^(?:future|planned) (?:work|plans|features|improvements|enhancements|ideas)$/i;
+  /^(?:(?:current|open|pending|remaining|project|our) )?(?:to[- ]?dos?(?: list| items)?|backlog|roadmap|wish ?list|ideas|next steps)(?: ?\(.*\))?$|^(?:open|pending|remaining|completed|outstanding) (?:tasks|work|items)$|^(?:future|planned) (?:work|plans|features|improvements|enhancements|ideas)$/i;
 /** Under such a heading, checkboxes are ticked again for every change. */
 const CHECKLIST_LABEL =
   /check|\b(?:before|after|when|every|each|always|must|pre|definition of done|criteria)\b|verif|review|ensure|confirm|requirement|quality|validat/i;
 
-const EXAMPLE_LABEL =
-  /^\W*(?:(?:bad|wrong|incorrect|invalid|negative|counter)[- ]?examples?|examples? \((?:bad|wrong|incorrect|invalid)\))$/i;
+export const EXAMPLE_LABEL =
+  /^\W*(?:(?:bad|wrong|incorrect|invalid|negative|counter)[- ]?examples?|bad|wrong|incorrect|examples? \((?:bad|wrong|incorrect|invalid)\))$/i;
 const TEMPLATE_LABEL =
   /^(?:pr|pull request|issue|commit(?: message)?|bug report|report|response|output|adr) template$/i;
 /** All that it says is what to write there. */
@@ -55,5 +55,6 @@ export function whyNoRule(text: string, { checkbox, lines }: Block, labels: read
   if (isUnder(EXAMPLE_LABEL)) return 'example';
   if (isUnder(TO_DO_LABEL) || /^(?:TODO|FIXME)(?:\([^()]*\))?:/.test(text)) return 'to-do item';
   if (PLACEHOLDER.test(text) || (checkbox && isUnder(TEMPLATE_LABEL))) return 'template line';
-  return checkbox && !isUnder(CHECKLIST_LABEL) ? 'to-do item' : undefined;
+  const isChecklist = labels.some((label) => CHECKLIST_LABEL.test(label) && !/\b(?:tasks|progress)$/i.test(label));
+  return checkbox && !isChecklist ? 'to-do item' : undefined;
 }

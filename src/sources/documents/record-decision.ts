@@ -17,7 +17,7 @@ const RATIONALE = /^(?:rationale|reasons?|reasoning|justification|why)$/;
 export const CONTEXT = /^(?:context|background|problem|motivation|issue)/;
 
 /** A title that is a decision by itself, unlike "Logging" or "Which database?". */
-const STATES_DECISION =
+export const STATES_DECISION =
   /^(?:we|use|adopt|add|allow|avoid|build|deploy|do not|don't|drop|host|introduce|keep|make|migrate|move|prefer|remove|replace|require|run|split|standardi[sz]e|stop|store|switch|write) [^?]*$/i;
 /** "In the context of X, facing Y, we decided for Z, to achieve..." */
 const Y_STATEMENT = /^\W*in the context of\b.{1,1500}?\bwe (?:have )?(?:decided|chose)\b/i;
@@ -29,6 +29,10 @@ const REJECTED_PROSE =
   /^\W*(?:rejected|discarded|not chosen)(?: options?| alternatives?)?\W*(?::|$)|^[^.]{0,150}(?:\((?:rejected|discarded|not chosen)\b|[:–—-] rejected\b)/i;
 const ALTERNATIVES = /^(?:\w+ )?(?:alternatives?|options)(?: considered)?:?$|^considered\b|^why not\b|^pros and cons/i;
 const OPTION = /\b(?:option|alternative|solution|approach|opção|opción|variante) ?#?(\d{1,2}|[A-H])\b/i;
+
+const ORDINALS = ['first', 'second', 'third', 'fourth', 'fifth'];
+const OPTION_BY_PLACE = new RegExp(`\\b(${ORDINALS.join('|')}) (?:option|alternative)\\b`);
+const OPTION_BY_NUMBER = /(?<=\boption: )["“]?(\d{1,2}|[A-H])["”]?(?=[,.](?!\d)|$)/i;
 
 /** A record's decision as a fact: its title and the opening of what was decided, with the reason that it gives. */
 export function contentOf(outline: Outline, title: string, fields: Fields): Required<Omit<Content, 'leftOut'>> {
@@ -86,11 +90,13 @@ function decisionsIn(parts: readonly Part[], named: (pattern: RegExp) => Part | 
     const isMarked = options && withSubparts(parts, options).some(({ heading }) => CHOSEN.test(heading));
     return isMarked ? under(options) : [];
   };
+  const statements = yStatementsIn(parts);
   const ways = [
+    () => (statements.length > 1 ? statements : []),
     () => under(named(DECISION)),
     titled,
     labelled,
-    () => yStatementsIn(parts),
+    () => statements,
     () => under(named(FALLBACK)),
     chosenOption,
   ];
@@ -119,7 +125,13 @@ function proseUnder(parts: readonly Part[], top: Part | undefined, limit: number
   if (!top) return '';
   const [, ...below] = withSubparts(parts, top);
   const marked = (pattern: RegExp, { heading }: Part): boolean => pattern.test(statusInEnglish(heading));
-  const chosen = below.find((part) => marked(CHOSEN, part) && !marked(REJECTED, part));
+  const siblings = below.filter(({ level }) => level === below[0]?.level);
+  const left = siblings.filter((part) => !marked(REJECTED, part) && !ALTERNATIVES.test(part.heading));
+  const isLastLeft =
+    left.length === 1 && siblings.some((part) => marked(REJECTED, part) && !ALTERNATIVES.test(part.heading));
+  const chosen =
+    below.find((part) => marked(CHOSEN, part) && !marked(REJECTED, part)) ??
+    (isLastLeft && !/consequen/i.test(left[0]?.heading ?? '') ? left[0] : undefined);
   let text = proseOf(top.blocks, '', limit);
   if (chosen && (text === '' || text.endsWith(':') || below.some((part) => marked(REJECTED, part)))) {
     return shortened(proseOf(chosen.blocks, `${text} ${chosen.heading}:`.trim(), limit), limit).replace(/:$/, '');
@@ -143,14 +155,19 @@ function proseOf(blocks: readonly Block[], opening: string, limit: number): stri
   let text = opening;
   /** Set below a line such as "Rejected:", to the indent beyond which its items lie. */
   let rejectedBeyond: number | undefined;
+  /** Set from a bold line that names a rejected option to the next bold line. */
+  let inRejectedOption = false;
   for (const { type, lines, indent, checkbox } of blocks) {
     if (text.length > limit) break;
+    const isBold = type === 'paragraph' && lines[0]?.startsWith('**') === true;
+    if (inRejectedOption && !isBold) continue;
     if (type === 'item' && rejectedBeyond !== undefined && indent > rejectedBeyond) continue;
     const isCommand = lines.length === 1 && text.endsWith(':');
     const words = type !== 'code' ? plain(lines.join(' ')) : isCommand ? `\`${lines[0]}\`` : '';
     const isRejected =
       REJECTED_PROSE.test(statusInEnglish(words.slice(0, 2 * OPTION_CHARACTERS))) || ALTERNATIVES.test(words);
     rejectedBeyond = isRejected ? (type === 'item' ? indent : -1) : undefined;
+    inRejectedOption = isBold && isRejected && !words.endsWith(':');
     const isUnticked = checkbox === 'open' && blocks.some((other) => other.checkbox === 'ticked');
     if (words && !isRejected && !isUnticked) text = joined(text, words);
   }
@@ -163,7 +180,9 @@ function joined(text: string, words: string): string {
 
 /** "Option 2" means nothing away from its record, so the option's name is put after it. */
 function withOptionNamed(decision: string, parts: readonly Part[]): string {
-  const [mention = '', key = ''] = OPTION.exec(decision) ?? [];
+  const [mention = '', written = ''] =
+    OPTION.exec(decision) ?? OPTION_BY_PLACE.exec(decision) ?? OPTION_BY_NUMBER.exec(decision) ?? [];
+  const key = ORDINALS.includes(written) ? String(ORDINALS.indexOf(written) + 1) : written;
   const rest = decision.slice(decision.indexOf(mention) + mention.length);
   if (!mention || /^[a-h]$/.test(key) || /^["”*_]*(?: ?[:(–—]| - )/.test(rest)) return decision;
   const name = shortened(optionName(key, parts)?.replace(/\.$/, '') ?? '', OPTION_CHARACTERS);
@@ -179,6 +198,8 @@ function optionName(key: string, parts: readonly Part[]): string | undefined {
   const byLabel = titles.map((text) => labelled.exec(text)?.[1]).find(Boolean);
   const untitled = parts.find(({ heading }) => OPTION.exec(heading)?.[0] === heading && heading.endsWith(` ${key}`));
   if (byLabel || untitled || !lists[0]) return byLabel ?? (untitled && proseOf(untitled.blocks, '', OPTION_CHARACTERS));
+  const row = lists[0].blocks.find((block) => plain(block.row?.cells[0] ?? '') === key)?.row;
+  if (row) return plain(row.cells[1] ?? '');
   const items = lists[0].blocks.filter(({ type, indent }) => type === 'item' && indent === 0);
   const subsections = withSubparts(parts, lists[0]).filter(({ level }) => level === (lists[0] as Part).level + 1);
   const options =

@@ -61,7 +61,9 @@ export function fieldsOf(outline: Outline): Fields {
 function statusInMarkup(header: readonly Part[]): string | undefined {
   const lines = withoutComments(header.flatMap(({ verbatim }) => verbatim).join('\n')).split('\n');
   const short = lines.filter((line) => line.length <= LINE_CHARACTERS);
-  const badge = short.map((line) => /badge\/status-([^-/)"]+)|!\[status\W+([^\]]+)\]/i.exec(line)).find(Boolean);
+  const badge = short
+    .map((line) => /badge\/(?:status|state|adr|decision)-([^-/)"]+)|!\[status\W+([^\]]+)\]/i.exec(line))
+    .find(Boolean);
   if (badge) return (badge[1] ?? badge[2] ?? '').replaceAll('%20', ' ');
   const bare = short.map((line) => line.replace(/<[^<>]*>/g, ' ').replace(/^\P{L}+/u, ''));
   return bare.find((line) => /^status\b(?! quo)/i.test(line))?.replace(/^status\P{L}*/iu, '');
@@ -72,7 +74,7 @@ function textOf(blocks: readonly Block[]): string {
   const lines = blocks
     .slice(0, FIELD_LINES)
     .filter(({ type, checkbox }) => type !== 'code' && checkbox !== 'open')
-    .flatMap(({ lines }) => unwrapped(lines));
+    .flatMap(({ lines, row }) => (row ? row.cells.join(' ') : unwrapped(lines)));
   return lines.slice(0, FIELD_LINES).join('\n');
 }
 

@@ -4,7 +4,10 @@ import { fieldName } from './front-matter.ts';
 
 /** Headings and labels, in the form that `fieldName` gives them, without accents. */
 const NAMES: readonly (readonly [english: string, others: string])[] = [
-  ['status', 'statut etat estado situacao decisionstatus adrstatus currentstatus'],
+  [
+    'status',
+    'statut etat estado situacao decisionstatus adrstatus currentstatus stato stan durum статус ステータス 状態 状态 狀態 상태',
+  ],
   ['date', 'datum fecha entscheidungsdatum datededecision datadadecisao'],
   ['title', 'titel titre titulo'],
   [
@@ -22,7 +25,7 @@ const NAMES: readonly (readonly [english: string, others: string])[] = [
   ['supersedes', 'ersetzt remplace substitui reemplaza'],
 ];
 const ENGLISH_NAMES: ReadonlyMap<string, string> = new Map(
-  NAMES.flatMap(([english, others]) => others.split(' ').map((other) => [other, english] as const)),
+  NAMES.flatMap(([english, others]) => others.split(' ').map((other) => [other.normalize('NFD'), english] as const)),
 );
 
 /** A heading or label as the name of a field: its letters only, in lower case and in English. */

@@ -1,9 +1,10 @@
 import { basename, extname } from 'node:path';
 import { findDate } from './dates.ts';
 import { type Block, type Outline, type Part, withSubparts } from './markdown.ts';
-import { CONTEXT, DECISION } from './record-decision.ts';
+import { CONTEXT, DECISION, STATES_DECISION } from './record-decision.ts';
 import { pairsIn } from './record-fields.ts';
 import { nameOf } from './record-languages.ts';
+import { type Status, statusNamed } from './record-status.ts';
 import { plain } from './text.ts';
 
 const LOG_NAME =
@@ -16,6 +17,8 @@ const SECTION = /^(?:status|date|options|alternatives|consequences|rationale)|te
 /** One decision of a log, as if it were a file of its own. */
 export interface LogEntry extends Outline {
   readonly heading: string;
+  /** The status that a heading above it gives, such as "Rejected". */
+  readonly filedAs?: Status;
 }
 
 export interface Log {
@@ -32,31 +35,37 @@ export function logOf({ fields, parts }: Outline, path: string): Log | undefined
   const rest: Part[] = [];
   /** A heading that is only a date dates what stands under it. */
   let day: Part | undefined;
+  let group: { level: number; status: Status } | undefined;
   for (let index = 0; index < parts.length; index++) {
     const part = parts[index] as Part;
     const name = nameOf(part.heading);
     if (day && part.level <= day.level) day = undefined;
     if (isOnlyDate(part.heading)) day = part;
+    if (group && part.level <= group.level) group = undefined;
+    const status = statusNamed(part.heading.replace(/ (?:decisions|questions|ideas|options|alternatives)$/i, ''));
+    if (status) group = { level: part.level, status };
+    const filedAs = group?.status;
     const isTitle = part.level === 0 || (part.level === 1 && hasOneTitle);
     // A record with a decision of its own is no log, whatever its options say of themselves.
     if (!isNamed && !isTitle && DECISION.test(name) && part.blocks.length > 0) return undefined;
-    const isSection = isTitle || SECTION.test(name) || DECISION.test(name) || CONTEXT.test(name);
+    const isSection =
+      isTitle || status !== undefined || SECTION.test(name) || DECISION.test(name) || CONTEXT.test(name);
     const own = isSection ? [] : withSubparts(parts, part, index);
     const dated = new Map(day ? [['date', day.heading]] : []);
     if (!isSection && isEntry(own, isNamed, day !== undefined && day !== part)) {
-      entries.push({ heading: part.heading, fields: dated, parts: asFile(own) });
+      entries.push({ heading: part.heading, filedAs, fields: dated, parts: asFile(own) });
       index += own.length - 1;
       continue;
     }
     const short =
       isNamed && !SECTION.test(name) ? part.blocks.flatMap((block) => entryIn(block, day?.heading) ?? []) : [];
-    for (const entry of short) entries.push(entry);
+    for (const entry of short) entries.push({ ...entry, filedAs });
     if (short.length === 0 || short.length < part.blocks.length) rest.push(part);
   }
   return entries.length > (isNamed ? 0 : 1) ? { entries, rest: { fields, parts: rest } } : undefined;
 }
 
-function isOnlyDate(heading: string): boolean {
+export function isOnlyDate(heading: string): boolean {
   const date = findDate(heading);
   return date !== undefined && !/\p{L}/u.test(heading.replace(date.text, ''));
 }
@@ -69,7 +78,9 @@ function isEntry([top, ...below]: readonly Part[], isNamed: boolean, isUnderDate
   const isDated = findDate(top.heading) !== undefined && !isOnlyDate(top.heading);
   const hasId = ENTRY_NUMBER.test(top.heading) && !/^\d/.test(top.heading);
   if (!isNamed) return hasDecision && (hasStatus || isDated || hasId);
-  return hasDecision || ((hasStatus || isDated || hasId || isUnderDate) && top.blocks.length > 0);
+  const hasDate = names.includes('date') || isOnlyDate(top.blocks[0]?.lines.join(' ') ?? '');
+  const isOrder = STATES_DECISION.test(top.heading.replace(ENTRY_NUMBER, ''));
+  return hasDecision || ((hasStatus || hasDate || isOrder || isDated || hasId || isUnderDate) && top.blocks.length > 0);
 }
 
 /** With its heading as the title, and its sections one level below. */

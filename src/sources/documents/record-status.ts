@@ -40,7 +40,10 @@ const CONDITION = /\b(?:if|once|when|unless|pending)\b/i;
 const SUPERSEDED_BY = /\b(?:super[sc]e+ded|replaced|obsoleted)\b[^\n]{0,60}?\b(?:by|with|in)\b/i;
 const SUPERSEDES = /\b(?:super[sc]e+des|replaces|obsoletes)\b/i;
 /** Where one statement on a line ends and another kind of link begins. */
-const CLAUSE = /(?<=[.;,)]) (?=(?:and |but )?(?:super[sc]e+de|partly|partially|amend|see |relate|extend|refine))/i;
+const CLAUSE =
+  /(?<=[.;,)]) (?=(?:and |but )?(?:super[sc]e+de|partly|partially|amend|see |relate|extend|refine))|(?<=[,;]) (?:and |but )?(?:then |later |now |since )?(?=reverted|reversed|withdrawn|deprecated|rejected|revoked)/i;
+/** A field of a template that was left without a value. */
+const NO_SUCCESSOR = /^\W*(?:super[sc]e+ded|replaced) by\W*(?:n\/?a|none|nothing|tbd)?\W*$/i;
 /** All that may stand before a verb whose subject is the record itself. */
 const SELF: ReadonlySet<string> = new Set(
   (
@@ -97,10 +100,12 @@ function chosenFromMenu(stated: string): string {
   const statuses = new Set(choices.map(({ status }) => status));
   // A history has dates, or one entry to a line, and never holds both verdicts.
   const hasBothVerdicts = statuses.has('accepted') && statuses.has('rejected') && statuses.size > 2;
-  const isOneLine = /[|/]/.test(withoutLinks(stated.split('\n')[0] ?? '')) && !/\d{4}-\d\d|\d\d?\/\d/.test(stated);
+  const isOneLine =
+    (statuses.size > 2 ? /[|/,]/ : /[|/]/).test(withoutLinks(stated.split('\n')[0] ?? '')) &&
+    !/\d{4}-\d\d|\d\d?\/\d/.test(stated);
   if (!hasBothVerdicts && !(isOneLine && (statuses.size > 2 || (statuses.size === 2 && !/\d/.test(stated)))))
     return stated;
-  const marked = choices.filter(({ words }) => /\*\*|__|\[x\]/i.test(words));
+  const marked = choices.filter(({ words }) => /[*_]|\[x\]/i.test(words));
   return marked.length === 1 ? (marked[0]?.words ?? '') : '';
 }
 
@@ -108,9 +113,12 @@ function clausesOf(text: string): string[] {
   return text
     .slice(0, FIELD_CHARACTERS)
     .replace(/~~[^~]{1,500}~~/g, '')
+    .replace(/(?:\[ \]|☐)[^[☐☑☒\n]*/g, '')
+    .replace(/\[x\]/gi, '')
     .replace(/\b(by|and|supersedes):?\n{1,2}/gi, '$1 ')
     .split(/\n|->|→/)
-    .flatMap((line) => line.split(CLAUSE));
+    .flatMap((line) => line.split(CLAUSE))
+    .filter((clause) => !NO_SUCCESSOR.test(clause));
 }
 
 /** Lines outside the status that open with a link to another record, as in a list of links. */
@@ -118,7 +126,7 @@ function noticesIn({ parts }: Outline): string[] {
   const lines = parts
     .filter(({ heading }) => !/option|alternativ/i.test(heading))
     .flatMap(({ blocks }) => blocks)
-    .flatMap(({ type, lines }) => (type === 'paragraph' || type === 'item' ? unwrapped(lines) : []));
+    .flatMap(({ type, lines }) => (type === 'paragraph' || type === 'item' ? openingLines(lines) : []));
   return lines
     .filter((line) => /super[sc]|replaced by|ersetzt|remplac|substitu/i.test(line.slice(0, 100)))
     .map(statusInEnglish)
@@ -126,6 +134,12 @@ function noticesIn({ parts }: Outline): string[] {
       const index = line.search(/\b(?:super[sc]e+de[ds]|replaced by)\b/i);
       return index >= 0 && isAboutItself(line.slice(0, index));
     });
+}
+
+/** The lines that open a statement, and do not just carry on a wrapped sentence. */
+function openingLines(lines: readonly string[]): string[] {
+  const isFinished = (line: string): boolean => /[.!?:)]\W*$|^.{1,30}:/.test(line) || line.split(' ').length < 4;
+  return unwrapped(lines).filter((_, index, all) => isFinished(all[index - 1] ?? ''));
 }
 
 function isAboutItself(before: string): boolean {

@@ -7,7 +7,7 @@ import { type Outline, outlineOf, sectionsOf } from './markdown.ts';
 import { CONTEXT, contentOf, DECISION, TITLED_DECISION, yStatementsIn } from './record-decision.ts';
 import { type Fields, fieldsOf } from './record-fields.ts';
 import { nameOf, statusInEnglish } from './record-languages.ts';
-import { ENTRY_NUMBER, type LogEntry, logOf, withoutDate } from './record-log.ts';
+import { ENTRY_NUMBER, isOnlyDate, type LogEntry, logOf, withoutDate } from './record-log.ts';
 import { type Standing, type Status, standingOf, statusNamed } from './record-status.ts';
 import { plain, shortened } from './text.ts';
 
@@ -22,7 +22,7 @@ const TEMPLATE_NAME =
   /(?:^|\d[-_])(?:(?:adr|madr|rfc|kep|oep|decision|record|[\dxn]+)[-_ .]){0,3}(?:template|vorlage|mod[eè]l[eo])(?:[-_ ](?:\w\w|bare|minimal|short|full))*$/i;
 /** A title or a decision that only says what to write there. */
 const PLACEHOLDER =
-  /^(?:\w{1,4}[- ])?(?:N{3,}|X{3,})\b|^(?:[[{<][^\]}>]*[\]}>]|(?:short |decision )?title(?: of .*)?|tbd|todo)\.?$/i;
+  /^(?:\w{1,4}[- ])?(?:N{3,}|X{3,})\b|^(?:[[{<][^\]}>]*[\]}>]|(?:short |decision )?title(?: of .*)?|tbd|todo)\.?$|^(?:describe|explain|state) (?:here |the (?:decision|change)|what (?:was|we))/i;
 const DATE_FIELDS = (
   'decisiondate datedecided decided decidedon dateaccepted date accepted created createdon createdat datecreated ' +
   'creationdate startdate'
@@ -75,7 +75,8 @@ export function isRecord(outline: Outline, path: string): boolean {
   if (has(DECISION) || fields.has('decision')) {
     if (isFiled || fields.has('status') || has(CONTEXT) || (isNumbered && fields.has('date'))) return true;
   }
-  if ((isFiled || isNumbered) && yStatementsIn(outline.parts).length > 0) return true;
+  if (yStatementsIn(outline.parts).some(({ words }) => isFiled || isNumbered || /\bto achieve\b/.test(words)))
+    return true;
   const isProposal =
     folders.some((folder) => PROPOSAL_FOLDER.test(folder)) || [name, title].some((text) => PROPOSAL_NUMBER.test(text));
   if (isProposal && (fields.has('status') || (isNumbered && has(/^motivation$/)))) return true;
@@ -115,13 +116,17 @@ function readEntry(entry: LogEntry): DecisionRecord {
   const fields = new Map(fieldsOf(entry));
   const heading = withoutDate(entry.heading);
   const title = withoutDate(heading.replace(ENTRY_NUMBER, ''));
-  if (!fields.has('date') && findDate(entry.heading)) fields.set('date', entry.heading);
+  const blocks = entry.parts[1]?.blocks ?? [];
+  const dateLine = blocks.map(({ lines }) => lines.join(' ')).find(isOnlyDate);
+  const written = findDate(entry.heading) ? entry.heading : dateLine;
+  if (!fields.has('date') && written) fields.set('date', written);
   // In a log, the prose under a heading is the decision, and a heading alone may say it all.
-  const prose = entry.parts[1]?.blocks.find(
-    ({ type, lines }) => type !== 'code' && !/^\W*[\p{L} ]{2,20}\W{0,2}:/u.test(lines[0] ?? ''),
+  const prose = blocks.find(
+    ({ type, lines }) =>
+      type !== 'code' && lines.join(' ') !== dateLine && !/^\W*[\p{L} ]{2,20}\W{0,2}:/u.test(lines[0] ?? ''),
   );
   if (!fields.has('decision')) fields.set('decision', prose?.lines.join(' ') ?? title);
-  return recordOf(entry, fields, { name: '', heading, title });
+  return recordOf(entry, fields, { name: '', heading, title, filedAs: entry.filedAs });
 }
 
 interface Naming {
@@ -138,7 +143,7 @@ function recordOf(outline: Outline, fields: Fields, { name, heading, filedAs, ..
   const date = dateIn(fields, name);
   const { sections, facts } = contentOf(outline, title, fields);
   const isFilledIn = ({ text }: { text: string }): boolean =>
-    !PLACEHOLDER.test(text.replace(`${title}: `, '')) && !PLACEHOLDER.test(title);
+    !/^[^.]*\?$/.test(text) && !PLACEHOLDER.test(text.replace(`${title}: `, '')) && !PLACEHOLDER.test(title);
   return {
     ...standing,
     title,

@@ -2,7 +2,7 @@ import { count } from '../../core/view/lines.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import type { Content, DocumentFact } from './document.ts';
 import { type Block, type Outline, type Part, sectionsOf } from './markdown.ts';
-import { type NonRule, whyNoRule, withdrawsSection } from './non-rules.ts';
+import { EXAMPLE_LABEL, type NonRule, whyNoRule, withdrawsSection } from './non-rules.ts';
 import { partsOf, plain, shortened } from './text.ts';
 
 const HEADING_LEVELS = 2;
@@ -37,7 +37,7 @@ export function readRules(outline: Outline, folder?: string): Content {
     for (const { type } of part.blocks) if (type === 'example') leave('example');
     for (const { leads, text, block } of rulesIn(part.blocks)) {
       const isWithdrawn = above.some((other) => withdrawn.has(other));
-      const why = isWithdrawn ? 'withdrawn rule' : whyNoRule(text, block, [...headings, ...leads]);
+      const why = isWithdrawn ? 'withdrawn rule' : whyNoRule(text, block, [...headings, ...leads, block.summary ?? '']);
       if (why) {
         leave(why);
         continue;
@@ -89,9 +89,11 @@ function* rulesIn(written: readonly Block[]): Generator<Rule> {
     const isProse = block.type === 'paragraph';
     let subject: string | undefined;
     if (isProse && parents.length === 0) {
-      lead = [];
+      // A lead-in such as "Wrong:" is also about the one paragraph below it.
+      const followsLead = blocks[index - 1]?.lines.at(-1)?.endsWith(':');
+      if (!followsLead || !EXAMPLE_LABEL.test(lead[0] ?? '')) lead = [];
       if (isLabel(raw) && next) {
-        [label, labelEndsWithList] = [[labelOf(plain(raw))], false];
+        [label, labelEndsWithList] = [[labelOf(plain(raw.replace(/^__(.+)__/, '$1')))], false];
         continue;
       }
       subject = next?.type === 'item' && !raw.endsWith(':') ? subjectOf(raw) : undefined;
@@ -132,14 +134,14 @@ function withBoldLinesApart(block: Block, next: Block | undefined): Block[] {
 
 /** The name in a line such as "**Manual** (`manual.go`) - the default". A call for attention names nothing. */
 function subjectOf(raw: string): string | undefined {
-  const name = /^\*\*([^*]{1,80}?)(?::\*\*|\*\*(?=:| ?[-–—(`[]))/.exec(raw)?.[1];
+  const name = /^\*\*([^*]{1,80}?)(?::\*\*|\*\*(?=:| ?[-–—(`[]|(?: [\w-]+){1,2}$))/.exec(raw)?.[1];
   const isAlert = /^\W*(?:important|critical|note|warning|caution|tip|remember|rule)\b/i.test(name ?? '');
   return name && !isAlert && isLabel(`**${name}**`) ? labelOf(plain(name)) : undefined;
 }
 
 /** A few words in bold, unless they give an order themselves. */
 function isLabel(raw: string): boolean {
-  const words = /^\*\*([^*]{1,80})\*\*(:?)$/.exec(raw);
+  const words = /^\*\*([^*]{1,80})\*\*(:?)$/.exec(raw) ?? /^__([^_]{1,80})__(:?)$/.exec(raw);
   if (!words) return false;
   const text = `${words[1]}${words[2]}`;
   return text.endsWith(':') || !/[.!]$|\b(?:never|always|must|not|don't|no|only|use|avoid|run)\b/i.test(text);

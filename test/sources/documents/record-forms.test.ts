@@ -21,7 +21,10 @@ test.each([
     '## Decision\n### A: Float (rejected)\nFit floats.\n### B: Radar (chosen)\nFit radar.',
     ['Gauge: B: Radar (chosen): Fit radar.'],
   ],
-  ['## Decision\n### Rejected: floats\nFit floats.\n#### Cost\nLow.\n### Radar\nFit radar.', ['Gauge: Fit radar.']],
+  [
+    '## Decision\n### Rejected: floats\nFit floats.\n#### Cost\nLow.\n### Radar\nFit radar.',
+    ['Gauge: Radar: Fit radar.'],
+  ],
   ['## Decision\n### Option 1\nFit floats.\n### Option 2\nFit radar.', []],
   ['## Decision\nFit radar.\n\n**Rejected:**\n- Floats\n\nStart in May.', ['Gauge: Fit radar. Start in May.']],
   ['## Decision\n- Floats (rejected: they ice up)\n  - Cheap\n- Radar', ['Gauge: Radar']],
@@ -45,6 +48,10 @@ test.each([
     'In the context of ice,\n\nwe decided for radar\n\nto achieve uptime.\n\nMore.',
     ['Gauge: In the context of ice, we decided for radar to achieve uptime.'],
   ],
+  ['## Decision\n**Floats (rejected)**\n\nFit floats.\n\n**Radar**\n\nFit radar.', ['Gauge: Radar; Fit radar.']],
+  ['## Options\n- Floats\n- Radar\n## Decision\nThe second option.', ['Gauge: The second option (Radar).']],
+  ['## Options\n| # | Name |\n|-|-|\n| 2 | Radar |\n## Decision\nOption 2.', ['Gauge: Option 2 (Radar).']],
+  ['## Decision\nWhat did we choose?', []],
   ['## Decision\nTBD', []],
   ['## Context\nFloats ice up.', []],
 ])('the decision in %j', (body, expected) => expect(decided(body)).toEqual(expected));
@@ -64,6 +71,8 @@ test.each([
   ['rejected', '/r/adr/1-gauge.md', '# Gauge\n\n<b>Status</b> <span class="red">rejected</span>'],
   ['unknown', '/r/adr/1-gauge.md', '# Gauge\n\nStatus: 🟡'],
   ['accepted', '/r/adr/1-gauge.md', '# Gauge\n\nBuoy 4 is moved, and not\nsuperseded by buoy 9.'],
+  ['accepted', '/r/adr/1-gauge.md', '# Gauge\n\nThe old mast was long ago\nSuperseded by 3 poles.'],
+  ['unknown', '/r/adr/1-gauge.md', '# Gauge\n\n## ステータス\n\n却下'],
   ['accepted', '/r/adr/1-mail-template.md', '# Gauge'],
 ])('%s: %s with %j', (status, path, header) => {
   expect(recordsIn(path, header + BODY).map((record) => record.status)).toEqual([status]);
@@ -120,6 +129,7 @@ test('a proposal takes its status from the file beside it, and without one does 
 test.each([
   '## 2024-03-04: Gauge\n**Decision:** Fit radar.\n## 2024-05-06: Mast\n**Status:** Rejected\n**Decision:** Use wood.',
   '## D-1: Gauge (2024-03-04)\nFit radar.\n## D-2: Mast (2024-05-06)\nStatus: rejected\n\nUse wood.',
+  '## Gauge\n_2024-03-04_\n\nFit radar.\n## Rejected ideas\n### Mast\nDate: 2024-05-06\n\nUse wood.',
   '## 2024-03-04\n### Gauge\nFit radar.\n## 2024-05-06\n### Mast\n- Status: rejected\n- Decision: Use wood.',
   '## Template\nDecision: What.\n## ADR-1: Gauge\nDate: 2024-03-04\n### Decision\nFit radar.\n## ADR-2: Mast\nDate: 2024-05-06\n### Status\nRejected\n### Decision\nUse wood.',
   '| Date | Topic | Decision | Status |\n|-|-|-|-|\n| 2024-03-04 | Gauge | Fit radar. | Agreed |\n| 2024-05-06 | Mast | Use wood. | Rejected |',

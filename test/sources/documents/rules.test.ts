@@ -94,6 +94,8 @@ test.each([
   ['2 withdrawn rules', ['## Units', 'These rules no longer apply.', '', '- Use feet.']],
   ['1 withdrawn rule', ['- ~~Use feet.~~ (dropped in May)']],
   ['2 to-do items', ['## Tasks', '- [ ] Add fathoms', '- [x] Add feet']],
+  ['1 example', ['Wrong:', '', '> Use feet.']],
+  ['1 withdrawn rule', ['<details>', '<summary>Old rules</summary>', '', '- Use feet.', '</details>']],
   ['1 to-do item', ['## Roadmap', '- Add fathoms']],
   ['2 template lines', ['## PR template', '[Describe the change]', '- [ ] Tested']],
 ])('%s is left out of %j', (leftOut, lines) => {
