@@ -6,6 +6,7 @@ import {
   INVALID_PARAMS,
   isLegacyRequest,
   ProtocolError,
+  ResourceNotFoundError,
   Server,
   type Tool,
   WebStandardStreamableHTTPServerTransport,
@@ -98,7 +99,7 @@ function serveBrief(server: Server, monitor: Monitor, caller: Caller): void {
   }));
   server.setRequestHandler('resources/read', async ({ params: { uri } }) => {
     if (uri !== BRIEF_URI && !uri.startsWith(`${BRIEF_URI}/`)) {
-      throw new ProtocolError(INVALID_PARAMS, `There is no resource ${quote(uri)}. Use ${BRIEF_URI}/<project>.`);
+      throw new ResourceNotFoundError(uri, `There is no resource ${quote(uri)}. Use ${BRIEF_URI}/<project>.`);
     }
     const project = decode(uri.slice(BRIEF_URI.length + 1)) || undefined;
     try {
@@ -120,7 +121,7 @@ function servePrompts(server: Server): void {
   });
 }
 
-function toolOf(name: string, { title, description, effect, input }: Operation): Tool {
+function toolOf(name: string, { title, description, effect, destructive = false, input }: Operation): Tool {
   return {
     name,
     title,
@@ -130,7 +131,11 @@ function toolOf(name: string, { title, description, effect, input }: Operation):
       type: 'object',
       additionalProperties: false,
     } as Tool['inputSchema'],
-    annotations: { readOnlyHint: effect === 'reads', destructiveHint: effect === 'erases', openWorldHint: false },
+    annotations: {
+      readOnlyHint: effect === 'reads',
+      destructiveHint: destructive || effect === 'erases',
+      openWorldHint: false,
+    },
     _meta: ALWAYS_LOADED.has(name) ? { 'anthropic/alwaysLoad': true } : undefined,
   };
 }

@@ -98,7 +98,7 @@ export class Service {
     const caller = typeof input.branch === 'string' ? { ...from, branch: branchName(input.branch) } : from;
     // First, so that the write knows what its caller was told a moment ago.
     if (!onlyReads) await this.recordUses(caller.dataset).catch(() => {});
-    if (operation.effect !== 'stores') {
+    if (operation.effect !== 'stores' || operation.keepsSecrets) {
       const reply = await operation.execute(input, this.runtime(name, caller));
       const uses = usesIn(reply, caller, this.now());
       if (this.writes && uses.length > 0) this.writes.noteUses(caller.dataset, uses);

@@ -3,6 +3,7 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { z } from 'zod';
 import { OPERATIONS } from '../../src/service/registry.ts';
 import { serve } from '../support/processes.ts';
+import { replyTo } from '../support/reader.ts';
 import { newDataset } from '../support/stores.ts';
 
 let server = null;
@@ -17,6 +18,8 @@ function send(path, { headers = {}, body = '{}', method = 'POST' } = {}) {
     const outgoing = request(`${server.url}${path}`, options, async (response) => {
       resolve({ status: response.statusCode, text: (await response.toArray()).join('') });
     });
+    // A refusal can close the connection while the body is still being sent.
+    outgoing.on('socket', (socket) => socket.on('error', () => {}));
     outgoing.on('error', reject).end(method === 'POST' ? body : undefined);
   });
 }
@@ -49,7 +52,7 @@ describe('REST', () => {
     await call('topic', { id: fact.id });
     await call('sessions', {});
     await call('session', { sessionId: 's' });
-    const concluded = { role: 'assistant', text: 'The project uses TLS 1.3 for uploads.' };
+    const concluded = { role: 'user', text: 'I think we use Caddy for the uploads.' };
     await call('ingest_session', { sessionId: 't', messages: [concluded] });
     await call('vet', { id: (await call('unsure', {})).facts[0].fact.id, verdict: 'confirm' });
     const local = (await call('remember', { text: 'Invoices are numbered by year.', project: 'shop' })).fact;
@@ -85,6 +88,23 @@ describe('REST', () => {
     const { ids } = await call('inject', session);
     await call('record_told', { ...session, occasion: 'prompt', at: '2025-01-01T00:00:00Z', ids });
     await call('told', { sessionId: 'other' });
+    await call('reading_status', {});
+    await call('reading_release', { id: (await call('reading_next', {})).task.id });
+    const { task } = await call('reading_next', {});
+    const squash = { text: 'Commits are squashed.', decided: 'Always squash commits' };
+    await call('reading_submit', { id: task.id, reply: JSON.stringify(replyTo(task.prompt, squash)) });
+    await call('correct', {
+      id: (await call('remember', { text: 'Tea is at for.' })).fact.id,
+      text: 'Tea is at four.',
+    });
+    await call('remember', { text: 'Totals are rounded in `src/money.ts`.', project: 'shop', branch: 'rounding' });
+    await call('settle_branches', { project: 'shop' });
+    await call('branches', { project: 'shop' });
+    const repository = { project: 'shop', repository: 'shop' };
+    for (const name of ['sync_mark', 'sync_state', 'code_names', 'code_update', 'code_anchors'])
+      await call(name, repository);
+    await call('file_context', { path: 'src/money.ts', project: 'shop' });
+    await call('ingest_threads', { posts: [] });
     await call('audit', {});
     const { header, records } = await call('export', {});
     await call('forget', { id: fact.id, confirm: true });

@@ -36,18 +36,19 @@ describe.each(CLIENTS)('a $revision client', ({ revision, make, Transport }) => 
     const { client, revisions } = await connect('');
     const { tools } = await client.listTools();
     expect(revisions).toContain(revision);
-    expect(tools.filter(({ annotations }) => annotations.readOnlyHint).map(({ name }) => name)).toEqual([
-      'recall',
-      'changes',
-      'explain',
-      'contradictions',
-      'brief',
-    ]);
+    expect(
+      tools
+        .filter(({ annotations }) => annotations.readOnlyHint)
+        .map(({ name }) => name)
+        .sort(),
+    ).toEqual(['brief', 'changes', 'contradictions', 'explain', 'file_context', 'recall']);
+    const destructive = tools.filter(({ annotations }) => annotations.destructiveHint).map(({ name }) => name);
+    expect(destructive.sort()).toEqual(['forget', 'resolve', 'retire']);
     const listed = JSON.stringify(
       tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema })),
     );
     expect(listed).not.toMatch(/"(\$ref|anyOf|oneOf|allOf|prefixItems)"/);
-    expect(listed.length).toBeLessThan(10_000);
+    expect(listed.length).toBeLessThan(12_500);
     expect(client.getInstructions().slice(0, 200)).toMatch(/recall.*remember/);
   });
 
@@ -63,6 +64,17 @@ describe.each(CLIENTS)('a $revision client', ({ revision, make, Transport }) => 
     expect(reply.content[0].text).toMatch(
       /^Facts that held before 2025-03-01:\n- \[f_\w+\] We use Jest for unit tests\. \(2025-01-10 until 2025-04-10; local\)$/,
     );
+  });
+
+  test('offers a prompt that reads sessions with tools that it lists', async () => {
+    const { client } = await connect('');
+    const { prompts } = await client.listPrompts();
+    const { messages } = await client.getPrompt({ name: prompts[0].name });
+    const listed = (await client.listTools()).tools.map(({ name }) => name);
+    expect(listed.filter((name) => messages[0].content.text.includes(name))).toEqual([
+      'reading_next',
+      'reading_submit',
+    ]);
   });
 
   test('takes the project and the format from the URL', async () => {

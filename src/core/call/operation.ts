@@ -77,6 +77,10 @@ export interface Operation<Input extends z.ZodObject = z.ZodObject, Output exten
   readonly role: AccessRole;
   /** Secrets are masked in the arguments of one that `stores`. One that `erases` must see them as given. */
   readonly effect: 'reads' | 'stores' | 'erases';
+  /** It changes what the team is told, so a client may want to ask first. Implied by `erases`. */
+  readonly destructive?: boolean;
+  /** Its arguments hold a secret that has to be stored as it is. */
+  readonly keepsSecrets?: boolean;
   /** It only reads, but notes in the audit log that it ran, so it runs where writes do. */
   readonly auditedRead?: boolean;
   /** It is about all datasets, so the caller must have them all. */

@@ -26,6 +26,7 @@ export const resolve = defineWrite({
     'own start). wrong: the other side never held. both: no conflict; also undoes an automatic win. reopen: undo ' +
     'the last verdict.',
   role: 'reviewer',
+  destructive: true,
   positional: 'id',
   input: z.strictObject({
     id: fields.name.describe('Contradiction id'),

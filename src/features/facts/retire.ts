@@ -29,6 +29,7 @@ export const retire = defineWrite({
     'never true, so what it replaced comes back. restore: undo either. Nothing is deleted. If there is a new ' +
     'value, use remember instead.',
   role: 'writer',
+  destructive: true,
   positional: 'id',
   input: z.strictObject({
     id: fields.name.optional(),

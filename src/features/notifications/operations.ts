@@ -41,8 +41,8 @@ export const webhookAdd = defineOperation({
   title: 'Add a webhook',
   description: "Send the dataset's new disputes, automatic wins and stale rules to Slack, or as signed JSON.",
   ...forAdmins,
-  // It erases nothing, but `stores` would mask the URL, which is a secret that has to be kept.
-  effect: 'erases',
+  effect: 'stores',
+  keepsSecrets: true,
   positional: 'receiver',
   input: z.strictObject({
     receiver: z.string().trim().min(1).max(2000).describe('The URL to post to'),
