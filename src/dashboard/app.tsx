@@ -19,7 +19,7 @@ export function App(): JSX.Element | null {
   }, [me, dataset]);
 
   if (refusal) return <SignIn refusal={refusal} />;
-  if (error) {
+  if (error && !me) {
     return (
       <main class="gate">
         <div class="card">

@@ -67,9 +67,10 @@ export function Shell(): JSX.Element {
 
 function Sidebar({ view, onHelp }: { view: string; onHelp(): void }): JSX.Element {
   const me = useMe();
-  const open = useLoad(() => call('inbox', { countOnly: true })).data;
+  const open = useLoad(() => call('inbox', { countOnly: true }), null, { live: true }).data;
   const datasets = useLoad(() => call('dataset_list', {})).data?.datasets.map(({ name }) => name) ?? [];
-  const names = [...new Set([me.dataset, ...datasets])].sort();
+  // The default dataset is there to go to before anything is written to it.
+  const names = [...new Set([me.dataset, ...(me.datasets ?? ['main']), ...datasets])].sort();
   return (
     <header class="sidebar">
       <p class="brand">Hitherto</p>

@@ -1,38 +1,28 @@
-import { beforeAll, describe, expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { serve } from '../support/processes.ts';
-import { newDataset } from '../support/stores.ts';
+import { STORES } from '../support/stores.ts';
 import { loaded, NO_BROWSER, soon, useBrowser, violations, visit } from './browser.ts';
+import { correctingCases } from './cases/correcting.ts';
+import { erasureCases } from './cases/erasure.ts';
+import { inboxCases } from './cases/inbox.ts';
+import { overviewCases } from './cases/overview.ts';
+import { truthCases } from './cases/truth.ts';
+import { afterVerdict as after, listed, teamOn, text, useServer } from './team.ts';
+
+// The cases are in files of their own, and run from here so that they share one browser and one server on each store.
 
 describe.skipIf(NO_BROWSER)('the dashboard in a browser', () => {
   const open = useBrowser();
-  const own = {};
-  beforeAll(async () => {
-    own.server = await serve();
-  });
+  const servers = STORES.map((store) => ({ name: store.name, team: useServer(open, store) }));
+  const [{ team }] = servers;
 
-  function team(server = own.server, dataset = newDataset()) {
-    const call = async (tool, input) => (await server.post(dataset, tool, input, { 'x-hitherto-browsing': '1' })).body;
-    const say = async (predicate, object, author, learnedAt, more = {}) => {
-      const statement = { text: `The api ${predicate} is ${object}.`, subject: 'api', predicate, exclusive: true };
-      return (await call('remember', { ...statement, object, author, learnedAt, ...more })).fact;
-    };
-    return {
-      dataset,
-      call,
-      say,
-      page: (path, options) => open(`${server.url}/#/${dataset}/${path}`, options),
-      holding: async () => (await call('recall', {})).facts.map(({ object, text }) => object ?? text).sort(),
-      async dispute(predicate, [first, second], month = '03') {
-        return [
-          await say(predicate, first, 'ana', '2025-01-01'),
-          await say(predicate, second, 'dan', `2025-${month}-01`),
-        ];
-      },
-    };
-  }
-  const text = (page, selector) => () => page.locator(selector).first().innerText();
-  const after = (page) => text(page, '[aria-label="After your verdict"]');
-  const listed = (page) => () => page.locator('.item-title .fact-link').allInnerTexts();
+  describe.each(servers)('on $name', (server) => {
+    describe('reviewing', () => inboxCases(server.team));
+    describe('erasing', () => erasureCases(server.team));
+  });
+  describe('saying what is true', () => truthCases(team));
+  describe('correcting', () => correctingCases(team));
+  describe('finding things', () => overviewCases(team));
 
   test('disputes are settled and undone by keyboard alone', async () => {
     const { page: go, dispute, holding, call } = team();
@@ -135,7 +125,7 @@ describe.skipIf(NO_BROWSER)('the dashboard in a browser', () => {
     await soon(listed(page)).toEqual(['The api cache is Redis.']);
 
     await page.reload();
-    await soon(text(page, '.banner')).toContain('believed on 1 May 2025 about 15 April 2025');
+    await soon(text(page, '.banner')).toContain('held on 15 Apr 2025, as the team believed on 1 May 2025');
     expect(await page.getByRole('button', { name: 'End' }).count()).toBe(0);
     await page.getByRole('button', { name: 'Back to now' }).click();
     await page.getByRole('link', { name: 'The api cache is Valkey.' }).click();
@@ -165,7 +155,7 @@ describe.skipIf(NO_BROWSER)('the dashboard in a browser', () => {
     await soon(listed(page)).toEqual(['Reviews take an hour.']);
     await press('End');
     await press('End it');
-    await page.getByText('Nothing is recorded yet').waitFor();
+    await page.getByText('Nothing holds right now').waitFor();
     await page.keyboard.press('u');
     await soon(holding).toEqual(['Reviews take an hour.']);
 
@@ -215,27 +205,16 @@ describe.skipIf(NO_BROWSER)('the dashboard in a browser', () => {
     }
   });
 
-  test('an erasure is previewed before it is made', async () => {
-    const { page: go, dispute, holding } = team();
-    await dispute('cache', ['Redis', 'Valkey']);
-    const page = await go('admin/erase');
-    await page.getByLabel('Text, name or id').fill('Valkey');
-    await page.keyboard.press('Enter');
-    await page.getByText('The api cache is Valkey.').waitFor();
-    expect(await holding()).toEqual(['Redis', 'Valkey']);
-    await page.getByRole('button', { name: 'Erase for good' }).click();
-    await page.getByText('Receipt a_').waitFor();
-    expect(await holding()).toEqual(['Redis']);
-  });
-
   test('the first token closes the server, and a reader signs in to see but not to change', async () => {
     const server = await serve();
-    const { page: go, dispute } = team(server, 'main');
+    const { page: go, dispute, say } = teamOn(open, server, 'main');
     const [{ id }] = await dispute('cache', ['Redis', 'Valkey']);
+    await say('queue', 'NATS', 'ana', undefined, { project: 'web' });
     const admin = await go('admin/tokens');
-    const create = async (person, role) => {
+    const create = async (person, role, fields = {}) => {
       await admin.getByLabel('Person').fill(person);
       if (role) await admin.getByLabel('Role').selectOption(role);
+      for (const [label, value] of Object.entries(fields)) await admin.locator('form').getByLabel(label).fill(value);
       await admin.getByRole('button', { name: 'Create token' }).click();
       await admin.getByRole('cell', { name: person }).waitFor({ state: 'attached' });
       const secret = await admin.locator('.secret').innerText();
@@ -243,7 +222,13 @@ describe.skipIf(NO_BROWSER)('the dashboard in a browser', () => {
       return secret;
     };
     await create('root');
-    const secret = await create('mei', 'reader');
+    const secret = await create('mei', 'reader', { Projects: 'all', Expires: 'Never' });
+    await create('omar', 'admin');
+    const row = (name) => admin.getByRole('row', { name });
+    expect(await row('mei').innerText()).toMatch(/reader\s+main\s+all\s.*never/s);
+    expect(await row('omar').innerText()).toMatch(/admin\s+all\s+all\s/);
+    expect(await admin.getByLabel('Person').inputValue()).toBe('');
+    expect(await admin.locator('datalist option[value=web]').count()).toBe(1);
 
     const page = await go('inbox');
     expect(await violations(page)).toEqual([]);
@@ -268,6 +253,13 @@ describe.skipIf(NO_BROWSER)('the dashboard in a browser', () => {
     await admin.getByRole('cell', { name: 'revoked' }).waitFor();
     await visit(page, 'main/decisions');
     await soon(text(page, '[role=alert]')).toContain('This token is revoked');
+
+    await row('omar').getByRole('button', { name: 'Revoke' }).click();
+    await admin.getByRole('button', { name: 'Revoke it' }).click();
+    await row('omar').getByText('revoked').waitFor();
+    await row('root').getByRole('button', { name: 'Revoke' }).click();
+    await admin.getByText('This is the last token of a full admin').waitFor();
+    await admin.keyboard.press('Escape');
 
     await admin.getByRole('button', { name: 'Sign out' }).click();
     await admin.getByLabel('Token', { exact: true }).waitFor();

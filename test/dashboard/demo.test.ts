@@ -56,6 +56,8 @@ describe.skipIf(NO_BROWSER)('in a browser', () => {
       admin: '.reply',
       'admin/tokens': 'form',
       'admin/datasets': 'td',
+      'admin/notifications': 'form',
+      'admin/reading': '.figures',
       'admin/jobs': '.item .badge',
       'admin/aliases': 'td',
       'admin/curation': '.item button',
@@ -84,7 +86,6 @@ describe.skipIf(NO_BROWSER)('in a browser', () => {
   });
 
   test.each([
-    ['wins', 'x'],
     ['unsure', 'y'],
     ['unsure', 'x'],
     ['stale', 'y'],
@@ -110,6 +111,7 @@ describe.skipIf(NO_BROWSER)('in a browser', () => {
     await page.getByRole('button', { name: 'Unpin' }).waitFor();
     expect(await ranking()).toMatchObject({ pinned: true, uses });
     await page.getByRole('button', { name: 'Promote' }).click();
+    await page.getByRole('button', { name: 'Make it team-wide' }).click();
     await soon(() => page.locator('.standing').innerText()).toContain('Team-wide');
   });
 });

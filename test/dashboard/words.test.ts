@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { changesAsMarkdown } from '../../src/dashboard/lib/markdown.ts';
+import { changesAsMarkdown } from '../../src/dashboard/lib/changes.ts';
 import { alternatives, differences } from '../../src/dashboard/lib/words.ts';
 
 const marked = (text, others) =>
@@ -37,7 +37,7 @@ test('a headline puts the alternatives in place, unless the texts have little in
 });
 
 test('stored text stays text in Markdown', () => {
-  const fact = { text: '[x](y) <b>\n# *z* @all', authors: ['a_b'] };
+  const fact = { text: '[x](y) <b>\n# *z* @all', authors: ['a_b'], validFrom: '2025-03-14', learnedAt: '2025-03-14' };
   expect(changesAsMarkdown('Week', [{ at: '2025-03-14T09:00:00Z', type: 'started', fact }])).toBe(
     '## Week\n\n### 14 Mar 2025\n\n- **Started:** \\[x\\](y) \\<b\\> \\# \\*z\\* @\u200ball (a\\_b)\n',
   );

@@ -1,11 +1,11 @@
 import { join } from 'node:path';
-import Database from 'better-sqlite3';
 import { describe, expect, test } from 'vitest';
 import { LOCAL_USER } from '../../src/core/call/caller.ts';
 import { append } from '../../src/core/write/append.ts';
 import { compose } from '../../src/core/write/compose.ts';
 import { openMemory } from '../../src/index.ts';
 import { Service } from '../../src/service/service.ts';
+import { Database } from '../../src/store/sqlite/driver.ts';
 import { filesHolding } from '../support/files.ts';
 import { cypher, NEO4J } from '../support/neo4j.ts';
 import { scratch } from '../support/scratch.ts';

@@ -89,6 +89,17 @@ describe.each(STORES)('correct on $name', (store) => {
     expect(await team.facts()).toEqual([]);
   });
 
+  test('a correction in wholly other words is undone as one, and one on a branch stays there', async () => {
+    const team = newTeam();
+    const { fact } = await team.call('remember', { text: 'Deploys are frozen.', project: 'web' });
+    const { statement } = await team.call('correct', { id: fact.id, text: 'Nothing ships.' });
+    await team.call('withdraw', { id: statement });
+    expect(await team.facts()).toMatchObject([{ text: 'Deploys are frozen.' }]);
+    const tried = await team.cacheIs('Redis', '2025-01-01', { project: 'api', branch: 'try' });
+    const mended = await team.call('correct', { id: tried.id, text: 'The cache is Redis.' });
+    expect([tried.branch, mended.fact.branch]).toEqual(['try', 'try']);
+  });
+
   test('a freeze that is shortened lets the paused rule resume, and an open dispute stays open', async () => {
     const team = newTeam();
     await team.cacheIs('Redis', '2025-01-01');

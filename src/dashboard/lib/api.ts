@@ -1,20 +1,13 @@
 import type { InputOf, OperationName, ResultOf } from '../../service/registry.ts';
-import type { ErrorCode } from '../../shared/errors.ts';
 import { Cell } from './cell.ts';
+import { Refusal } from './refusals.ts';
 import { route } from './route.ts';
 import { save, saved } from './saved.ts';
 
-export type { Change, Contradiction, Fact, Message, Ruling } from '../../core/call/shapes.ts';
+export type { Contradiction, Fact, Message, Ruling } from '../../core/call/shapes.ts';
 export type { InputOf, ResultOf };
-
-export class Refusal extends Error {
-  readonly code: ErrorCode;
-
-  constructor(code: ErrorCode, message: string) {
-    super(message);
-    this.code = code;
-  }
-}
+export { Refusal };
+export type Change = ResultOf<'changes'>['changes'][number];
 
 /** Goes up after every write, and whatever is on screen is read again. */
 export const revision = new Cell(0);
@@ -22,6 +15,15 @@ export const revision = new Cell(0);
 export function refresh(): void {
   revision.set(revision.value + 1);
 }
+
+/** For a write that is tied to a preview: if it was refused as out of date, the preview is read again. */
+export function refreshIfOvertaken(error: Error): never {
+  if (error instanceof Refusal && error.code === 'conflict') refresh();
+  throw error;
+}
+
+/** Goes up every few seconds while the page is in view, and the lists that others add to are read again. */
+export const polls = new Cell(0);
 
 /** Set when the server stops accepting the caller. */
 export const lockedOut = new Cell<Refusal | undefined>(undefined);
@@ -42,17 +44,10 @@ async function post(path: string, body: object, accept = 'application/json'): Pr
   if (response.ok) return response;
   const { error } = await response.json().catch(() => ({}));
   const refusal = error?.message
-    ? new Refusal(error.code, forPeople(error))
+    ? new Refusal(error.code, error.message)
     : new Refusal('internal', `The server answered with the status ${response.status}. Try again.`);
   if (refusal.code === 'unauthorized' && path !== 'sign-in') lockedOut.set(refusal);
   throw refusal;
-}
-
-/** The server's messages are for callers of tools: they open with an argument's name, and point to other tools. */
-function forPeople({ code, message }: { code: ErrorCode; message: string }): string {
-  const text = message.replace(/^\w+: (.)/, (_, first: string) => first.toUpperCase());
-  const missing = code === 'not_found' && /^There is no [^"]*".*?"/.exec(text)?.[0];
-  return missing ? `${missing} that you can see. It may have been erased or dealt with.` : text;
 }
 
 function pathOf(name: OperationName): string {
@@ -77,8 +72,8 @@ export async function signIn(token: string): Promise<void> {
 }
 
 export async function signOut(): Promise<void> {
-  save('key', undefined);
   // The cookie is of no use without the key, so this may fail.
   await post('sign-out', {}).catch(() => undefined);
+  save('key', undefined);
   location.reload();
 }

@@ -25,7 +25,8 @@ export function setZone(timezone: string): void {
   if (timezone !== zone) [zone, formats] = [timezone, formatsIn(timezone)];
 }
 
-export const day = (time: Time): string => formats.day.format(new Date(time));
+export const day = (time: Time, timezone: string = zone): string =>
+  (timezone === zone ? formats : formatsIn(timezone)).day.format(new Date(time));
 export const clock = (time: Time): string => formats.clock.format(new Date(time));
 export const moment = (time: Time): string => `${day(time)}, ${clock(time)}`;
 
@@ -40,6 +41,25 @@ export function named(time: string): string {
   return date.toLocaleDateString('en-GB', { timeZone: 'UTC', dateStyle: 'long' });
 }
 
+/** The month or the quarter that a date field's day lies in, as the server reads periods. */
+export function spanAround(date: string | undefined, span: string | undefined): string | undefined {
+  const [, year, month] = /^(\d{4})-(\d\d)-\d\d$/.exec(date ?? '') ?? [];
+  if (year && span === 'month') return `${year}-${month}`;
+  return year && span === 'quarter' ? `Q${Math.ceil(Number(month) / 3)} ${year}` : date;
+}
+
+/** The days of a window that the server used. Its end is the first moment after it. */
+export function daysOf({ from, to }: { from?: string; to?: string }): string {
+  const last = to && day(Date.parse(to) - 1);
+  if (!from) return last ? `at any time up to ${last}` : 'at any time';
+  if (!last) return `at any time from ${day(from)} on`;
+  return day(from) === last ? `on ${last}` : `at any time from ${day(from)} to ${last}`;
+}
+
+/** For date fields, in which a slip of the finger gives the year 26. */
+export const EARLIEST_DAY = '1970-01-01';
+export const LATEST_DAY = '2199-12-31';
+
 export function ago(time: Time): string {
   const days = Math.round((Date.parse(today()) - Date.parse(isoDay(time))) / DAY);
   if (days === 0) return 'today';
@@ -51,6 +71,11 @@ export function period({ validFrom, validTo }: Pick<Fact, 'validFrom' | 'validTo
   if (validFrom === validTo) return 'never held';
   if (validTo) return `${day(validFrom)} – ${day(validTo)}`;
   return `${Date.parse(validFrom) > Date.now() + 60_000 ? 'from' : 'since'} ${day(validFrom)}`;
+}
+
+export function isOver({ validTo }: Fact): boolean {
+  // A little ahead, since the server's clock is not the browser's.
+  return validTo !== undefined && Date.parse(validTo) <= Date.now() + 60_000;
 }
 
 export interface Scale {

@@ -1,26 +1,40 @@
 import type { ComponentChildren, JSX } from 'preact';
-import { SURE } from '../../timeline/log.ts';
 import type { Fact } from '../lib/api.ts';
 import { period } from '../lib/dates.ts';
+import { flagsOf, scopeName } from '../lib/flags.ts';
 import { href } from '../lib/route.ts';
 import { differences } from '../lib/words.ts';
-
-export function scopeName({ personal, project }: Pick<Fact, 'personal' | 'project'>): string {
-  return personal ? 'Personal' : (project ?? 'Team-wide');
-}
 
 export function Badge(props: { tone?: 'good' | 'warn' | 'bad' | 'accent'; children: ComponentChildren }): JSX.Element {
   return <span class={`badge ${props.tone ?? ''}`}>{props.children}</span>;
 }
 
-/** What a reader must know before relying on a fact. */
 export function Flags({ fact }: { fact: Fact }): JSX.Element {
   return (
     <>
-      {fact.disputed && <Badge tone="warn">Disputed</Badge>}
-      {fact.confidence < SURE && <Badge>Unsure</Badge>}
-      {fact.basis === 'inferred' && <Badge>Inferred by an agent</Badge>}
+      {flagsOf(fact).map(({ text, tone }) => (
+        <Badge key={text} tone={tone}>
+          {text}
+        </Badge>
+      ))}
     </>
+  );
+}
+
+/** The words that a reader rests a fact on: those that proposed it, if any did, and those that decided it. */
+export function Quotes({ fact: { quotes = [] } }: { fact: Fact }): JSX.Element | null {
+  if (quotes.length === 0) return null;
+  return (
+    <dl class="quotes">
+      {quotes.map((text, index) => (
+        <div key={index}>
+          <dt>{quotes.length === 1 ? 'Said' : index === quotes.length - 1 ? 'Accepted' : 'Proposed'}</dt>
+          <dd>
+            <q>{text}</q>
+          </dd>
+        </div>
+      ))}
+    </dl>
   );
 }
 
@@ -50,7 +64,7 @@ export function FactItem(props: { fact: Fact; scoped?: boolean; children?: Compo
         </p>
         <p class="meta">
           <span class="kind">{fact.kind}</span>
-          {scoped && <span>{scopeName(fact)}</span>}
+          {scoped && !fact.personal && <span>{scopeName(fact)}</span>}
           <span>{fact.authors.join(', ')}</span>
           <span>{period(fact)}</span>
           {fact.reason && <span>Why: {fact.reason}</span>}

@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { call } from '../lib/api.ts';
+import { EARLIEST_DAY, LATEST_DAY } from '../lib/dates.ts';
 import { useLoad } from '../lib/load.ts';
 import { route, setParams } from '../lib/route.ts';
 import { Field, Form } from './fields.tsx';
@@ -15,12 +16,8 @@ interface ParamProps {
   readonly name: string;
 }
 
-/** A field whose value is a parameter of the URL. It follows typing after a pause. */
-export function ParamInput(
-  props: ParamProps & { type?: 'search' | 'date' | 'number'; placeholder?: string; max?: string; fallback?: string },
-): JSX.Element {
-  const { label, name, type = 'search', placeholder, max, fallback = '' } = props;
-  const value = route.value.params[name] ?? fallback;
+/** A parameter of the URL for a field to show and set. The URL follows after a pause. */
+export function useParam(name: string, fallback: string): [string, (typed: string) => void] {
   const [typed, setTyped] = useState<string | undefined>(undefined);
   useEffect(() => {
     if (typed === undefined) return;
@@ -30,12 +27,24 @@ export function ParamInput(
     }, TYPING_PAUSE_MS);
     return () => clearTimeout(timer);
   }, [typed, name]);
+  return [typed ?? route.value.params[name] ?? fallback, setTyped];
+}
+
+export function ParamInput(
+  props: ParamProps & { type?: 'search' | 'date' | 'number'; placeholder?: string; max?: string; fallback?: string },
+): JSX.Element {
+  const { label, name, type = 'search', placeholder, fallback = '' } = props;
+  const bounds = type === 'date' ? { min: EARLIEST_DAY, max: props.max ?? LATEST_DAY } : {};
+  const [value, setTyped] = useParam(name, fallback);
   return (
     <Field label={label} wide={type === 'search'}>
       <input
-        {...{ type: type as 'text', placeholder, max }}
-        value={typed ?? value}
-        onInput={({ currentTarget: input }) => input.validity.badInput || setTyped(input.value)}
+        {...{ type: type as 'text', placeholder, ...bounds }}
+        value={value}
+        // A year is the year 2, then 20, then 202 while it is typed.
+        onInput={({ currentTarget: { validity, value } }) =>
+          validity.badInput || validity.rangeUnderflow || setTyped(value)
+        }
       />
     </Field>
   );

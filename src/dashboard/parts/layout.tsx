@@ -102,3 +102,16 @@ export function Table(props: { label: string; heads: readonly string[]; children
     </section>
   );
 }
+
+export function Figures({ figures }: { figures: Readonly<Record<string, number>> }): JSX.Element {
+  return (
+    <dl class="figures">
+      {Object.entries(figures).map(([name, amount]) => (
+        <div key={name}>
+          <dt>{name}</dt>
+          <dd>{amount.toLocaleString('en')}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}

@@ -33,11 +33,14 @@ export function Failure({ error, retry }: { error?: Error; retry?: boolean }): J
 /** Shows what was loaded, why it was not, or that it is on its way. */
 export function Await<T>(props: { loaded: Loaded<T>; children: (data: T) => ComponentChildren }): JSX.Element {
   const { data, error, loading } = props.loaded;
-  if (error) return <Failure error={error} retry />;
+  if (error && data === undefined) return <Failure error={error} retry />;
   return (
-    <div class="await" aria-busy={loading}>
-      {data === undefined ? <p class="loading">Loading…</p> : props.children(data)}
-    </div>
+    <>
+      <Failure error={error && new Error(`This may be out of date. ${error.message}`)} retry />
+      <div class="await" aria-busy={loading}>
+        {data === undefined ? <p class="loading">Loading…</p> : props.children(data)}
+      </div>
+    </>
   );
 }
 

@@ -1,10 +1,11 @@
 import type { JSX } from 'preact';
 import { type Change, call, type ResultOf } from '../lib/api.ts';
+import { type ChangeKind, changesAsMarkdown, kindOf, notesOn } from '../lib/changes.ts';
 import { DAY, day, isoDay, named, today } from '../lib/dates.ts';
+import { scopeName } from '../lib/flags.ts';
 import { usePages } from '../lib/load.ts';
-import { changesAsMarkdown } from '../lib/markdown.ts';
 import { route } from '../lib/route.ts';
-import { FactLink, Flags, scopeName } from '../parts/fact.tsx';
+import { FactLink, Flags } from '../parts/fact.tsx';
 import { Copy } from '../parts/fields.tsx';
 import { ParamInput, ParamSelect, ScopeFilters } from '../parts/filters.tsx';
 import { Icon, type IconName } from '../parts/icon.tsx';
@@ -13,11 +14,13 @@ import { Await, Empty, More } from '../parts/states.tsx';
 
 const MAX_COPIED = 2000;
 
-const ICONS: Record<Change['type'], IconName> = {
+const ICONS: Record<ChangeKind, IconName> = {
   started: 'plus',
   replaced: 'changes',
   ended: 'end',
   corrected: 'edit',
+  withdrawn: 'close',
+  restored: 'undo',
 };
 
 export function Changes(): JSX.Element {
@@ -35,14 +38,18 @@ export function Changes(): JSX.Element {
       const page = await load(cursor, 200);
       [changes, cursor] = [[...changes, ...page.changes], page.cursor];
     }
-    const title = `${learned ? 'What we learned' : 'What changed'}${project ? ` in ${project}` : ''}`;
-    return changesAsMarkdown(`${title}, ${named(from)} to ${named(to)}`, changes);
+    const title = [
+      learned ? 'What we learned' : 'What changed',
+      query && `about “${query}”`,
+      project && `in ${project}`,
+    ];
+    return changesAsMarkdown(`${title.filter(Boolean).join(' ')}, ${named(from)} to ${named(to)}`, changes, learned);
   };
 
   return (
     <Page
       title="Changes"
-      about="What started, was replaced, ended or was corrected between two dates."
+      about="What started, was replaced, ended, corrected or withdrawn between two dates."
       actions={<Copy label="Copy as Markdown" text={markdown} />}
     >
       <div class="filters">
@@ -59,16 +66,21 @@ export function Changes(): JSX.Element {
           ]}
         />
       </div>
-      <Await loaded={paged}>{(pages) => <Days changes={pages.flatMap((page) => page.changes)} />}</Await>
+      <Await loaded={paged}>
+        {(pages) => <Days changes={pages.flatMap((page) => page.changes)} learned={learned} />}
+      </Await>
       <More paged={paged} />
     </Page>
   );
 }
 
-function Days({ changes }: { changes: readonly Change[] }): JSX.Element {
+function Days({ changes, learned }: { changes: readonly Change[]; learned: boolean }): JSX.Element {
   if (changes.length === 0) {
     return (
-      <Empty icon="changes" title="Nothing changed in these days">
+      <Empty
+        icon="changes"
+        title={route.value.params.q ? 'No change in these days has those words' : 'Nothing changed in these days'}
+      >
         Pick an earlier first day, or the other clock.
       </Empty>
     );
@@ -82,7 +94,7 @@ function Days({ changes }: { changes: readonly Change[] }): JSX.Element {
           <h2>{name}</h2>
           <ul class="card items">
             {own.map((change) => (
-              <ChangeItem key={change.fact.id + change.type + change.at} change={change} />
+              <ChangeItem key={change.fact.id + change.type + change.at} change={change} learned={learned} />
             ))}
           </ul>
         </section>
@@ -91,12 +103,13 @@ function Days({ changes }: { changes: readonly Change[] }): JSX.Element {
   );
 }
 
-function ChangeItem({ change: { type, fact, previous } }: { change: Change }): JSX.Element {
-  const late = isoDay(fact.learnedAt) > isoDay(fact.validFrom) && type !== 'ended';
+function ChangeItem({ change, learned }: { change: Change; learned: boolean }): JSX.Element {
+  const { fact, previous } = change;
+  const kind = kindOf(change);
   return (
     <li class="item">
-      <span class={`change ${type}`}>
-        <Icon name={ICONS[type]} /> {type}
+      <span class={`change ${kind}`}>
+        <Icon name={ICONS[kind]} /> {kind}
       </span>
       <div class="item-body">
         <p class="item-title">
@@ -109,14 +122,11 @@ function ChangeItem({ change: { type, fact, previous } }: { change: Change }): J
           </p>
         )}
         <p class="meta">
-          <span>{scopeName(fact)}</span>
+          {!fact.personal && <span>{scopeName(fact)}</span>}
           <span>{fact.authors.join(', ')}</span>
-          {late && (
-            <span>
-              true from {day(fact.validFrom)}, learned {day(fact.learnedAt)}
-            </span>
-          )}
-          {fact.reason && type !== 'ended' && <span>Why: {fact.reason}</span>}
+          {notesOn(change, learned).map((note) => (
+            <span key={note}>{note}</span>
+          ))}
         </p>
       </div>
     </li>

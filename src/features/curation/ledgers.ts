@@ -13,6 +13,11 @@ export interface ProposalEntry extends LedgerEntry {
   readonly closedAt?: number;
 }
 
+/** A sync makes these, when a commit removes code that facts name. */
+export function isAboutRemovedCode(proposal: string): boolean {
+  return proposal.startsWith('p_gone_');
+}
+
 export const STEPS = [
   'pin',
   'unpin',

@@ -14,18 +14,16 @@ import { HithertoError } from '../../shared/errors.ts';
 import { newId } from '../../shared/ids.ts';
 import type { Writer } from '../../store/store.ts';
 import { contains } from '../../timeline/intervals.ts';
+import { confirmAnchors } from '../code/anchors.ts';
 import { appraiser } from '../usage/appraiser.ts';
 import { addSignal } from '../usage/signals.ts';
-import { PROPOSAL_TYPES, type ProposalEntry, type StepEntry } from './ledgers.ts';
+import { isAboutRemovedCode, PROPOSAL_TYPES, type ProposalEntry, type StepEntry } from './ledgers.ts';
 import { previewInput, previewOutput, writeOrPreview } from './preview.ts';
 import { commitStep, howToUndo, logStep } from './steps.ts';
 import { type Subject, subjectOf } from './subject.ts';
 import { promoteFact } from './tiers.ts';
 
 export const PROJECTS_FOR_PROMOTION = 2;
-
-/** How the ids begin of the proposals that a sync makes when a commit removes code that facts name. */
-const ABOUT_REMOVED_CODE = 'p_gone_';
 
 const proposal = z.object({
   id: z.string(),
@@ -111,6 +109,7 @@ async function answer(context: Context<Writer>, id: string, verdict: Verdict): P
   const ids = open.facts.map((fact) => fact.id);
   const signal = { type: 'confirmed', user: caller.user.toLowerCase(), at: now } as const;
   if (verdict === 'confirm') for (const { head } of subjects) await addSignal(edits, head.claim, signal, now);
+  if (verdict === 'confirm') await confirmAnchors(edits, ids);
   const act = { type: 'retire', how: 'ended', by: caller.user, learnedAt: now, at: now, alone: false } as const;
   const rulings = verdict === 'end' ? ids.map((fact) => ({ ...act, id: newId('r'), fact })) : [];
   const done = logStep(context, edits, { action: verdict, facts: ids, proposal: id });
@@ -158,7 +157,7 @@ async function ifOpen(
   if (rows.length === 0) return undefined;
   const facts = await presentRows(view, rows);
   const offered = (reason: string): Proposal => ({ id, type, at: iso(at), reason, facts });
-  if (id.startsWith(ABOUT_REMOVED_CODE)) {
+  if (isAboutRemovedCode(id)) {
     const stale = facts.filter((fact) => fact.stale);
     const { commit, file, symbol = file } = stale[0]?.stale ?? {};
     return commit

@@ -9,7 +9,7 @@ import { type Additions, append } from '../../core/write/append.ts';
 import type { LedgerEdits } from '../../core/write/ledger-edits.ts';
 import { newId } from '../../shared/ids.ts';
 import type { Writer } from '../../store/store.ts';
-import { STEPS, type StepEntry } from './ledgers.ts';
+import { isAboutRemovedCode, STEPS, type StepEntry } from './ledgers.ts';
 import { factsById } from './subject.ts';
 
 // The curation log.
@@ -51,7 +51,8 @@ export function commitStep(
   return append(context, { ...more, ...edits.changes });
 }
 
-export function isUndoable({ action, undoneAt }: StepEntry): boolean {
+export function isUndoable({ action, proposal = '', undoneAt }: StepEntry): boolean {
+  if (action === 'confirm' && isAboutRemovedCode(proposal)) return false;
   return undoneAt === undefined && !['retention', 'expire', 'undo'].includes(action);
 }
 
@@ -83,6 +84,6 @@ export function loggedLines(logged: Step): string {
   return `[${logged.id}] ${when(logged.at)} ${inline(logged.by)}: ${stepLines(logged)}`;
 }
 
-export function howToUndo({ key }: StepEntry): string {
-  return `To undo: curation_undo ${key}`;
+export function howToUndo(done: StepEntry): string {
+  return isUndoable(done) ? `To undo: curation_undo ${done.key}` : 'This has no undo.';
 }

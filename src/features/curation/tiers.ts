@@ -118,6 +118,11 @@ function restated(context: Context, { row, head, fact }: Subject, { project, per
   const { caller, calendar } = context;
   if (!contains(row, calendar.now))
     throw new HithertoError('conflict', `id: ${head.id} does not hold now, so it cannot be moved.`);
+  if (row.branch)
+    throw new HithertoError(
+      'conflict',
+      `id: ${head.id} holds only on the branch ${row.branch}. Move it once that is merged.`,
+    );
   if (row.confidence < SURE) throw new HithertoError('conflict', `id: ${head.id} is unsure. Confirm it first.`);
   if (project !== undefined) projectToWrite(caller, project);
   const validity = { validTo: row.to, rest: head.gist ?? head.text };

@@ -53,6 +53,7 @@ export const curationUndo = defineWrite({
 
 function whyNot({ action, undoneAt }: StepEntry): string {
   if (undoneAt !== undefined) return 'is already undone';
+  if (action === 'confirm') return 'untied its facts from their removed code for good';
   if (action === 'undo') return 'is itself an undo. Take the first step again instead';
   return action === 'expire' ? 'removed messages for good' : 'is a setting. Change it with retention';
 }
@@ -91,12 +92,16 @@ async function reverse(
       }
       return [];
     }
-    case 'end': {
-      const rulings: RetireRuling[] = [];
-      for (const fact of facts)
-        rulings.push(retire(fact, 'restore', false), ...(await otherRetirements(context, fact, entry)));
-      return rulings;
-    }
+    case 'end':
+      for (const { id } of facts) {
+        if ((await subjectOf(context, id)).row.to !== entry.at) {
+          throw new HithertoError(
+            'conflict',
+            'This can no longer be undone: the fact has been ruled on since. Nothing was stored.',
+          );
+        }
+      }
+      return facts.map((fact) => ({ ...retire(fact, 'restore', false), last: true }));
     case 'promote':
       return [retire(second, 'wrong', true)];
     case 'demote':

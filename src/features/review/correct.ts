@@ -104,7 +104,8 @@ async function writeCorrection(given: Input, context: Context<Writer>): Promise<
   await carryPin(context, edits, old.last, statement);
   edits.put('audit', auditEntry(context, { ids: [old.head.id, statement.id], detail: given.how ?? 'amend' }).entry);
   const additions = { facts: [fresh], findings: inherited.findings, detect: true, rulings, ...edits.changes };
-  const effects = await append(context, { ...additions, origin: 'moved' });
+  // Nobody said it again, but only what is said is placed on a branch.
+  const effects = await append(context, { ...additions, origin: old.last.branch ? 'said' : 'moved' });
   const { facts, contradictions } = await receiptFor(view, [statement], effects);
   const fact = facts[0] as shapes.Fact;
   return {
@@ -115,7 +116,8 @@ async function writeCorrection(given: Input, context: Context<Writer>): Promise<
 
 async function originalOf(view: ReadView, id: string): Promise<Original> {
   const [named] = (await requireFacts(view, 'id', [id])) as [StoredFact];
-  const periods = await periodsOf(view, named);
+  // A merged fact is corrected as it holds since the merge.
+  const periods = (await periodsOf(view, named)).filter((row, _, all) => !row.branchEnd || all.length === 1);
   const [first, last] = [periods[0], periods.at(-1)];
   if (!first || !last) {
     throw new HithertoError(
@@ -123,6 +125,8 @@ async function originalOf(view: ReadView, id: string): Promise<Original> {
       `id: ${id} is marked as never true, or was corrected already. Correct the fact that stands.`,
     );
   }
+  if (last.branchEnd)
+    throw new HithertoError('conflict', `id: ${id} ended with its branch, so there is nothing left to correct.`);
   const topic = await topicOf(view, named);
   const claims = new Set(periods.flatMap((row) => row.claims));
   const saying = topic.log.facts.filter((fact) => isVisible(fact, view.viewer) && claims.has(fact.claim));
@@ -176,7 +180,16 @@ function statementFor(given: Input, old: Original, { from, to }: Interval, conte
   const structure = object === undefined ? { predicate: undefined, negated: undefined, exclusive: undefined } : {};
   // A personal fact's scope is its author's, also when an admin corrects it.
   const author = amends || fact.personal ? head.author : caller.user;
-  const draft = { ...fact, ...structure, text, object, reason, author, learnedAt: calendar.now };
+  const draft = {
+    ...fact,
+    ...structure,
+    text,
+    object,
+    reason,
+    author,
+    portable: fact.branch ? false : undefined,
+    learnedAt: calendar.now,
+  };
   const origin = amends
     ? { things: head.things, quotes: head.quotes, cites: head.cites }
     : { basis: 'stated' as const, confidence: 1, extractor: undefined, quotes: undefined };
@@ -248,6 +261,17 @@ async function inheritedBy(
 
   if (takesOver && !old.last.claims.includes(statement.claim))
     beats(old.head.id, 'one was recorded as taking over from the other');
+  else if (statement.claim !== old.head.claim) {
+    // It decides nothing. It files the two in one topic, where they share a history and can be undone together.
+    const pair = { first: old.head.id, second: id, learnedAt };
+    findings.push({
+      ...pair,
+      relation: 'compatible',
+      confidence: 1,
+      reason: 'one corrects the other',
+      detector: 'correction',
+    });
+  }
   for (const edge of old.edges) {
     const other = edge.first === old.head.id ? edge.second : edge.first;
     const ruling = old.topic.rulings.find((made) => made.id === edge.ruling);

@@ -30,7 +30,8 @@ export const session = defineRead({
     messages: z.array(shapes.message.extend({ cut: z.boolean(), facts: z.array(z.string()) })),
     facts: z.array(shapes.fact).describe(`The first ${LIMITS.page}.`),
     statements: z.int(),
-    ...summary.pick({ title: true, done: true, open: true, document: true, undone: true }).shape,
+    ...summary.pick({ title: true, author: true, lastAt: true, done: true, open: true, document: true, undone: true })
+      .shape,
     sinceUndone: z.int().describe('How many of its statements came after it was undone, and so still count.'),
     recordedBy: z.string().describe('Whose agent sent it, for told.'),
     start: z.int().describe('The place at which the page starts. As a cursor, a smaller number starts earlier.'),
@@ -52,7 +53,9 @@ export const session = defineRead({
       throw new HithertoError('not_found', `sessionId: there is no session ${quote(sessionId)}. sessions lists them.`);
     }
     const { made, sinceUndone } = await statementsOf(view, sessionId);
-    const [{ title, done, open, document, undone }] = (await summarize(view, [latest])) as [z.output<typeof summary>];
+    const [{ title, author, lastAt, done, open, document, undone }] = (await summarize(view, [latest])) as [
+      z.output<typeof summary>,
+    ];
     const rows = await rowOfEach(view, made.slice(0, LIMITS.page));
     const present = await rowPresenter(view, [...rows.values()]);
     const messages = page.map((message) => {
@@ -68,7 +71,7 @@ export const session = defineRead({
       messages,
       facts: [...new Map([...rows.values()].map((row) => [row.id, present(row)])).values()],
       statements: made.length,
-      ...{ title, done, open, document, undone, sinceUndone },
+      ...{ title, author, lastAt, done, open, document, undone, sinceUndone },
       recordedBy: latest.recordedBy,
       start: first,
       cursor: latest.place > last ? String(last + 1) : undefined,

@@ -105,7 +105,7 @@ function takeBack(topic: Topic, fact: StoredFact, stamp: Stamp): Ruling[] {
 function reversalOf(ruling: Ruling, stamp: Stamp): Ruling {
   const act = { id: newId('r'), ...stamp };
   return ruling.type === 'retire'
-    ? { type: 'retire', how: 'restore', fact: ruling.fact, alone: ruling.alone, ...act }
+    ? { type: 'retire', how: 'restore', fact: ruling.fact, alone: ruling.alone, last: true, ...act }
     : { type: 'resolve', verdict: 'reopen', first: ruling.first, second: ruling.second, ...act };
 }
 

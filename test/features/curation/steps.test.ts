@@ -93,9 +93,7 @@ describe.each(STORES)("a reviewer's steps, on $name", (store) => {
     await team.cacheIs('Dragonfly', '2025-03-01', { ...API, author: 'bo' });
     const wide = await team.note('Never edit the lockfile.');
     const local = await team.note('Invoices are PDFs.', API);
-    const [unsure] = (
-      await team.say('The project stores prices in cents.', '2025-03-01', { ...API, role: 'assistant' })
-    ).facts;
+    const [unsure] = (await team.say('I think we store prices in cents.', '2025-03-01', API)).facts;
     const limited = as('lu', 'reviewer', { projects: ['api'] });
     for (const [name, input, error, caller] of [
       ['pin', { id: ended.id }, /no longer holds/],

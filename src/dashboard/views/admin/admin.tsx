@@ -10,12 +10,16 @@ import { Curation } from './curation.tsx';
 import { Datasets } from './datasets.tsx';
 import { Erase } from './erase.tsx';
 import { Jobs } from './jobs.tsx';
+import { Notifications } from './notifications.tsx';
+import { Reading } from './reading.tsx';
 import { Tokens } from './tokens.tsx';
 
 const SECTIONS: readonly { name: string; label: string; needs?: keyof Me['may']; Section(): JSX.Element }[] = [
   { name: 'connect', label: 'Connect', Section: Connect },
   { name: 'tokens', label: 'Tokens', needs: 'manageServer', Section: Tokens },
   { name: 'datasets', label: 'Datasets', needs: 'manageServer', Section: Datasets },
+  { name: 'notifications', label: 'Notifications', needs: 'manageServer', Section: Notifications },
+  { name: 'reading', label: 'Reading and retention', needs: 'administer', Section: Reading },
   { name: 'jobs', label: 'Jobs', needs: 'administer', Section: Jobs },
   { name: 'aliases', label: 'Aliases', needs: 'review', Section: Aliases },
   { name: 'curation', label: 'Curation', needs: 'review', Section: Curation },

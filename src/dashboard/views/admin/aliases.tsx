@@ -50,7 +50,7 @@ export function Aliases(): JSX.Element {
         }
       </Await>
       {mayChange && (
-        <Form submit="Add alias" onSubmit={add} inline>
+        <Form submit="Add alias" onSubmit={add} inline clears>
           <Field label="Alias">
             <input name="alias" required />
           </Field>

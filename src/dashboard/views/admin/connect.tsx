@@ -3,6 +3,7 @@ import { IS_DEMO, useMe } from '../../lib/me.ts';
 import { Copy } from '../../parts/fields.tsx';
 import { Icon } from '../../parts/icon.tsx';
 import { Card } from '../../parts/layout.tsx';
+import { Grants } from './grants.tsx';
 
 function Snippet({ title, about, text }: { title: string; about: string; text: string }): JSX.Element {
   return (
@@ -34,6 +35,7 @@ export function Connect(): JSX.Element {
           </p>
         </div>
       )}
+      <Grants />
       <Snippet
         title="Every agent on your machine"
         about="Adds the tools, and the hooks that capture sessions, to Claude Code, Codex, Gemini CLI, Cursor and others."

@@ -1,13 +1,14 @@
 import type { JSX } from 'preact';
-import { call, type ResultOf } from '../../lib/api.ts';
+import { useState } from 'preact/hooks';
+import { call, type ResultOf, refreshIfOvertaken } from '../../lib/api.ts';
 import { moment } from '../../lib/dates.ts';
 import { useLoad, usePages } from '../../lib/load.ts';
 import { useMe } from '../../lib/me.ts';
 import { done } from '../../lib/notices.ts';
 import { count } from '../../lib/words.ts';
 import { Badge, FactItem, FactLink } from '../../parts/fact.tsx';
-import { Act } from '../../parts/fields.tsx';
-import { Card } from '../../parts/layout.tsx';
+import { Act, Form } from '../../parts/fields.tsx';
+import { Card, Dialog } from '../../parts/layout.tsx';
 import { Await, More } from '../../parts/states.tsx';
 
 type Step = ResultOf<'curation_log'>['steps'][number];
@@ -32,12 +33,7 @@ export function Curation(): JSX.Element {
   const { may } = useMe();
   const paged = usePages((cursor) => call('curation_log', { limit: 50, cursor }));
   const pins = useLoad(() => call('pins', {})).data?.facts ?? [];
-  const tidy = async (): Promise<void> => {
-    const { linked, proposed, flagged, expired, more } = await call('consolidate', {});
-    const found = [count(linked, 'link'), count(proposed, 'promotion'), count(flagged, 'question')];
-    if (expired > 0) found.push(`${count(expired, 'old message')} removed`);
-    done(`Tidied: ${found.join(', ')}.${more ? ' There is more to do.' : ''}`);
-  };
+  const [tidying, setTidying] = useState(false);
   return (
     <>
       {pins.length > 0 && (
@@ -52,7 +48,13 @@ export function Curation(): JSX.Element {
       <Card
         title="Curation log"
         about="What reviewers and the server’s daily tidying did."
-        actions={may.administer && <Act run={tidy}>Tidy now</Act>}
+        actions={
+          may.administer && (
+            <button type="button" onClick={() => setTidying(true)}>
+              Tidy now
+            </button>
+          )
+        }
       >
         <Await loaded={paged}>
           {(pages) =>
@@ -67,7 +69,46 @@ export function Curation(): JSX.Element {
         </Await>
         <More paged={paged} />
       </Card>
+      {tidying && <Tidy onClose={() => setTidying(false)} />}
     </>
+  );
+}
+
+function Tidy({ onClose }: { onClose(): void }): JSX.Element {
+  const preview = useLoad(() => call('retention', { preview: true }));
+  const tidy = async (expireAtMost: number): Promise<void> => {
+    const { linked, proposed, flagged, expired, more } = await call('consolidate', { expireAtMost }).catch(
+      refreshIfOvertaken,
+    );
+    const found = [count(linked, 'link'), count(proposed, 'promotion'), count(flagged, 'question')];
+    if (expired > 0) found.push(`${count(expired, 'old message')} removed`);
+    onClose();
+    done(`Tidied: ${found.join(', ')}.${more ? ' There is more to do.' : ''}`);
+  };
+  return (
+    <Dialog title="Tidy now?" onClose={onClose}>
+      <Await loaded={preview}>
+        {({ days, expiring = 0 }) => (
+          <div class="stack">
+            <p class="about">
+              It links facts that say the same, and proposes promotions and facts to confirm. All that can be undone.{' '}
+              {expiring > 0 ? (
+                <b>
+                  It also removes {count(expiring, 'message')} older than {count(days, 'day')}, for good.
+                </b>
+              ) : (
+                'It removes no message.'
+              )}
+            </p>
+            <Form
+              submit={expiring > 0 ? `Tidy and remove ${count(expiring, 'message')}` : 'Tidy'}
+              onSubmit={() => tidy(expiring)}
+              danger={expiring > 0}
+            />
+          </div>
+        )}
+      </Await>
+    </Dialog>
   );
 }
 

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { call, type ResultOf } from '../../lib/api.ts';
+import { call, refreshIfOvertaken } from '../../lib/api.ts';
 import { useLoad } from '../../lib/load.ts';
 import { done } from '../../lib/notices.ts';
 import { href } from '../../lib/route.ts';
@@ -10,11 +10,9 @@ import { Card, Dialog, Table } from '../../parts/layout.tsx';
 import { Await } from '../../parts/states.tsx';
 import { endpointOf } from './connect.tsx';
 
-type Dataset = ResultOf<'dataset_list'>['datasets'][number];
-
 export function Datasets(): JSX.Element {
   const loaded = useLoad(() => call('dataset_list', {}));
-  const [deleting, setDeleting] = useState<Dataset | undefined>(undefined);
+  const [deleting, setDeleting] = useState<string | undefined>(undefined);
   const create = ({ name = '' }: Values): Promise<void> =>
     call('dataset_create', { name }).then(() => done(`Created ${name}.`));
   return (
@@ -33,7 +31,7 @@ export function Datasets(): JSX.Element {
                   <code>{endpointOf(dataset.name)}</code>
                 </td>
                 <td>
-                  <button type="button" class="quiet" onClick={() => setDeleting(dataset)}>
+                  <button type="button" class="quiet" onClick={() => setDeleting(dataset.name)}>
                     Delete
                   </button>
                 </td>
@@ -42,34 +40,41 @@ export function Datasets(): JSX.Element {
           </Table>
         )}
       </Await>
-      <Form submit="Create dataset" onSubmit={create} inline>
+      <Form submit="Create dataset" onSubmit={create} inline clears>
         <Field label="New dataset">
           <input name="name" placeholder="research" required />
         </Field>
       </Form>
-      {deleting && <Delete dataset={deleting} onClose={() => setDeleting(undefined)} />}
+      {deleting && <Delete name={deleting} onClose={() => setDeleting(undefined)} />}
     </Card>
   );
 }
 
-function Delete({ dataset, onClose }: { dataset: Dataset; onClose(): void }): JSX.Element {
-  const { name, facts = 0, messages = 0 } = dataset;
-  const remove = async ({ typed }: Values): Promise<void> => {
+function Delete({ name, onClose }: { name: string; onClose(): void }): JSX.Element {
+  // The list's counts may be old.
+  const preview = useLoad(() => call('dataset_delete', { name }));
+  const remove = async (seen: string | undefined, { typed }: Values): Promise<void> => {
     if (typed !== name) throw new Error(`That is not the dataset’s name. Type ${name} to delete it.`);
-    await call('dataset_delete', { name, confirm: true });
-    done(`Deleted ${name}.`);
+    await call('dataset_delete', { name, confirm: true, seen }).catch(refreshIfOvertaken);
     onClose();
+    done(`Deleted ${name}.`);
   };
   return (
     <Dialog title={`Delete ${name}?`} onClose={onClose}>
-      <p class="about">
-        Its {count(facts, 'fact')} and {count(messages, 'message')} go for good. This cannot be undone.
-      </p>
-      <Form submit="Delete for good" onSubmit={remove} danger>
-        <Field label="Type its name to confirm" wide>
-          <input name="typed" autocomplete="off" required />
-        </Field>
-      </Form>
+      <Await loaded={preview}>
+        {({ dataset: { facts = 0, messages = 0 }, version }) => (
+          <div class="stack">
+            <p class="about">
+              Its {count(facts, 'fact')} and {count(messages, 'message')} go for good. This cannot be undone.
+            </p>
+            <Form submit="Delete for good" onSubmit={(values) => remove(version, values)} danger>
+              <Field label="Type its name to confirm" wide>
+                <input name="typed" autocomplete="off" required />
+              </Field>
+            </Form>
+          </div>
+        )}
+      </Await>
     </Dialog>
   );
 }

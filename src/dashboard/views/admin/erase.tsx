@@ -1,46 +1,69 @@
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
-import { call, type InputOf, type ResultOf } from '../../lib/api.ts';
+import { useRef, useState } from 'preact/hooks';
+import { call, Refusal, type ResultOf } from '../../lib/api.ts';
 import { done } from '../../lib/notices.ts';
-import { count } from '../../lib/words.ts';
+import { count, sentence } from '../../lib/words.ts';
+import { Badge } from '../../parts/fact.tsx';
 import { Field, Form, type Values } from '../../parts/fields.tsx';
-import { Card } from '../../parts/layout.tsx';
-
-interface Erasure {
-  readonly target: InputOf<'forget'>;
-  readonly result: ResultOf<'forget'>;
-}
+import { Card, Figures } from '../../parts/layout.tsx';
+import { Failure } from '../../parts/states.tsx';
 
 const TARGETS = {
-  containing: 'Anything containing',
-  author: 'A person',
-  sessionId: 'A session’s id',
-  id: 'A fact’s id',
+  containing: { label: 'Anything containing', phrase: 'anything containing' },
+  author: { label: 'A person', phrase: 'the person' },
+  sessionId: { label: 'A session’s id', phrase: 'the session' },
+  id: { label: 'A fact’s id', phrase: 'the fact' },
 };
+
+interface Erasure {
+  readonly by: keyof typeof TARGETS;
+  readonly value: string;
+  readonly result: ResultOf<'forget'>;
+  /** Why the last confirmation was refused. */
+  readonly refusal?: Error;
+}
 
 /** The target stays out of the URL: it may be the very secret that is to be erased. */
 export function Erase(): JSX.Element {
   const [erasure, setErasure] = useState<Erasure | undefined>(undefined);
-  const preview = async ({ by = 'containing', value }: Values): Promise<void> => {
+  // Counts edits, so that a slow preview of what the form no longer says is never shown.
+  const edits = useRef(0);
+  const drop = (): void => {
+    edits.current++;
     setErasure(undefined);
-    const target = { [by]: value };
-    setErasure({ target, result: await call('forget', target) });
   };
-  const erase = async (target: InputOf<'forget'>): Promise<void> => {
-    setErasure({ target, result: await call('forget', { ...target, confirm: true }) });
-    done('Erased.');
+  const preview = async (by: Erasure['by'], value: string, refusal?: Error): Promise<void> => {
+    const asked = edits.current;
+    const result = await call('forget', { [by]: value });
+    if (edits.current === asked) setErasure({ by, value, result, refusal });
   };
-  const drop = (): void => setErasure(undefined);
+  const submit = ({ by, value = '' }: Values): Promise<void> => {
+    drop();
+    return preview(by as Erasure['by'], value);
+  };
+  const erase = async ({ by, value, result }: Erasure): Promise<void> => {
+    try {
+      setErasure({ by, value, result: await call('forget', { [by]: value, confirm: true, seen: result.version }) });
+      done('Erased.');
+    } catch (error) {
+      if (!(error instanceof Refusal) || error.code !== 'conflict') throw error;
+      await preview(
+        by,
+        value,
+        new Error('What matches has changed since the preview, so nothing was erased. This is what matches now.'),
+      );
+    }
+  };
   return (
     <>
       <Card
         title="Erase for good"
         about="For a leaked secret or a person’s request. It reaches all of history. For a fact that is merely outdated, end it instead."
       >
-        <Form submit="Preview" onSubmit={preview} inline>
+        <Form submit="Preview" onSubmit={submit} inline>
           <Field label="Erase by">
             <select name="by" onInput={drop}>
-              {Object.entries(TARGETS).map(([name, label]) => (
+              {Object.entries(TARGETS).map(([name, { label }]) => (
                 <option key={name} value={name}>
                   {label}
                 </option>
@@ -52,48 +75,51 @@ export function Erase(): JSX.Element {
           </Field>
         </Form>
       </Card>
-      {erasure && <Outcome result={erasure.result} erase={() => erase(erasure.target)} />}
+      <Failure error={erasure?.refusal} />
+      {erasure && <Outcome erasure={erasure} erase={() => erase(erasure)} />}
     </>
   );
 }
 
-function Outcome({ result, erase }: { result: ResultOf<'forget'>; erase(): Promise<void> }): JSX.Element {
-  const { confirmed, erased, samples, repeats, receipt, scrubbed } = result;
+function Outcome({ erasure: { by, value, result }, erase }: { erasure: Erasure; erase(): Promise<void> }): JSX.Element {
+  const { confirmed, erased, items, unlisted, repeats, receipt, scrubbed } = result;
   const figures = {
     Facts: erased.facts,
     Messages: erased.messages,
     Contradictions: erased.contradictions,
-    Entities: erased.entities,
+    Things: erased.entities,
     Rulings: erased.rulings,
+    Aliases: erased.aliases,
+    Quotes: erased.quotes,
+    'Other records': erased.auditEntries + erased.otherRecords,
   };
-  const nothing = Object.values(erased).every((amount) => amount === 0);
+  const target = `${TARGETS[by].phrase} “${value}”`;
+  const nothing = Object.values(figures).every((amount) => amount === 0);
   const bytes = scrubbed ? 'The bytes have left the store’s files.' : 'Its bytes may remain in the store’s files.';
   return (
     <Card
-      title={confirmed ? 'Erased' : nothing ? 'Nothing matches' : 'This would be erased'}
+      title={confirmed ? 'Erased' : nothing ? `Nothing matches “${value}”` : `Erasing ${target} would take this`}
       about={confirmed ? `Receipt ${receipt}. ${bytes} Backups keep their copies.` : 'Nothing has been changed yet.'}
     >
-      <dl class="figures">
-        {Object.entries(figures).map(([name, amount]) => (
-          <div key={name}>
-            <dt>{name}</dt>
-            <dd>{amount.toLocaleString('en')}</dd>
-          </div>
-        ))}
-      </dl>
+      <Figures figures={figures} />
       <ul class="items">
-        {[...new Set(samples)].map((text) => (
-          <li key={text} class="item">
-            {text}
+        {items.map(({ type, text, why }, index) => (
+          <li key={index} class="item">
+            <div class="item-body">
+              <p>{text}</p>
+              <p class="meta">{sentence(why)}</p>
+            </div>
+            <Badge>{type}</Badge>
           </li>
         ))}
       </ul>
+      {unlisted > 0 && <p class="card-note">And {unlisted.toLocaleString('en')} more, which are not listed.</p>}
       {repeats.length > 0 && (
         <p class="card-note">
           The same is said in {count(repeats.length, 'other fact')}. Erase by text to reach those too.
         </p>
       )}
-      {!confirmed && !nothing && <Form submit="Erase for good. This cannot be undone" onSubmit={erase} danger inline />}
+      {!confirmed && !nothing && <Form submit={`Erase ${target} for good`} onSubmit={erase} danger inline />}
     </Card>
   );
 }

@@ -1,5 +1,4 @@
 import type { ComponentChildren, JSX } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
 import { call, type ResultOf } from '../../lib/api.ts';
 import { moment } from '../../lib/dates.ts';
 import { useLoad } from '../../lib/load.ts';
@@ -13,8 +12,6 @@ import { Await } from '../../parts/states.tsx';
 
 type Status = ResultOf<'jobs'>;
 
-const POLL_MS = 3000;
-
 const WORK: Record<Status['waiting'][number]['type'], string> = {
   embed: 'Indexing by meaning',
   extract: 'Weighing doubtful statements',
@@ -26,16 +23,9 @@ const WORK: Record<Status['waiting'][number]['type'], string> = {
 const TONES = { On: 'good', Off: undefined, Running: 'accent', Waiting: undefined, Failed: 'bad' } as const;
 
 export function Jobs(): JSX.Element {
-  const [polls, setPolls] = useState(0);
-  const loaded = useLoad(() => call('jobs', {}), polls);
-  useEffect(() => {
-    if (loaded.loading) return;
-    const timer = setInterval(() => document.hidden || setPolls(polls + 1), POLL_MS);
-    return () => clearInterval(timer);
-  }, [loaded.loading, polls]);
+  const loaded = useLoad(() => call('jobs', {}), null, { live: true });
   return (
-    // It would otherwise dim at each poll.
-    <Await loaded={{ ...loaded, loading: loaded.data === undefined }}>
+    <Await loaded={loaded}>
       {(status) => (
         <div class="stack">
           <Models status={status} />
@@ -74,7 +64,6 @@ function Models({ status: { local, llm } }: { status: Status }): JSX.Element {
           <Line title="Local models" state="On">
             <span>{local.embedder}</span>
             {local.reranker && <span>a reranker</span>}
-            {local.entailment && <span>an entailment model</span>}
           </Line>
         ) : (
           <Line title="Local models" state="Off">

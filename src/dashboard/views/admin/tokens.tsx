@@ -7,7 +7,7 @@ import { useLoad } from '../../lib/load.ts';
 import { useMe } from '../../lib/me.ts';
 import { done } from '../../lib/notices.ts';
 import { Badge } from '../../parts/fact.tsx';
-import { Copy, Field, Form, type Values } from '../../parts/fields.tsx';
+import { Copy, Field, Form, NamesInput, namesIn, type Values } from '../../parts/fields.tsx';
 import { Icon } from '../../parts/icon.tsx';
 import { Card, Dialog, Table } from '../../parts/layout.tsx';
 import { Await } from '../../parts/states.tsx';
@@ -49,7 +49,13 @@ export function Tokens(): JSX.Element {
           <Copy label="Copy the token" text={() => fresh.secret} />
         </Dialog>
       )}
-      {revoking && <Revoke token={revoking} onClose={() => setRevoking(undefined)} />}
+      {revoking && (
+        <Revoke
+          token={revoking}
+          last={isLastAdmin(revoking, loaded.data?.tokens ?? [])}
+          onClose={() => setRevoking(undefined)}
+        />
+      )}
     </>
   );
 }
@@ -57,10 +63,19 @@ export function Tokens(): JSX.Element {
 function Create(): JSX.Element {
   const me = useMe();
   const first = !me.token;
-  const create = async ({ user = '', role = 'admin', datasets, projects, expires }: Values): Promise<void> => {
-    const [dataset, project] = [datasets, projects].map((names) => names?.split(/\s*,\s*/).filter(Boolean));
-    const made = await call('token_create', { user, role: role as Token['role'], dataset, project, expires });
+  const [role, setRole] = useState<Token['role']>('writer');
+  const datasets = useLoad(() => call('dataset_list', {})).data?.datasets.map(({ name }) => name) ?? [];
+  const projects = useLoad(() => call('projects', {})).data?.projects ?? [];
+  const create = async ({ user = '', dataset, project, expires }: Values): Promise<void> => {
+    const made = await call('token_create', {
+      user,
+      role: first ? 'admin' : role,
+      dataset: namesIn(dataset) ?? ['*'],
+      project: namesIn(project),
+      expires: expires?.toLowerCase() === 'never' ? undefined : expires,
+    });
     created.set(made);
+    setRole('writer');
     if (first) await signIn(made.secret);
     done(`Created a token for ${user}.`);
   };
@@ -75,24 +90,30 @@ function Create(): JSX.Element {
           </p>
         </div>
       )}
-      <Form submit="Create token" onSubmit={create} inline>
+      <Form submit="Create token" onSubmit={create} inline clears>
         <Field label="Person" wide>
           <input name="user" required />
         </Field>
         {!first && (
           <>
             <Field label="Role">
-              <select name="role">
-                {ROLES.map((role) => (
-                  <option key={role}>{role}</option>
+              <select value={role} onChange={({ currentTarget }) => setRole(currentTarget.value as Token['role'])}>
+                {ROLES.map((name) => (
+                  <option key={name}>{name}</option>
                 ))}
               </select>
             </Field>
-            <Field label="Datasets (* for all)">
-              <input name="datasets" defaultValue={me.dataset} size={14} required />
+            <Field label="Datasets">
+              <NamesInput
+                key={role === 'admin'}
+                name="dataset"
+                known={[...new Set([me.dataset, ...datasets])]}
+                defaultValue={role === 'admin' ? 'All' : me.dataset}
+                required
+              />
             </Field>
             <Field label="Projects">
-              <input name="projects" placeholder="All, or: web, api" size={14} />
+              <NamesInput name="project" known={projects} disabled={role === 'admin'} />
             </Field>
             <Field label="Expires">
               <input name="expires" placeholder="Never, or: 90d" size={12} />
@@ -130,7 +151,13 @@ function Row({ token, onRevoke }: { token: Token; onRevoke(): void }): JSX.Eleme
   );
 }
 
-function Revoke({ token: { id, user }, onClose }: { token: Token; onClose(): void }): JSX.Element {
+/** No other token could make tokens. */
+function isLastAdmin(token: Token, tokens: readonly Token[]): boolean {
+  const admins = tokens.filter(({ role, datasets, status }) => role === 'admin' && !datasets && status === 'active');
+  return admins.length === 1 && admins[0]?.id === token.id;
+}
+
+function Revoke({ token: { id, user }, last, onClose }: { token: Token; last: boolean; onClose(): void }): JSX.Element {
   const own = useMe().token === id;
   const revoke = async (): Promise<void> => {
     await call('token_revoke', { id });
@@ -142,7 +169,17 @@ function Revoke({ token: { id, user }, onClose }: { token: Token; onClose(): voi
       <p class="about">
         It is refused from its next call on, for good.{own && ' You are signed in with it, and will be signed out.'}
       </p>
-      <Form submit="Revoke it" onSubmit={revoke} danger />
+      {last && (
+        <div class="banner bad">
+          <Icon name="warn" />
+          <p>
+            <b>This is the last token of a full admin.</b> The server stays closed. Unless it has{' '}
+            <code>HITHERTO_ADMIN_TOKEN</code>, a new one can then be made only with <code>hitherto token create</code>{' '}
+            on its machine.
+          </p>
+        </div>
+      )}
+      <Form submit={last ? 'Revoke the last admin token' : 'Revoke it'} onSubmit={revoke} danger />
     </Dialog>
   );
 }

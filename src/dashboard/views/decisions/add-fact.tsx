@@ -1,13 +1,13 @@
 import type { JSX } from 'preact';
 import { call, type Fact, type ResultOf } from '../../lib/api.ts';
 import { done } from '../../lib/notices.ts';
-import { Field, Form, type Values } from '../../parts/fields.tsx';
+import { DateInput, Field, Form, type Values } from '../../parts/fields.tsx';
 import { Dialog } from '../../parts/layout.tsx';
 
 const KINDS: readonly Fact['kind'][] = ['decision', 'rule', 'preference', 'fact'];
 
 /** Says what became of a new fact: it may have won, lost or opened a dispute. */
-export function announce({ fact, statement, contradictions, masked }: ResultOf<'remember'>): void {
+function announce({ fact, statement, contradictions, masked }: ResultOf<'remember'>): void {
   const rival = (edge: (typeof contradictions)[number]): string =>
     (edge.first.id === fact.id ? edge.second : edge.first).text;
   const disputed = contradictions.find(({ status }) => status === 'open');
@@ -44,10 +44,10 @@ export function AddFact({ project, onClose }: { project?: string; onClose(): voi
           <input name="project" defaultValue={project} placeholder="Team-wide" />
         </Field>
         <Field label="True since (optional)">
-          <input name="validFrom" type="date" />
+          <DateInput name="validFrom" />
         </Field>
         <Field label="No longer true from (optional)">
-          <input name="validTo" type="date" />
+          <DateInput name="validTo" />
         </Field>
       </Form>
     </Dialog>

@@ -1,21 +1,24 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { call, type Fact } from '../../lib/api.ts';
-import { named, today } from '../../lib/dates.ts';
-import { usePages } from '../../lib/load.ts';
+import { call, type Fact, type ResultOf } from '../../lib/api.ts';
+import { day, daysOf, EARLIEST_DAY, LATEST_DAY, spanAround, today } from '../../lib/dates.ts';
+import { scopeName } from '../../lib/flags.ts';
+import { useLoad, usePages } from '../../lib/load.ts';
 import { useMe } from '../../lib/me.ts';
 import { href, route, setParams } from '../../lib/route.ts';
 import { count } from '../../lib/words.ts';
-import { FactItem, scopeName } from '../../parts/fact.tsx';
-import { ParamInput, ScopeFilters } from '../../parts/filters.tsx';
+import { FactItem } from '../../parts/fact.tsx';
+import { ParamInput, ParamSelect, ScopeFilters } from '../../parts/filters.tsx';
 import { Icon } from '../../parts/icon.tsx';
 import { Card, Page } from '../../parts/layout.tsx';
 import { Await, Empty, More } from '../../parts/states.tsx';
+import { Unread } from '../../parts/unread.tsx';
 import { AddFact } from './add-fact.tsx';
 import { FactActions } from './fact-actions.tsx';
 
 export function Decisions(): JSX.Element {
-  const { q: query, project, at, knownAt } = route.value.params;
+  const { q: query, project, span, knownAt } = route.value.params;
+  const at = spanAround(route.value.params.at ?? (span && (knownAt ?? today())), span);
   const { may } = useMe();
   const [adding, setAdding] = useState(false);
   const asked = { query, project, at, knownAt };
@@ -40,29 +43,40 @@ export function Decisions(): JSX.Element {
         <ParamInput label="Search" name="q" placeholder="A tool, a service or any words" />
         <ScopeFilters />
         <ParamInput label="True on" name="at" type="date" />
+        <ParamSelect
+          label="Over"
+          name="span"
+          options={[
+            ['', 'That day'],
+            ['month', 'Its whole month'],
+            ['quarter', 'Its whole quarter'],
+          ]}
+        />
         <ParamInput label="As known on" name="knownAt" type="date" max={today()} />
       </div>
       {(travelling || worded) && (
         <div class="banner past" role="status">
           <Icon name="clock" />
           <p>
-            <b>You are not looking at the present.</b> {worded ? 'Your search names a time.' : journey(at, knownAt)}
+            <b>You are not looking at the present.</b> {worded && 'Your search names a time. '}
+            {first && journey(first)}
           </p>
-          <button type="button" onClick={() => setParams(worded ? { q: '' } : { at: '', knownAt: '' })}>
+          <button type="button" onClick={() => setParams(worded ? { q: '' } : { at: '', span: '', knownAt: '' })}>
             Back to now
           </button>
         </div>
       )}
+      <Unread />
       <Await loaded={paged}>
         {(pages) => {
           const groups = byScope(pages.flatMap((page) => page.facts));
-          if (groups.length === 0) return <Nothing narrowed={Object.values(asked).some(Boolean)} />;
+          if (groups.length === 0) return Object.values(asked).some(Boolean) ? <NoMatch /> : <NothingNow />;
           return groups.map(([name, facts]) => (
             <Card key={name} title={name} actions={<Tally facts={facts} partial={paged.more !== undefined} />}>
               <ul class="items">
                 {facts.map((fact) => (
                   <FactItem key={fact.id + fact.validFrom} fact={fact}>
-                    {may.write && !travelling && !worded && <FactActions fact={fact} quiet />}
+                    {may.write && !knownAt && !worded && <FactActions fact={fact} quiet />}
                   </FactItem>
                 ))}
               </ul>
@@ -95,10 +109,11 @@ function isInstant({ from = '', to = '' }: { from?: string; to?: string }): bool
   return Date.parse(to) - Date.parse(from) === 1;
 }
 
-function journey(at: string | undefined, knownAt: string | undefined): string {
-  if (!knownAt)
-    return `This is what ${at && at > today() ? 'will hold' : 'held'} on ${named(at ?? '')}, as known today.`;
-  return `This is what the team believed on ${named(knownAt)}${at ? ` about ${named(at)}` : ''}.`;
+/** The period and the clock, as the server read them. */
+function journey({ window, match, knownAt }: ResultOf<'recall'>): string {
+  const isAhead = Date.parse(window.from ?? '') > Date.now();
+  const verb = match === 'held' ? (isAhead ? 'will hold' : 'held') : match;
+  return `This is what ${verb} ${daysOf(window)}, ${knownAt ? `as the team believed on ${day(knownAt)}` : 'as known today'}.`;
 }
 
 /** Team-wide first, and then by name. */
@@ -111,15 +126,33 @@ function byScope(facts: readonly Fact[]): [string, Fact[]][] {
   return [...groups].sort(([a], [b]) => a.localeCompare(b)).map(([, own]) => [scopeName(own[0] as Fact), own]);
 }
 
-function Nothing({ narrowed }: { narrowed: boolean }): JSX.Element {
-  return narrowed ? (
+function NoMatch(): JSX.Element {
+  return (
     <Empty icon="search" title="Nothing matches">
       Try fewer words or another date, or <a href={href('decisions')}>clear the filters</a>.
     </Empty>
-  ) : (
-    <Empty icon="decisions" title="Nothing is recorded yet">
-      <a href={href('admin', 'connect')}>Connect an agent</a>, or bring in past sessions and decision records with{' '}
-      <code>hitherto import</code>.
-    </Empty>
+  );
+}
+
+/** That nothing holds now does not mean that nothing is recorded. */
+function NothingNow(): JSX.Element {
+  const all = { from: EARLIEST_DAY, to: LATEST_DAY, clock: 'learned' } as const;
+  const loaded = useLoad(() => call('changes', { clock: all.clock, limit: 1 }));
+  return (
+    <Await loaded={loaded}>
+      {({ changes }) =>
+        changes.length > 0 ? (
+          <Empty icon="clock" title="Nothing holds right now">
+            What is recorded has ended, was withdrawn or starts later. Pick a date, or{' '}
+            <a href={href('changes', undefined, all)}>see every change</a>.
+          </Empty>
+        ) : (
+          <Empty icon="decisions" title="Nothing is recorded yet">
+            <a href={href('admin', 'connect')}>Connect an agent</a>, or bring in past sessions and decision records with{' '}
+            <code>hitherto import</code>.
+          </Empty>
+        )
+      }
+    </Await>
   );
 }

@@ -1,23 +1,28 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { call, type Fact } from '../../lib/api.ts';
-import { isoDay, today } from '../../lib/dates.ts';
+import { call, type Fact, type InputOf } from '../../lib/api.ts';
+import { day, isOver, isoDay, today } from '../../lib/dates.ts';
+import { useLoad } from '../../lib/load.ts';
 import { useMe } from '../../lib/me.ts';
 import { done } from '../../lib/notices.ts';
-import { Field, Form, type Values } from '../../parts/fields.tsx';
+import { go, href, route } from '../../lib/route.ts';
+import { Consequences, type Preview } from '../../parts/consequences.tsx';
+import { DateInput, Field, Form, type Values } from '../../parts/fields.tsx';
 import { Icon } from '../../parts/icon.tsx';
 import { Dialog } from '../../parts/layout.tsx';
-import { announce } from './add-fact.tsx';
+import { Await } from '../../parts/states.tsx';
 
 interface EditProps {
   readonly fact: Fact;
   onClose(): void;
 }
 
+type Correction = InputOf<'correct'>;
+
 export function FactActions({ fact, quiet }: { fact: Fact; quiet?: boolean }): JSX.Element | null {
   const [open, setOpen] = useState<'correct' | 'end' | undefined>(undefined);
-  const { projects } = useMe();
-  if (projects && !fact.project && !fact.personal) return null;
+  const { may, projects } = useMe();
+  if (!may.write || fact.validFrom === fact.validTo || (projects && !fact.project && !fact.personal)) return null;
   const [look, onClose] = [quiet ? 'quiet' : undefined, (): void => setOpen(undefined)];
   return (
     <>
@@ -33,78 +38,122 @@ export function FactActions({ fact, quiet }: { fact: Fact; quiet?: boolean }): J
   );
 }
 
-/** Asks whether a fact stopped on a day or never held. A form then has `date` only in the first case. */
-function Since({ stopped }: { stopped: string }): JSX.Element {
-  const [never, setNever] = useState(false);
-  return (
-    <>
-      <Field label="What happened">
-        <select onChange={({ currentTarget }) => setNever(currentTarget.selectedIndex === 1)}>
-          <option>{stopped}</option>
-          <option>It was never true</option>
-        </select>
-      </Field>
-      <Field label="On">
-        <input name="date" type="date" defaultValue={today()} disabled={never} required />
-      </Field>
-    </>
-  );
-}
-
 /** Today's start may be before a fact that was recorded this morning. */
 function timeOf(date: string): string {
   return date === today() ? 'now' : date;
 }
 
 function Correct({ fact, onClose }: EditProps): JSX.Element {
-  const { id, subject, predicate, exclusive, kind, project, personal } = fact;
-  const correct = async ({ text = '', reason, object, date, until }: Values): Promise<void> => {
-    if (text === fact.text) throw new Error('The statement is the same as before. Change it to what is true.');
-    const structure = object ? { predicate, object, exclusive } : {};
-    const validFrom = date ? timeOf(date) : fact.validFrom;
-    const validTo = fact.validTo && until === isoDay(fact.validTo) ? fact.validTo : until;
-    const same = { subject, kind, project, personal, author: personal ? fact.authors[0] : undefined };
-    announce(await call('remember', { text, reason, validFrom, validTo, replaces: [id], ...same, ...structure }));
-    onClose();
-  };
+  // A paused fact has several periods, and a correction is of them all.
+  const whole = useLoad(async (): Promise<Fact> => {
+    const own = (await call('explain', { id: fact.id })).history.filter(
+      ({ id, branchEnd }) => id === fact.id && !branchEnd,
+    );
+    return { ...fact, validFrom: (own[0] ?? fact).validFrom, validTo: (own.at(-1) ?? fact).validTo };
+  });
   return (
     <Dialog title="Correct this fact" onClose={onClose}>
-      <Form submit="Save the correction" onSubmit={correct}>
-        <Field label="What is true" hint="The old statement stays in the history." wide>
-          <textarea name="text" rows={2} defaultValue={fact.text} required />
-        </Field>
-        {predicate && !fact.negated && (
-          <Field label={`The new ${predicate} of ${subject} (optional)`} wide>
-            <input name="object" placeholder={`Was: ${fact.object}`} />
-          </Field>
-        )}
-        <Since stopped="It changed" />
-        {fact.validTo && (
-          <Field label="No longer true from (optional)">
-            <input name="until" type="date" defaultValue={isoDay(fact.validTo)} />
-          </Field>
-        )}
-        <Field label="Why (optional)" wide>
-          <input name="reason" />
-        </Field>
-      </Form>
+      <Await loaded={whole}>{(loaded) => <CorrectionForm fact={loaded} onClose={onClose} />}</Await>
     </Dialog>
   );
 }
 
-function End({ fact: { id, text, validFrom }, onClose }: EditProps): JSX.Element {
-  const end = async ({ date, reason }: Values): Promise<void> => {
-    const when = date ? ({ how: 'ended', at: timeOf(date) } as const) : ({ how: 'wrong', at: validFrom } as const);
+const HOWS: Record<NonNullable<Correction['how']>, { label: string; hint: string }> = {
+  amend: { label: 'Its wording or dates are off', hint: 'It keeps its author, source and pin.' },
+  changed: { label: 'It changed', hint: 'The old statement holds until then, and yours from then on.' },
+  wrong: { label: 'It was never true', hint: 'Yours takes its place. The old statement stays in the history.' },
+};
+
+function CorrectionForm({ fact, onClose }: EditProps): JSX.Element {
+  const { id, subject, predicate } = fact;
+  const [how, setHow] = useState<keyof typeof HOWS>('amend');
+  const [shown, setShown] = useState<{ of: string; preview: Preview } | undefined>(undefined);
+  const [start, end] = [how === 'changed' ? today() : isoDay(fact.validFrom), fact.validTo && isoDay(fact.validTo)];
+
+  const correctionOf = ({ text, object, reason, validFrom = start, validTo }: Values): Correction => ({
+    ...{ id, how, text, object, reason },
+    // A date that was left alone keeps its time of day.
+    validFrom: validFrom === start ? undefined : validFrom,
+    validTo: validTo && validTo !== end ? timeOf(validTo) : undefined,
+    clear: [
+      ...(fact.object && !object ? (['object'] as const) : []),
+      ...(reason ? [] : (['reason'] as const)),
+      ...(end && !validTo ? (['validTo'] as const) : []),
+    ],
+  });
+  const save = async (values: Values): Promise<void> => {
+    const correction = correctionOf(values);
+    const { consequences: all, version: seen } = await call('correct', { ...correction, preview: true });
+    // That the old statement goes is no news. Anything else is shown first, and saved with a second click.
+    const consequences = all.filter((one) => one.fact.id !== id);
+    const of = JSON.stringify([correction, seen]);
+    if (consequences.length > 0 && shown?.of !== of) return setShown({ of, preview: { consequences, version: seen } });
+    const { fact: corrected, statement, masked } = await call('correct', { ...correction, seen });
+    done(`Corrected to “${corrected.text}”${masked ? ' A secret in it was masked.' : ''}`, () =>
+      call('withdraw', { id: statement }),
+    );
+    onClose();
+    if (route.value.view === 'topic') go(href('topic', corrected.id));
+  };
+  return (
+    <Form submit={shown ? 'Save it anyway' : 'Save the correction'} onSubmit={save}>
+      <Field label="What happened" hint={HOWS[how].hint} wide>
+        <select value={how} onChange={({ currentTarget }) => setHow(currentTarget.value as typeof how)}>
+          {Object.entries(HOWS).map(([value, { label }]) => (
+            <option key={value} value={value}>
+              {label}
+            </option>
+          ))}
+        </select>
+      </Field>
+      <Field label="What is true" wide>
+        <textarea name="text" rows={3} defaultValue={fact.text} required />
+      </Field>
+      {predicate && (
+        <Field label={`The ${predicate} of ${subject}${fact.negated ? ' is not' : ''}`} wide>
+          <input name="object" defaultValue={fact.object} />
+        </Field>
+      )}
+      <Field label={how === 'changed' ? 'Changed on' : 'True since'}>
+        <DateInput key={start} name="validFrom" defaultValue={start} required />
+      </Field>
+      <Field label="No longer true from (optional)">
+        <DateInput name="validTo" defaultValue={end} />
+      </Field>
+      <Field label="Why (optional)" wide>
+        <input key={how === 'amend'} name="reason" defaultValue={how === 'amend' ? fact.reason : ''} />
+      </Field>
+      <Consequences title="This also changes what holds now" preview={shown?.preview} />
+    </Form>
+  );
+}
+
+function End({ fact, onClose }: EditProps): JSX.Element {
+  const { id, text, validFrom, validTo } = fact;
+  const [never, setNever] = useState(false);
+  const end = async ({ at, reason }: Values): Promise<void> => {
+    const isLate = at && validTo && (at === today() ? isOver(fact) : at >= isoDay(validTo));
+    if (isLate)
+      throw new Error(`It already ends on ${day(validTo)}. Give an earlier day, or use Correct to move its end.`);
+    const when = at ? ({ how: 'ended', at: timeOf(at) } as const) : ({ how: 'wrong', at: validFrom } as const);
     const [back] = (await call('retire', { id, reason, ...when })).alsoChanged;
     const also = back ? ` This also changes “${back.text}”` : '';
-    done(`Ended “${text}”${also}`, () => call('retire', { id, how: 'restore' }));
+    done(`${at ? 'Ended' : 'Withdrew'} “${text}”${also}`, () => call('retire', { id, how: 'restore', last: true }));
     onClose();
   };
   return (
     <Dialog title="End this fact" onClose={onClose}>
       <blockquote>{text}</blockquote>
       <Form submit="End it" onSubmit={end}>
-        <Since stopped="It stopped being true" />
+        <Field label="What happened">
+          <select onChange={({ currentTarget }) => setNever(currentTarget.selectedIndex === 1)}>
+            <option>It stopped being true</option>
+            <option>It was never true</option>
+          </select>
+        </Field>
+        <Field label="On">
+          <DateInput name="at" defaultValue={today()} disabled={never} required />
+        </Field>
         <Field label="Why (optional)" hint="If it was never true, whatever it replaced comes back." wide>
           <input name="reason" />
         </Field>

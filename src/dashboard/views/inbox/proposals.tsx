@@ -1,9 +1,13 @@
 import type { JSX } from 'preact';
-import { call, type Fact, type ResultOf } from '../../lib/api.ts';
+import { call, type Fact, type InputOf, type ResultOf } from '../../lib/api.ts';
 import { ago } from '../../lib/dates.ts';
+import { scopeName } from '../../lib/flags.ts';
 import { usePages } from '../../lib/load.ts';
 import { href } from '../../lib/route.ts';
-import { FactItem, scopeName } from '../../parts/fact.tsx';
+import { count } from '../../lib/words.ts';
+import type { Preview } from '../../parts/consequences.tsx';
+import { FactItem } from '../../parts/fact.tsx';
+import { FactActions } from '../decisions/fact-actions.tsx';
 import type { Filters } from './inbox.tsx';
 import { type Finish, Queue } from './queue.tsx';
 import { Gone, YesOrNo } from './yes-or-no.tsx';
@@ -13,7 +17,8 @@ type Proposal = ResultOf<'proposals'>['proposals'][number];
 const EMPTY: Record<Proposal['type'], { title: string; advice: string }> = {
   'still-true': {
     title: 'Nothing to confirm',
-    advice: 'A fact that agents lean on, and that nobody has confirmed for half a year, is listed here.',
+    advice:
+      'A fact that agents lean on, and that nobody has confirmed for half a year, is listed here. So is one whose code was removed.',
   },
   promotion: {
     title: 'Nothing to promote',
@@ -30,14 +35,14 @@ function matches({ project, person, confidence = 'high' }: Filters, fact: Fact):
 }
 
 export function Proposals({ type, filters }: { type: Proposal['type']; filters: Filters }): JSX.Element {
-  const paged = usePages((cursor) => call('proposals', { type, limit: 50, cursor }));
+  const paged = usePages((cursor) => call('proposals', { type, limit: 50, cursor }), null, { live: true });
   const proposals = (paged.data ?? [])
     .flatMap((page) => page.proposals)
     .filter(({ facts }) => facts.some((fact) => matches(filters, fact)));
   const entries = proposals.map(({ id, facts, at }) => ({
     id,
     title: facts[0]?.text,
-    meta: [facts.map(scopeName).join(', '), ago(at)],
+    meta: [[...new Set(facts.map(scopeName))].join(', '), ago(at)],
   }));
   return (
     <Queue paged={paged} entries={entries} heading="Newest first" empty={EMPTY[type]}>
@@ -55,14 +60,15 @@ export function Proposals({ type, filters }: { type: Proposal['type']; filters: 
 
 function Asked({ proposal: { id, type, reason, facts }, finish }: { proposal: Proposal; finish: Finish }): JSX.Element {
   const [fact] = facts as [Fact];
-  const answer = (verdict: 'confirm' | 'dismiss', did: string) => async (): Promise<void> => {
-    const { step } = await call('proposal_settle', { id, verdict });
-    finish(`${did} “${fact.text}”`, () => call('curation_undo', { id: step }));
+  const several = type === 'still-true' && facts.length > 1;
+  const what = several ? count(facts.length, 'fact') : `“${fact.text}”`;
+  const answer = async (verdict: InputOf<'proposal_settle'>['verdict'], did: string, seen?: string): Promise<void> => {
+    const { step } = await call('proposal_settle', { id, verdict, seen });
+    // Confirming unties a fact from its removed code for good.
+    const isFinal = verdict === 'confirm' && fact.stale && type === 'still-true';
+    finish(`${did} ${what}`, isFinal ? undefined : () => call('curation_undo', { id: step }));
   };
-  const end = async (): Promise<void> => {
-    await call('retire', { id: fact.id, how: 'ended' });
-    finish(`Ended “${fact.text}”`, () => call('retire', { id: fact.id, how: 'restore' }));
-  };
+  const preview = (): Promise<Preview> => call('proposal_settle', { id, verdict: 'confirm', preview: true });
   const [question, ...why] = reason.split(/(?<=\?) /);
   return (
     <div class="review narrow">
@@ -72,18 +78,24 @@ function Asked({ proposal: { id, type, reason, facts }, finish }: { proposal: Pr
       </header>
       <ul class="card items">
         {facts.map((own) => (
-          <FactItem key={own.id} fact={own} scoped />
+          <FactItem key={own.id} fact={own} scoped>
+            {several && <FactActions fact={own} quiet />}
+          </FactItem>
         ))}
       </ul>
       {type === 'promotion' ? (
         <YesOrNo
-          yes={{ label: 'Make it team-wide', run: answer('confirm', 'Promoted') }}
-          no={{ label: 'Leave it', run: answer('dismiss', 'Left') }}
+          yes={{ label: 'Make it team-wide', preview, run: (seen) => answer('confirm', 'Promoted', seen) }}
+          no={{ label: 'Leave it', run: () => answer('dismiss', 'Left') }}
         />
       ) : (
         <YesOrNo
-          yes={{ label: 'Still true', run: answer('confirm', 'Confirmed') }}
-          no={{ label: 'No longer true', run: end }}
+          yes={{
+            label: several ? 'All are still true' : 'Still true',
+            preview,
+            run: (seen) => answer('confirm', 'Confirmed', seen),
+          }}
+          no={{ label: several ? 'None is true any more' : 'No longer true', run: () => answer('end', 'Ended') }}
         />
       )}
     </div>

@@ -10,7 +10,7 @@ import { done } from '../../lib/notices.ts';
 import { href, replace, route } from '../../lib/route.ts';
 import { rulingPhrase, WIN_RULES } from '../../lib/rulings.ts';
 import { percent, sentence } from '../../lib/words.ts';
-import { Bars } from '../../parts/bars.tsx';
+import { Bars, type Lane } from '../../parts/bars.tsx';
 import { Badge } from '../../parts/fact.tsx';
 import { Act } from '../../parts/fields.tsx';
 import { Icon } from '../../parts/icon.tsx';
@@ -18,7 +18,7 @@ import { Await, Failure } from '../../parts/states.tsx';
 import { argumentsOf, type Choice, outcomeOf } from './choice.ts';
 import { Headline } from './headline.tsx';
 import type { Finish } from './queue.tsx';
-import { Side } from './side.tsx';
+import { nameOf, Side } from './side.tsx';
 import { Told } from './told.tsx';
 import { Verdicts } from './verdicts.tsx';
 
@@ -51,7 +51,7 @@ export function Question({ id, finish }: { id: string; finish: Finish }): JSX.El
 
 function Review(props: { question: Shown; finish: Finish; overtaken(error: Error): void }): JSX.Element {
   const { question, finish, overtaken } = props;
-  const { id, status, version: seen, winner } = question;
+  const { id, status, version: seen, winner, answer } = question;
   const sides = question.sides.map(({ fact }) => fact);
   const { may, projects } = useMe();
   const outOfReach = projects !== undefined && sides.some(({ project, personal }) => !project && !personal);
@@ -69,10 +69,7 @@ function Review(props: { question: Shown; finish: Finish; overtaken(error: Error
   }, verdict);
   const after = preview.loading ? undefined : preview.data;
 
-  const outlook = useRef<HTMLDivElement>(null);
-  useEffect(() => {
-    if (choice) outlook.current?.scrollIntoView({ block: 'nearest' });
-  }, [choice?.verdict]);
+  const form = useRef<HTMLFormElement>(null);
 
   const action = useAction();
   const settle = (chosen: Choice | undefined): void => {
@@ -88,7 +85,11 @@ function Review(props: { question: Shown; finish: Finish; overtaken(error: Error
       }
     });
   };
-  const undoWin = (): void => settle({ verdict: 'both', side: 0 });
+  // It only chooses the verdict, since in a chain of changes the outcome can be a surprise.
+  const undoWin = (): void => {
+    choose({ verdict: 'both', side: 0 });
+    form.current?.querySelector<HTMLElement>('[value=both]')?.focus();
+  };
   useKeys({ Enter: mayRule && (() => settle(choice)), x: mayRule && status === 'superseded' && undoWin });
 
   const standing = (fact: Fact, index: number): string | undefined => {
@@ -99,6 +100,7 @@ function Review(props: { question: Shown; finish: Finish; overtaken(error: Error
   return (
     <form
       class="review"
+      ref={form}
       onSubmit={(event) => {
         event.preventDefault();
         settle(choice);
@@ -112,12 +114,15 @@ function Review(props: { question: Shown; finish: Finish; overtaken(error: Error
           <Badge tone={question.confidence >= SURE ? 'accent' : undefined}>
             {percent(question.confidence)} confidence
           </Badge>{' '}
-          Why it was flagged: {question.reason}
-          {question.pairs > 1 && ` (one of ${question.pairs} clashing pairs)`}.
+          {question.detector === 'reader' ? 'The reader’s reason' : 'Why it was flagged'}: {sentence(question.reason)}
+          {question.pairs > 1 && ` That is one of ${question.pairs} clashing pairs.`}
         </p>
       </header>
       <Outcome question={question} undoWin={mayRule ? undoWin : undefined} />
-      <Bars lanes={(after?.periods ?? sides).slice(0, LANES).map((fact) => ({ rows: [fact] }))} over={sides} />
+      <Bars
+        lanes={lanesOf(after?.periods ?? [...sides, ...(answer ? [answer] : [])], (after ?? question).history)}
+        over={question.history}
+      />
       <div class="sides">
         {question.sides.map((side, index) => (
           <Side
@@ -128,31 +133,33 @@ function Review(props: { question: Shown; finish: Finish; overtaken(error: Error
           />
         ))}
       </div>
-      {mayRule && <Verdicts {...{ sides, choice, choose }} />}
-      <div class="outlook" ref={outlook}>
-        <Told title="Agents are told now" facts={question.told} />
-        {mayRule && <Icon name="next" />}
+      <div class={mayRule ? 'ruling' : undefined}>
+        <div class="outlook">
+          <Told title="Agents are told now" facts={question.told} />
+          {mayRule && <Icon name="next" />}
+          {mayRule && (
+            <Told title="After your verdict" facts={after?.told}>
+              {preview.error?.message ??
+                (verdict ? 'Working it out…' : `${choice ? 'Complete the' : 'Choose a'} verdict to see what changes.`)}
+            </Told>
+          )}
+        </div>
+        {mayRule && <Verdicts {...{ sides, choice, choose }} names={question.sides.map(nameOf)} />}
+        <Failure error={action.error} />
         {mayRule && (
-          <Told title="After your verdict" facts={after?.told}>
-            {preview.error?.message ??
-              (verdict ? 'Working it out…' : `${choice ? 'Complete the' : 'Choose a'} verdict to see what changes.`)}
-          </Told>
+          <footer class="settle">
+            <input
+              aria-label="Note"
+              placeholder="Add a note (optional)"
+              value={note}
+              onInput={(event) => setNote(event.currentTarget.value)}
+            />
+            <button type="submit" class="primary" disabled={!verdict}>
+              Settle <kbd>↵</kbd>
+            </button>
+          </footer>
         )}
       </div>
-      <Failure error={action.error} />
-      {mayRule && (
-        <footer class="settle">
-          <input
-            aria-label="Note"
-            placeholder="Add a note (optional)"
-            value={note}
-            onInput={(event) => setNote(event.currentTarget.value)}
-          />
-          <button type="submit" class="primary" disabled={!verdict}>
-            Settle <kbd>↵</kbd>
-          </button>
-        </footer>
-      )}
       {undecided && !mayRule && (
         <p class="about">
           {may.review ? 'One side is team-wide, which your token cannot change.' : 'Ruling needs the role reviewer.'}{' '}
@@ -163,14 +170,24 @@ function Review(props: { question: Shown; finish: Finish; overtaken(error: Error
   );
 }
 
+/** A side that pauses and comes back has several bars in its lane. */
+function lanesOf(sides: readonly Fact[], history: readonly Fact[]): Lane[] {
+  return sides.slice(0, LANES).map((side) => {
+    const held = history.filter(({ id, validFrom, validTo }) => id === side.id && validFrom !== validTo);
+    return { rows: held.length > 0 ? held : [side] };
+  });
+}
+
 /** How a question that is no longer open came out. */
 function Outcome({ question, undoWin }: { question: Shown; undoWin?(): void }): JSX.Element | null {
-  const { status, ruling, rule, receipt, sides, winner } = question;
+  const { status, ruling, rule, receipt, sides, winner, answer } = question;
   const { may } = useMe();
   if (status === 'open') return null;
   const won = sides.findIndex(({ fact }) => fact.id === winner) + 1;
   let text = 'This question was overtaken by a later fact or ruling. Open a side to see its history.';
-  if (ruling)
+  if (ruling && answer)
+    text = `${ruling.by} ruled that none is right (${moment(ruling.learnedAt)}), and answered “${answer.text}”`;
+  else if (ruling)
     text = `${rulingPhrase(ruling)} (${moment(ruling.learnedAt)}). ${ruling.note ? sentence(ruling.note) : ''}`;
   else if (rule) text = `Side ${won} won with no ruling, because ${WIN_RULES[rule]}.`;
   return (

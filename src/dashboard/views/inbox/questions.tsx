@@ -1,23 +1,24 @@
 import type { JSX } from 'preact';
 import { call, type Fact } from '../../lib/api.ts';
 import { ago } from '../../lib/dates.ts';
+import { scopeName } from '../../lib/flags.ts';
 import { usePages } from '../../lib/load.ts';
 import { href } from '../../lib/route.ts';
 import { count } from '../../lib/words.ts';
-import { scopeName } from '../../parts/fact.tsx';
 import { Headline } from './headline.tsx';
 import type { Filters } from './inbox.tsx';
 import { Question } from './question.tsx';
 import { Queue } from './queue.tsx';
 
 export function Questions({ status, filters }: { status: 'open' | 'superseded'; filters: Filters }): JSX.Element {
-  const paged = usePages((cursor) => call('inbox', { status, ...filters, limit: 50, cursor }));
+  const paged = usePages((cursor) => call('inbox', { status, ...filters, limit: 50, cursor }), null, { live: true });
   const questions = new Map(paged.data?.flatMap((page) => page.questions).map((question) => [question.id, question]));
-  const entries = [...questions.values()].map(({ id, sides, sideCount, recalls, learnedAt, winner }) => ({
+  const entries = [...questions.values()].map(({ id, sides, sideCount, documents, recalls, learnedAt, winner }) => ({
     id,
     title: <Headline sides={sides} count={sideCount} winner={winner} />,
     meta: [
       scopeName(sides.find(({ project, personal }) => project || personal) ?? (sides[0] as Fact)),
+      ...(documents.length > 0 ? [documents.join(' and ')] : []),
       ago(learnedAt),
       ...(status === 'open' && recalls > 0 ? [count(recalls, 'recall')] : []),
     ],

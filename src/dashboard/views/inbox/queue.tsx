@@ -57,6 +57,8 @@ export function Queue({ paged, entries, heading, empty, children }: QueueProps):
   const list = useRef<HTMLUListElement>(null);
   useLayoutEffect(() => {
     list.current?.querySelector('[aria-current]')?.scrollIntoView({ block: 'nearest' });
+    // On a phone the page itself scrolls, and is still at the last item's buttons.
+    if (!matchMedia(SIDE_BY_SIDE).matches && id !== undefined) scrollTo(0, 0);
   }, [id]);
 
   const finish: Finish = (text, undo) => {

@@ -1,8 +1,9 @@
 import type { JSX } from 'preact';
 import type { ResultOf } from '../../lib/api.ts';
 import { day } from '../../lib/dates.ts';
+import { scopeName } from '../../lib/flags.ts';
 import { percent } from '../../lib/words.ts';
-import { Badge, FactLink, hue, scopeName, Tag } from '../../parts/fact.tsx';
+import { Badge, FactLink, Flags, hue, Quotes, Tag } from '../../parts/fact.tsx';
 import { Icon } from '../../parts/icon.tsx';
 import { Surroundings } from '../../parts/turns.tsx';
 
@@ -14,22 +15,29 @@ interface SideProps {
   readonly standing?: string;
 }
 
-export function Side({ side: { fact, context }, index, against, standing }: SideProps): JSX.Element {
-  const [author, ...supporters] = fact.authors;
+/** The file that states a side, or else the first who said it. */
+export function nameOf({ document, fact }: SideProps['side']): string {
+  return document ?? (fact.authors[0] as string);
+}
+
+export function Side({ side, index, against, standing }: SideProps): JSX.Element {
+  const { fact, context, document } = side;
+  const supporters = fact.authors.slice(1);
   const byAgent = fact.basis === 'inferred';
   return (
     <article class={`side ${hue(index ?? 0)} ${standing ? 'stands' : ''}`}>
       <header>
         {index !== undefined && <Tag index={index} />}
-        <b>{author}</b>
+        <b>{nameOf(side)}</b>
         <span class="basis">
-          <Icon name={byAgent ? 'agent' : 'person'} />
-          {byAgent ? 'their agent' : 'person'} · {scopeName(fact)}
+          <Icon name={document ? 'file' : byAgent ? 'agent' : 'person'} />
+          {document ? 'file' : byAgent ? 'their agent' : 'person'} · {scopeName(fact)}
         </span>
         {standing && <Badge tone="good">{standing}</Badge>}
       </header>
       <p class="side-text">
-        <FactLink fact={fact} against={against} />
+        <FactLink fact={fact} against={against} />{' '}
+        <Flags fact={{ ...fact, disputed: false, basis: 'stated', personal: false }} />
       </p>
       <dl class="facts">
         <Detail name="True since" value={fact.validFrom === fact.validTo ? 'never held' : day(fact.validFrom)} />
@@ -40,7 +48,7 @@ export function Side({ side: { fact, context }, index, against, standing }: Side
         {index === undefined && <Detail name="Confidence" value={percent(fact.confidence)} />}
         {fact.reason && <Detail name="Reason" value={fact.reason} wide />}
       </dl>
-      <Surroundings context={context} />
+      <Surroundings context={context}>{fact.quotes?.length ? <Quotes fact={fact} /> : undefined}</Surroundings>
     </article>
   );
 }

@@ -9,7 +9,8 @@ const SHOWN = 8;
 export function Told(props: { title: string; facts?: readonly Fact[]; children?: ComponentChildren }): JSX.Element {
   const { title, facts, children } = props;
   return (
-    <section class={facts ? 'told' : 'told waiting'} aria-label={title} aria-live="polite">
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
+    <section class={facts ? 'told' : 'told waiting'} aria-label={title} aria-live="polite" tabIndex={0}>
       <h3>{title}</h3>
       {facts ? (
         <ul>

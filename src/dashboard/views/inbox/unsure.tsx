@@ -1,17 +1,17 @@
 import type { JSX } from 'preact';
 import { call } from '../../lib/api.ts';
 import { ago } from '../../lib/dates.ts';
+import { scopeName } from '../../lib/flags.ts';
 import { usePages } from '../../lib/load.ts';
 import { href } from '../../lib/route.ts';
 import { percent } from '../../lib/words.ts';
-import { scopeName } from '../../parts/fact.tsx';
 import type { Filters } from './inbox.tsx';
 import { Queue } from './queue.tsx';
 import { Side } from './side.tsx';
 import { Gone, YesOrNo } from './yes-or-no.tsx';
 
 export function Unsure({ filters }: { filters: Filters }): JSX.Element {
-  const paged = usePages((cursor) => call('unsure', { ...filters, limit: 50, cursor }));
+  const paged = usePages((cursor) => call('unsure', { ...filters, limit: 50, cursor }), null, { live: true });
   const items = new Map(paged.data?.flatMap((page) => page.facts).map((item) => [item.fact.id, item]));
   const entries = [...items.values()].map(({ fact }) => ({
     id: fact.id,
@@ -27,8 +27,8 @@ export function Unsure({ filters }: { filters: Filters }): JSX.Element {
       {(id, finish) => {
         const item = items.get(id);
         if (!item) return !paged.loading && <Gone link={href('topic', id)} />;
-        const vet = (verdict: 'confirm' | 'drop', did: string) => async (): Promise<void> => {
-          const { receipt } = await call('vet', { id, verdict });
+        const vet = async (verdict: 'confirm' | 'drop', did: string, seen?: string): Promise<void> => {
+          const { receipt } = await call('vet', { id, verdict, seen });
           finish(`${did} “${item.fact.text}”`, () => call('unsettle', { receipt }));
         };
         return (
@@ -41,8 +41,12 @@ export function Unsure({ filters }: { filters: Filters }): JSX.Element {
             </header>
             <Side side={item} />
             <YesOrNo
-              yes={{ label: 'Confirm', run: vet('confirm', 'Confirmed') }}
-              no={{ label: 'Drop', run: vet('drop', 'Dropped') }}
+              yes={{
+                label: 'Confirm',
+                preview: () => call('vet', { id, verdict: 'confirm', preview: true }),
+                run: (seen) => vet('confirm', 'Confirmed', seen),
+              }}
+              no={{ label: 'Drop', run: () => vet('drop', 'Dropped') }}
             />
           </div>
         );

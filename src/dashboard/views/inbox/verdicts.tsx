@@ -2,11 +2,13 @@ import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Fact } from '../../lib/api.ts';
 import { useKeys } from '../../lib/keys.ts';
-import { Field } from '../../parts/fields.tsx';
+import { DateInput, Field } from '../../parts/fields.tsx';
 import { type Choice, changeTo } from './choice.ts';
 
 interface VerdictsProps {
   readonly sides: readonly Fact[];
+  /** Who or what says each side. */
+  readonly names: readonly string[];
   readonly choice?: Choice;
   choose(choice: Choice): void;
 }
@@ -18,14 +20,13 @@ interface Option {
   readonly choice: Choice;
 }
 
-function optionsFor(sides: readonly Fact[], choice: Choice | undefined): Option[] {
+function optionsFor(sides: readonly Fact[], names: readonly string[], choice: Choice | undefined): Option[] {
   const is = (verdict: Choice['verdict']): boolean => choice?.verdict === verdict;
-  const who = ({ authors: [author] }: Fact): string | undefined => author;
-  const named = new Set(sides.map(who)).size === sides.length;
+  const named = new Set(names).size === sides.length;
   const next = is('changed') ? ((choice?.side ?? 0) + 1) % sides.length : undefined;
   return [
-    ...sides.map((fact, side) => ({
-      label: `${named ? who(fact) : `Side ${side + 1}`} is right`,
+    ...names.map((name, side) => ({
+      label: `${named ? name : `Side ${side + 1}`} is right`,
       checked: is('right') && choice?.side === side,
       choice: { verdict: 'right', side } as const,
     })),
@@ -45,8 +46,8 @@ function optionsFor(sides: readonly Fact[], choice: Choice | undefined): Option[
   ];
 }
 
-export function Verdicts({ sides, choice, choose }: VerdictsProps): JSX.Element {
-  const options = optionsFor(sides, choice);
+export function Verdicts({ sides, names, choice, choose }: VerdictsProps): JSX.Element {
+  const options = optionsFor(sides, names, choice);
   const group = useRef<HTMLFieldSetElement>(null);
   const byKey = useRef(false);
   const keysOf = ({ letter }: Option, index: number): string[] =>
@@ -74,7 +75,13 @@ export function Verdicts({ sides, choice, choose }: VerdictsProps): JSX.Element 
       <div class="options">
         {options.map((option, index) => (
           <label key={index} class="option">
-            <input type="radio" name="verdict" checked={option.checked} onChange={() => choose(option.choice)} />
+            <input
+              type="radio"
+              name="verdict"
+              value={option.choice.verdict}
+              checked={option.checked}
+              onChange={() => choose(option.choice)}
+            />
             {keysOf(option, index)[0] && <kbd>{keysOf(option, index)[0]}</kbd>}
             {option.label}
           </label>
@@ -95,7 +102,7 @@ export function Verdicts({ sides, choice, choose }: VerdictsProps): JSX.Element 
             </select>
           </Field>
           <Field label="On">
-            <input type="date" value={choice.date} onInput={typed('date')} required />
+            <DateInput value={choice.date} onInput={typed('date')} required />
           </Field>
         </div>
       )}
@@ -110,7 +117,7 @@ export function Verdicts({ sides, choice, choose }: VerdictsProps): JSX.Element 
             </Field>
           )}
           <Field label="Since (optional)">
-            <input type="date" value={choice.date ?? ''} onInput={typed('date')} />
+            <DateInput value={choice.date ?? ''} onInput={typed('date')} />
           </Field>
         </div>
       )}

@@ -1,36 +1,54 @@
 import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
 import { call, type Fact, type ResultOf } from '../../lib/api.ts';
 import { moment } from '../../lib/dates.ts';
+import { scopeName } from '../../lib/flags.ts';
 import { useLoad, usePages } from '../../lib/load.ts';
 import { useMe } from '../../lib/me.ts';
 import { done } from '../../lib/notices.ts';
-import { href } from '../../lib/route.ts';
+import { href, route } from '../../lib/route.ts';
 import { count } from '../../lib/words.ts';
-import { FactItem, FactLink, scopeName } from '../../parts/fact.tsx';
+import { FactItem, FactLink } from '../../parts/fact.tsx';
 import { Act } from '../../parts/fields.tsx';
 import { Icon } from '../../parts/icon.tsx';
 import { Card, Page } from '../../parts/layout.tsx';
 import { Await, More } from '../../parts/states.tsx';
 import { Turn } from '../../parts/turns.tsx';
 
+type Shown = ResultOf<'session'>;
+
+const PAGE = 100;
+const EARLIER = 20;
+
 export function Session({ sessionId }: { sessionId: string }): JSX.Element {
   const { may } = useMe();
-  const paged = usePages((cursor) => call('session', { sessionId, limit: 100, cursor }));
+  const { message } = route.value.params;
+  // It opens at a message, and from there can be read back to the start.
+  const [earlier, setEarlier] = useState<{ than?: string; start: string } | undefined>(undefined);
+  const start = earlier?.than === message ? earlier?.start : undefined;
+  const paged = usePages(
+    (cursor) => call('session', { sessionId, message, limit: PAGE, cursor: cursor ?? start }),
+    [message, start],
+  );
   const session = paged.data?.[0];
   const opening = session?.messages[0];
-  const restore = (): Promise<unknown> => call('retire', { sessionId, how: 'restore' });
-  const retire = (): Promise<unknown> => call('retire', { sessionId, how: 'wrong', reason: 'The session was undone.' });
+  const noun = session?.document ? 'document' : 'session';
+  const restore = (): Promise<unknown> => call('retire', { sessionId, how: 'restore', last: true });
+  const retire = (): Promise<unknown> => call('retire', { sessionId, how: 'wrong', reason: `The ${noun} was undone.` });
   const undo = async (): Promise<void> => {
     await retire();
-    done(`Took back the session’s ${count(session?.statements ?? 0, 'statement')}.`, restore);
+    done(`Took back the ${noun}’s ${count(session?.statements ?? 0, 'statement')}.`, restore);
   };
   return (
     <Page
-      title={opening ? `${opening.author}’s session, ${moment(opening.at)}` : 'Session'}
+      title={session?.title ?? 'Session'}
       about={
         <p class="meta">
-          <a href={href('sessions')}>All sessions</a>
+          <a href={href('sessions', undefined, { tab: session?.document ? 'documents' : undefined })}>All {noun}s</a>
+          {session && <span>{session.author}</span>}
+          {session && <span>{moment(session.lastAt)}</span>}
           {opening && <span>{scopeName(opening)}</span>}
+          {opening?.branch && <span>on {opening.branch}</span>}
           <span>{sessionId}</span>
         </p>
       }
@@ -39,7 +57,7 @@ export function Session({ sessionId }: { sessionId: string }): JSX.Element {
         session?.undone === false &&
         session.statements > 0 && (
           <Act run={undo}>
-            <Icon name="undo" /> Undo this session
+            <Icon name="undo" /> Undo this {noun}
           </Act>
         )
       }
@@ -48,48 +66,82 @@ export function Session({ sessionId }: { sessionId: string }): JSX.Element {
         <div class="banner past">
           <Icon name="undo" />
           <p>
-            <b>This session was undone.</b> What it said does not count, unless somebody else said it too.
+            <b>This {noun} was undone.</b> What it had said does not count, unless somebody else said it too.
+            {session.sinceUndone > 0 &&
+              ` It has made ${count(session.sinceUndone, 'statement')} since, still in force.`}
           </p>
-          {may.write && <Act run={() => restore().then(() => done('Restored the session.', retire))}>Restore it</Act>}
+          {may.write && <Act run={() => restore().then(() => done(`Restored the ${noun}.`, retire))}>Restore it</Act>}
         </div>
       )}
       <Await loaded={paged}>
         {(pages) => {
-          const { facts, recordedBy } = pages[0] as ResultOf<'session'>;
+          const { facts, recordedBy, start: place, document, done: account, open } = pages[0] as Shown;
           return (
             <div class="columns">
-              <Card title="Transcript">
+              <Card title={document ? 'Sections' : 'Transcript'}>
+                {place > 0 && (
+                  <button
+                    type="button"
+                    class="more"
+                    onClick={() => setEarlier({ than: message, start: String(Math.max(0, place - EARLIER)) })}
+                  >
+                    Show earlier
+                  </button>
+                )}
                 <ol class="turns">
                   {pages
                     .flatMap((page) => page.messages)
-                    .map((message) => (
-                      <Turn key={message.id} message={message}>
-                        {message.cut && <p class="meta">The rest of this message is not shown.</p>}
-                        {facts
-                          .filter(({ id }) => message.facts.includes(id))
-                          .map((fact) => (
-                            <p key={fact.id} class="made">
-                              <Icon name="plus" /> <FactLink fact={fact} />
-                            </p>
-                          ))}
-                      </Turn>
+                    .map((one) => (
+                      <Said key={one.id} message={one} opened={one.id === message} facts={facts} />
                     ))}
                 </ol>
                 <More paged={paged} />
               </Card>
               <div class="stack">
+                {account && (
+                  <Card title="In short">
+                    <p class="card-note">{account}</p>
+                    {open && <p class="card-note">Left open: {open}</p>}
+                  </Card>
+                )}
                 <Card title="Facts it made">
-                  <Facts facts={facts} none="Nothing in it was read as a lasting fact. It can still be searched." />
+                  <Facts facts={facts} none="No lasting fact has been found in it. It can still be searched." />
                 </Card>
-                <Card title="Facts it was told">
-                  <ToldFacts sessionId={sessionId} user={recordedBy} />
-                </Card>
+                {!document && (
+                  <Card title="Facts it was told">
+                    <ToldFacts sessionId={sessionId} user={recordedBy} />
+                  </Card>
+                )}
               </div>
             </div>
           );
         }}
       </Await>
     </Page>
+  );
+}
+
+function Said(props: { message: Shown['messages'][number]; opened: boolean; facts: readonly Fact[] }): JSX.Element {
+  const { opened, facts } = props;
+  const [whole, setWhole] = useState<Shown['messages'][number] | undefined>(undefined);
+  const message = whole ?? props.message;
+  const readOn = async (): Promise<void> =>
+    setWhole((await call('session', { sessionId: message.sessionId, message: message.id, limit: 1 })).messages[0]);
+  return (
+    <Turn message={message} opened={opened}>
+      {message.cut && (
+        <Act class="quiet" run={readOn}>
+          Read to the end
+        </Act>
+      )}
+      {facts
+        .filter(({ id }) => message.facts.includes(id))
+        .map((fact) => (
+          <p key={fact.id} class="made">
+            <Icon name="plus" /> <FactLink fact={fact} />
+          </p>
+        ))}
+    </Turn>
   );
 }
 

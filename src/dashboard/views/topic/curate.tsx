@@ -1,13 +1,16 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { call, type Fact, type ResultOf } from '../../lib/api.ts';
+import { call, type Fact, type ResultOf, refreshIfOvertaken } from '../../lib/api.ts';
 import { moment } from '../../lib/dates.ts';
+import { useLoad } from '../../lib/load.ts';
 import { useMe } from '../../lib/me.ts';
 import { done } from '../../lib/notices.ts';
 import { go, href } from '../../lib/route.ts';
+import { Consequences } from '../../parts/consequences.tsx';
 import { Act, Field, Form, type Values } from '../../parts/fields.tsx';
 import { Icon } from '../../parts/icon.tsx';
 import { Card, Dialog } from '../../parts/layout.tsx';
+import { Await } from '../../parts/states.tsx';
 
 type Explained = ResultOf<'explain'>;
 
@@ -22,7 +25,7 @@ function report(text: string, step: string | undefined): void {
 }
 
 /** Follows a fact to its restatement in the new scope. */
-function moved(text: string, { fact, step, contradictions }: ResultOf<'promote'>): void {
+function moved(text: string, { fact, step, contradictions }: ResultOf<'demote'>): void {
   const disputed = contradictions.some(({ status }) => status === 'open');
   report(disputed ? `${text} It is disputed there, and waits in the inbox.` : text, step);
   go(href('topic', fact.id));
@@ -32,13 +35,13 @@ function moved(text: string, { fact, step, contradictions }: ResultOf<'promote'>
 export function Ranking({ fact, ranking }: { fact: Fact; ranking: NonNullable<Explained['ranking']> }): JSX.Element {
   const { id } = fact;
   const { may, projects } = useMe();
-  const [demoting, setDemoting] = useState(false);
+  const [moving, setMoving] = useState<'up' | 'down' | undefined>(undefined);
+  const onClose = (): void => setMoving(undefined);
   const wide = !fact.project && !fact.personal;
   const pin = async (): Promise<void> => {
     const { pinned, step } = await call('pin', { id, pinned: !ranking.pinned });
     report(pinned ? 'Pinned: every brief of its scope has it.' : 'Unpinned.', step);
   };
-  const promote = async (): Promise<void> => moved('It now applies to the whole team.', await call('promote', { id }));
   return (
     <Card
       title="Rank"
@@ -50,12 +53,12 @@ export function Ranking({ fact, ranking }: { fact: Fact; ranking: NonNullable<Ex
               <Icon name="pin" /> {ranking.pinned ? 'Unpin' : 'Pin'}
             </Act>
             {!wide && !projects && (
-              <Act class="quiet" run={promote}>
+              <button type="button" class="quiet" onClick={() => setMoving('up')}>
                 <Icon name="up" /> Promote
-              </Act>
+              </button>
             )}
             {!fact.personal && (
-              <button type="button" class="quiet" onClick={() => setDemoting(true)}>
+              <button type="button" class="quiet" onClick={() => setMoving('down')}>
                 <Icon name="down" /> Demote
               </button>
             )}
@@ -64,8 +67,30 @@ export function Ranking({ fact, ranking }: { fact: Fact; ranking: NonNullable<Ex
       }
     >
       <p class="card-note">{ranking.reasons.join(' ')}</p>
-      {demoting && <Demote fact={fact} wide={wide} onClose={() => setDemoting(false)} />}
+      {moving === 'up' && <Promote fact={fact} onClose={onClose} />}
+      {moving === 'down' && <Demote fact={fact} wide={wide} onClose={onClose} />}
     </Card>
+  );
+}
+
+function Promote({ fact: { id, text }, onClose }: { fact: Fact; onClose(): void }): JSX.Element {
+  const loaded = useLoad(() => call('promote', { id, preview: true }));
+  const promote = async (seen: string): Promise<void> => {
+    const result = await call('promote', { id, seen }).catch(refreshIfOvertaken);
+    onClose();
+    moved('It now applies to the whole team.', result);
+  };
+  return (
+    <Dialog title="Promote this fact" onClose={onClose}>
+      <blockquote>{text}</blockquote>
+      <Await loaded={loaded}>
+        {(preview) => (
+          <Form submit="Make it team-wide" onSubmit={() => promote(preview.version)}>
+            <Consequences title="If it applies to the whole team" preview={preview} />
+          </Form>
+        )}
+      </Await>
+    </Dialog>
   );
 }
 

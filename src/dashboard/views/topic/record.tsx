@@ -4,10 +4,13 @@ import { day, moment } from '../../lib/dates.ts';
 import { href } from '../../lib/route.ts';
 import { rulingPhrase, WIN_RULES } from '../../lib/rulings.ts';
 import { sentence } from '../../lib/words.ts';
-import { Badge } from '../../parts/fact.tsx';
+import { Badge, Quotes } from '../../parts/fact.tsx';
 import { Card } from '../../parts/layout.tsx';
-import { speakerOf } from '../../parts/turns.tsx';
+import { Original, SourceLink, speakerOf } from '../../parts/turns.tsx';
 import { Headline } from '../inbox/headline.tsx';
+
+/** As many as `explain` gives of any list. */
+export const MAX_SHOWN = 50;
 
 const STATUSES: Record<Contradiction['status'], string> = {
   open: 'Open',
@@ -18,10 +21,11 @@ const STATUSES: Record<Contradiction['status'], string> = {
 };
 
 export function Sources({ explained }: { explained: ResultOf<'explain'> }): JSX.Element {
-  const { statements, sources, activity } = explained;
+  const { fact, statements, sources, activity } = explained;
   const direct = statements.filter(({ learnedAt }) => !sources.some(({ at }) => at === learnedAt));
   return (
     <Card title="Sources">
+      {fact && <Quotes fact={fact} />}
       <ul class="items">
         {[...sources, ...activity].map((message) => (
           <li key={message.sessionId + message.id} class="item">
@@ -29,27 +33,37 @@ export function Sources({ explained }: { explained: ResultOf<'explain'> }): JSX.
               <blockquote class="clamped">{message.text}</blockquote>
               <p class="meta">
                 <span>{speakerOf(message)}</span>
-                <span>{moment(message.at)}</span>
                 <span>
-                  <a href={href('sessions', message.sessionId)}>Open the session</a>
+                  <SourceLink message={message} />
                 </span>
+                <Original message={message} />
               </p>
             </div>
           </li>
         ))}
-        {direct.map(({ id, text, author, learnedAt, recordedBy }) => (
+        {direct.map(({ id, text, author, learnedAt, recordedBy, extractor }) => (
           <li key={id} class="item">
-            <div class="item-body">
-              <blockquote class="clamped">{text}</blockquote>
+            {extractor === 'person' ? (
+              // Its author said nothing on that day.
               <p class="meta">
-                <span>{author}</span>
-                <span>{moment(learnedAt)}</span>
-                <span>recorded by {recordedBy}</span>
+                {recordedBy} moved or amended what {author} had said, on {moment(learnedAt)}.
               </p>
-            </div>
+            ) : (
+              <div class="item-body">
+                <blockquote class="clamped">{text}</blockquote>
+                <p class="meta">
+                  <span>{author}</span>
+                  <span>{moment(learnedAt)}</span>
+                  <span>recorded by {recordedBy}</span>
+                </p>
+              </div>
+            )}
           </li>
         ))}
       </ul>
+      {statements.length >= MAX_SHOWN && (
+        <p class="card-note">Only the first {statements.length} statements are shown.</p>
+      )}
     </Card>
   );
 }
@@ -57,10 +71,12 @@ export function Sources({ explained }: { explained: ResultOf<'explain'> }): JSX.
 export function Rulings(props: {
   contradictions: readonly Contradiction[];
   rulings: readonly Ruling[];
+  /** How many rulings there are. */
+  total: number;
   /** The facts in the order of their numbers. */
   ids: readonly string[];
 }): JSX.Element {
-  const { contradictions, rulings, ids } = props;
+  const { contradictions, rulings, total, ids } = props;
   const numbers = (facts: readonly string[]): string =>
     facts.flatMap((id) => (ids.includes(id) ? ids.indexOf(id) + 1 : [])).join(' and ');
   return (
@@ -69,7 +85,7 @@ export function Rulings(props: {
         <p class="card-note">Nobody has contradicted it or ruled on it.</p>
       )}
       <ul class="items">
-        {contradictions.map(({ id, first, second, status, reason, rule, learnedAt, winner }) => (
+        {contradictions.map(({ id, first, second, status, reason, rule, learnedAt, winner, detector }) => (
           <li key={id} class="item">
             <div class="item-body">
               <a class="fact-link" href={href('inbox', id, { tab: status === 'superseded' ? 'wins' : undefined })}>
@@ -77,7 +93,7 @@ export function Rulings(props: {
               </a>
               <p class="meta">
                 <span>{day(learnedAt)}</span>
-                <span>{rule ? `One won because ${WIN_RULES[rule]}.` : sentence(reason)}</span>
+                <span>{rule && detector !== 'reader' ? `One won because ${WIN_RULES[rule]}.` : sentence(reason)}</span>
               </p>
             </div>
             <Badge tone={status === 'open' ? 'warn' : undefined}>{STATUSES[status]}</Badge>
@@ -97,6 +113,11 @@ export function Rulings(props: {
           </li>
         ))}
       </ul>
+      {total > rulings.length && (
+        <p class="card-note">
+          These are the last {rulings.length} of {total} rulings.
+        </p>
+      )}
     </Card>
   );
 }

@@ -1,12 +1,13 @@
 import type { JSX } from 'preact';
 import { call, type Fact, type ResultOf } from '../../lib/api.ts';
-import { day, period } from '../../lib/dates.ts';
+import { day, EARLIEST_DAY, isOver, period } from '../../lib/dates.ts';
+import { scopeName } from '../../lib/flags.ts';
 import { useLoad } from '../../lib/load.ts';
 import { useMe } from '../../lib/me.ts';
 import { done } from '../../lib/notices.ts';
-import { route } from '../../lib/route.ts';
+import { href, route } from '../../lib/route.ts';
 import { Bars, unknownUntil } from '../../parts/bars.tsx';
-import { Badge, Flags, scopeName } from '../../parts/fact.tsx';
+import { Badge, Flags } from '../../parts/fact.tsx';
 import { Act } from '../../parts/fields.tsx';
 import { Icon } from '../../parts/icon.tsx';
 import { Card, Page } from '../../parts/layout.tsx';
@@ -15,7 +16,7 @@ import { FactActions } from '../decisions/fact-actions.tsx';
 import { Misled, Ranking } from './curate.tsx';
 import { Graph } from './graph.tsx';
 import { lanesOf } from './lanes.ts';
-import { Rulings, Sources } from './record.tsx';
+import { MAX_SHOWN, Rulings, Sources } from './record.tsx';
 import { TwoClocks } from './two-clocks.tsx';
 
 type Explained = ResultOf<'explain'>;
@@ -39,11 +40,6 @@ export function Topic(): JSX.Element {
   );
 }
 
-function isOver({ validTo }: Fact): boolean {
-  // A little ahead, since the server's clock is not the browser's.
-  return validTo !== undefined && Date.parse(validTo) <= Date.now() + 60_000;
-}
-
 function Standing({ fact, pinned }: { fact: Fact; pinned?: boolean }): JSX.Element {
   const over = isOver(fact) || fact.validFrom === fact.validTo;
   const holds = Date.parse(fact.validFrom) > Date.now() + 60_000 ? 'Will hold' : 'Holds now';
@@ -54,7 +50,7 @@ function Standing({ fact, pinned }: { fact: Fact; pinned?: boolean }): JSX.Eleme
       <Flags fact={fact} />
       <p class="meta">
         <span class="kind">{fact.kind}</span>
-        <span>{scopeName(fact)}</span>
+        {!fact.personal && <span>{scopeName(fact)}</span>}
         <span>{fact.authors.join(', ')}</span>
         <span>{period(fact)}</span>
         <span>learned {day(fact.learnedAt)}</span>
@@ -71,8 +67,8 @@ function Actions({ fact, explained }: { fact: Fact; explained: Explained }): JSX
   const restore = (): Promise<void> => call('retire', { id: fact.id, how: 'restore' }).then(() => done('Restored.'));
   return (
     <>
-      {!isOver(fact) && <FactActions fact={fact} />}
-      {fact.validTo && last && last.act !== 'restore' && (
+      <FactActions fact={fact} />
+      {fact.validTo && last && last.act !== 'restore' && last.note !== 'Corrected' && (
         <Act run={restore}>
           <Icon name="undo" /> Restore
         </Act>
@@ -88,13 +84,19 @@ function History({ explained, topic }: { explained: Explained; topic?: ResultOf<
   const record = (
     <div class="stack">
       <Sources explained={explained} />
-      <Rulings contradictions={contradictions} rulings={topic?.rulings ?? []} ids={ids} />
+      <Rulings
+        contradictions={contradictions}
+        rulings={topic?.rulings ?? []}
+        total={topic?.rulingCount ?? 0}
+        ids={ids}
+      />
       <Misled told={explained.told} />
       {fact && ranking && !isOver(fact) && <Ranking {...{ fact, ranking }} />}
     </div>
   );
   return (
     <>
+      {explained.entity && <Graph things={[explained.entity]} />}
       <Card
         title="Periods"
         actions={
@@ -109,6 +111,7 @@ function History({ explained, topic }: { explained: Explained; topic?: ResultOf<
           </ul>
         }
       >
+        <Beyond ids={ids} topic={topic} />
         <Bars lanes={lanes} labelled />
       </Card>
       {topic ? (
@@ -117,6 +120,7 @@ function History({ explained, topic }: { explained: Explained; topic?: ResultOf<
             title="Two clocks"
             about="Read across for the history as the team knew it on one day. A change that starts left of the diagonal was learned late."
           >
+            {topic.earlierBeliefs && <p class="card-note">Only the latest beliefs are drawn.</p>}
             <TwoClocks beliefs={topic.beliefs} ids={ids} />
           </Card>
           {record}
@@ -124,12 +128,31 @@ function History({ explained, topic }: { explained: Explained; topic?: ResultOf<
       ) : (
         record
       )}
-      {fact && topic && topic.neighbours.length > 0 && (
-        <Card title="Neighbours" about="What this fact mentions, and what else holds about each.">
-          <Graph fact={fact} neighbours={topic.neighbours} />
-        </Card>
-      )}
+      {topic && topic.neighbours.length > 0 && <Graph things={topic.neighbours.map(({ entity }) => entity)} />}
     </>
+  );
+}
+
+/** Says that a long history is shown in part, and leads to the rest. A fact's page shows the stretch around it. */
+function Beyond({ ids, topic }: { ids: readonly string[]; topic?: ResultOf<'topic'> }): JSX.Element | null {
+  if (!topic) {
+    const all = href('changes', undefined, { q: route.value.id, from: EARLIEST_DAY });
+    return ids.length < MAX_SHOWN ? null : (
+      <p class="card-note">
+        These are the latest {ids.length}. <a href={all}>See every change</a>
+      </p>
+    );
+  }
+  const hidden = topic.facts.filter((id) => !ids.includes(id));
+  if (hidden.length === 0) return null;
+  const first = topic.facts.indexOf(ids[0] as string);
+  const [earlier, later] = [topic.facts[first - 1], hidden.find((id) => topic.facts.indexOf(id) > first)];
+  return (
+    <p class="card-note">
+      Showing {ids.length} of {topic.facts.length} versions.{' '}
+      {earlier && <a href={href('topic', earlier)}>See earlier ones</a>}{' '}
+      {later && <a href={href('topic', later)}>See later ones</a>}
+    </p>
   );
 }
 

@@ -76,11 +76,11 @@ async function familiesOf(store: Reader, facts: readonly StoredFact[]): Promise<
   ]);
 }
 
-/** For each claim, its sure row that holds now or later, with that row's earliest statement. */
+/** For each claim, its sure row that holds now or later and not just on a branch, with that row's earliest statement. */
 async function membersFor({ store, calendar }: Context, facts: readonly StoredFact[]): Promise<Map<string, Member>> {
   if (facts.length === 0) return new Map();
   const found = await store.rows({ claims: [...new Set(facts.map(({ claim }) => claim))] }, calendar.now);
-  const rows = found.filter((row) => isUnended(row, calendar.now) && row.confidence >= SURE);
+  const rows = found.filter((row) => isUnended(row, calendar.now) && row.confidence >= SURE && !row.branch);
   const heads = new Map((await store.facts({ ids: rows.map(({ id }) => id) })).map((fact) => [fact.id, fact]));
   return new Map(
     rows.flatMap((row) => row.claims.map((claim) => [claim, { row, fact: heads.get(row.id) as StoredFact }] as const)),

@@ -23,7 +23,7 @@ export const flagStale: Pass = async (context, edits, start) => {
     signals.filter(isRecentUse).length >= MUCH_USED.times ? key : [],
   );
   const rows = distinctRows(claims.length === 0 ? [] : await store.rows({ claims }, now)).filter(
-    (row) => contains(row, now) && row.confidence >= SURE,
+    (row) => contains(row, now) && row.confidence >= SURE && !row.branch,
   );
 
   const steps: StepEntry[] = [];
