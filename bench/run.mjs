@@ -13,6 +13,7 @@ const PARTS = [
   'memory',
   'transcript',
   'shapes',
+  'release',
 ];
 
 const asked = process.argv.slice(2);

@@ -30,8 +30,8 @@ export function memoryOf({ pid }, field) {
 }
 
 /** Runs `work` against a server with these `HITHERTO_*` settings. */
-export async function withServer(settings, work) {
-  const args = [BIN, 'serve', '--port', '0', '--log-level', 'error'];
+export async function withServer(settings, work, program = BIN) {
+  const args = [program, 'serve', '--port', '0', '--log-level', 'error'];
   const { child, exited, stop } = launch(process.execPath, args, { HITHERTO_MODELS: 'off', ...settings });
   const agent = new Agent({ keepAlive: true });
   try {
