@@ -71,9 +71,12 @@ describe('unmistakable statements are sure, and kept word for word', () => {
   });
 });
 
-test.each(['I think we use Redis for sessions.', 'We use SQLite for now.'])('%j is unsure', (text) => {
-  expect(said(text)).toMatchObject([{ text, confidence: 0.6 }]);
-});
+test.each(['I think we use Redis for sessions.', 'We use SQLite for now.', 'Use tabs in Makefiles.'])(
+  '%j is unsure',
+  (text) => {
+    expect(said(text)).toMatchObject([{ text, confidence: 0.6 }]);
+  },
+);
 
 describe('nothing is learned from', () => {
   test.each([

@@ -1,4 +1,4 @@
-import { type Kind, kindOf } from './forms.ts';
+import { type Kind, kindOf, mayBeRule } from './forms.ts';
 import { anyOf, pattern, withoutLiterals, withoutOpening, wordCount } from './patterns.ts';
 import { asSentence, isQuestion, type Sentence, sentencesIn, withoutEnding, withoutFiller } from './prose.ts';
 import { explanationIn, splitReason } from './reasons.ts';
@@ -71,9 +71,9 @@ function factIn({ text, leadIn }: Sentence, explanation: string | undefined): Ex
 
   const firm = withoutOpening(claim, HEDGE);
   const kind = kindOf(firm) ?? (kept !== statement || listsRules ? 'rule' : undefined);
-  if (!kind || !standsAlone(firm)) return undefined;
-  const confidence = firm === claim && !PROVISIONAL.test(claim) ? CONFIDENCE.sure : CONFIDENCE.unsure;
-  return { text: asSentence(claim), kind, ...(reason && { reason }), basis: 'stated', confidence };
+  if (!(kind || mayBeRule(firm)) || !standsAlone(firm)) return undefined;
+  const confidence = kind && firm === claim && !PROVISIONAL.test(claim) ? CONFIDENCE.sure : CONFIDENCE.unsure;
+  return { text: asSentence(claim), kind: kind ?? 'rule', ...(reason && { reason }), basis: 'stated', confidence };
 }
 
 /** Phrases whose pronoun points at nothing, or at something that every reader of the fact shares. */

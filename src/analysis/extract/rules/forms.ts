@@ -128,3 +128,11 @@ export function kindOf(claim: string): Kind | undefined {
     return found && (rest?.(claim.slice(found[0].length)) ?? true);
   })?.kind;
 }
+
+/** "Use tabs in Makefiles" is about a whole class of things, and yet may only be meant for the task in hand. */
+const MAY_BE_RULE =
+  /^(?:we should )?use (?!the |my |an? )(?:\S+ ){1,2}(?:for|in) (?!the |my |an? )(?:\S+ ){0,2}\w+[^s]s$/i;
+
+export function mayBeRule(claim: string): boolean {
+  return MAY_BE_RULE.test(withoutLiterals(claim));
+}
