@@ -13,9 +13,9 @@ export function clashBetween(a: Entry, b: Entry): Clash | undefined {
   const [first, second] = [a.statement.triple ?? a.group.triple, b.statement.triple ?? b.group.triple];
   const structural = first && second && structuralClash(first, second);
   if (structural) return structural;
-  const verdict = a.group.clashes.get(b.group);
-  if (!verdict || allowsOtherObjects(first, second)) return undefined;
-  return { ground: 'text', verdict };
+  const finding = a.group.clashes.get(b.group);
+  if (!finding || allowsOtherObjects(first, second)) return undefined;
+  return { ground: 'text', verdict: finding };
 }
 
 export function names(replacer: Entry, other: Entry): boolean {

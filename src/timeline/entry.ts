@@ -3,7 +3,7 @@ import type { Finding, Placement, ResolveRuling, Statement, Triple } from './log
 import { compareStatements } from './order.ts';
 import type { Clash, WinRule } from './resolved.ts';
 
-// The working state of a replay. Nothing here leaves the timeline module.
+// The working state of a replay, which README.md beside this file walks through. Nothing here leaves the folder.
 
 /** Statements of one scope that say the same. */
 export interface Group {
@@ -12,7 +12,7 @@ export interface Group {
   /** Lent to the plain-text statements in the group. */
   triple?: Triple;
   readonly clashes: Map<Group, Finding>;
-  readonly dismissals: Set<AppliedRuling>;
+  readonly dismissals: Set<Verdict>;
 }
 
 /** A known statement, and what currently becomes of it. */
@@ -21,9 +21,9 @@ export interface Entry {
   readonly person: string;
   group: Group;
   retirements: Retirement[];
-  readonly settlements: AppliedRuling[];
+  readonly verdicts: Verdict[];
   /** When it can hold and can beat others: its own interval, less what was ruled never true. */
-  force: Interval[];
+  inForce: Interval[];
   pieces: Piece[];
   /** No later change can touch its pieces. Kept as a number, because every batch checks every entry. */
   reach: number;
@@ -53,8 +53,8 @@ export interface Retirement {
   readonly resumes?: boolean;
 }
 
-/** A verdict on a contradiction, with the statements that it covers on each side. */
-export interface AppliedRuling {
+/** A `resolve` ruling, with the statements that it covers on each side. */
+export interface Verdict {
   readonly ruling: ResolveRuling;
   readonly first: Side;
   readonly second: Side;
@@ -65,7 +65,7 @@ export interface AppliedRuling {
   /** For `wrong`, what the other side loses. */
   readonly voids?: Interval;
   /** The verdict that comes back if this one is reopened. */
-  readonly shadows?: AppliedRuling;
+  readonly replaced?: Verdict;
   active: boolean;
 }
 

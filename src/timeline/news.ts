@@ -8,12 +8,12 @@ export function newsOf(row: Row, change: Difference<Row>): ChangeType | undefine
   const added = change.added.filter(({ branch }) => branch === row.branch);
   if (isEmpty(row)) {
     const held = removed.filter((old) => old.id === row.id && !isEmpty(old));
-    const carriedOn = held.some((old) => added.some((other) => isSameSpell(other, old)));
+    const carriedOn = held.some((old) => added.some((other) => isSamePeriod(other, old)));
     // If another fact wiped it out, that fact carries the news.
     return held.length > 0 && !carriedOn && !row.followed ? 'corrected' : undefined;
   }
 
-  const before = removed.filter((old) => isSameSpell(old, row));
+  const before = removed.filter((old) => isSamePeriod(old, row));
   const old = before.find(({ from }) => from === row.from);
   if (old) {
     if (row.to > old.to) return 'corrected';
@@ -34,7 +34,7 @@ export function openingOf({ previous, corrected }: Row): ChangeType {
   return previous === undefined ? 'started' : 'replaced';
 }
 
-function isSameSpell(a: Row, b: Row): boolean {
+function isSamePeriod(a: Row, b: Row): boolean {
   return (
     overlaps(a, b) && a.claims.some((claim) => b.claims.includes(claim)) && a.previous !== b.id && b.previous !== a.id
   );

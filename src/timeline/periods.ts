@@ -94,7 +94,8 @@ function merge(group: Group, pieces: Piece[]): Period[] {
       last.pieces.push(piece);
     } else drafts.push({ from: piece.from, to: piece.to, pieces: [piece] });
   }
-  // A repeat that was wiped out rides along with its claim's period; a retired one stands apart.
+  // The empty piece of a repeat that lost joins the period that it touches, so that a ruling on that row covers it.
+  // That of a repeat which was retired as wrong gets a period of its own, since it no longer supports the row.
   const retired: Draft[] = [];
   for (const piece of pieces.filter(isEmpty)) {
     const host = piece.loss && drafts.find((draft) => touches(draft, piece));
@@ -103,7 +104,7 @@ function merge(group: Group, pieces: Piece[]): Period[] {
   }
   return [...drafts, ...retired].map((draft) => {
     const { from, to, pieces } = draft;
-    return { from, to, pieces, group, head: earliestOf(speakersOf(draft)) };
+    return { from, to, pieces, group, head: earliestOf(membersOf(draft)) };
   });
 }
 
@@ -113,7 +114,7 @@ function continues(draft: Draft, piece: Piece): boolean {
   return !draft.pieces.some(({ to, loss, entry }) => to === draft.to && loss?.winner.group === entry.group);
 }
 
-/** The statements that a period speaks for: those that hold in it, or all of them if it is empty. */
-export function speakersOf(period: Interval & { readonly pieces: readonly Piece[] }): Entry[] {
+/** A period's statements: those that hold in it, or all of them if it is empty. */
+export function membersOf(period: Interval & { readonly pieces: readonly Piece[] }): Entry[] {
   return period.pieces.filter((piece) => isEmpty(period) || !isEmpty(piece)).map(({ entry }) => entry);
 }

@@ -1,6 +1,5 @@
-import { standingVerdicts } from './findings.ts';
 import { DAWN, FOREVER } from './intervals.ts';
-import type { Finding, TopicLog } from './log.ts';
+import { type Finding, SURE, type TopicLog } from './log.ts';
 import { newsOf } from './news.ts';
 import { compareStatements, compareText } from './order.ts';
 import type { Edge, EdgeVersion, Known, Row, RowVersion } from './resolved.ts';
@@ -30,41 +29,39 @@ export function replay(log: TopicLog, since: number = DAWN): Timeline {
 
 /** Gives what `replay` gives. It skips the pass over the past if that is just what it was given the last time. */
 export class Replayer {
-  private last:
-    | { batches: readonly LogBatch[]; erasures: boolean; knowledge: TopicState; picture: RowIndexer }
-    | undefined;
+  private last: { batches: readonly LogBatch[]; erasures: boolean; state: TopicState; indexer: RowIndexer } | undefined;
 
   replay(log: TopicLog, since: number): Timeline {
-    const batches = lessonsOf(log);
+    const batches = batchesOf(log);
     const erasures = log.facts.some(({ erased }) => erased);
     const past = batches.filter(([at]) => at < since).map(([, batch]) => batch);
     const { last } = this;
     // Taken away while it changes, so that a failure leaves nothing half learned.
     this.last = undefined;
-    const resumes = last?.erasures === erasures && areSame(last.batches, past, isSameLesson);
-    const { knowledge, picture } = resumes ? last : knowing(past, erasures);
+    const resumes = last?.erasures === erasures && areSame(last.batches, past, isSameBatch);
+    const { state, indexer } = resumes ? last : stateAfter(past, erasures);
 
     const [rows, edges] = [new Recorder<Row, RowVersion>(), new Recorder<Edge, EdgeVersion>()];
     for (const [at, batch] of batches.slice(past.length)) {
-      knowledge.learn(batch);
-      knowledge.settle();
-      const change = picture.redraw();
+      state.learn(batch);
+      state.recompute();
+      const change = indexer.update();
       rows.record(at, change.rows, (row, known) => Object.assign(known, row, { news: newsOf(row, change.rows) }));
       edges.record(at, change.edges, (edge, known) => Object.assign(known, edge));
     }
     const all = [...(resumes ? last.batches : past), ...batches.slice(past.length).map(([, batch]) => batch)];
-    this.last = { batches: all, erasures, knowledge, picture };
+    this.last = { batches: all, erasures, state, indexer };
     return { rows: rows.history(), edges: edges.history() };
   }
 }
 
-function knowing(batches: readonly LogBatch[], erasures: boolean): { knowledge: TopicState; picture: RowIndexer } {
-  const knowledge = new TopicState(erasures);
-  const picture = new RowIndexer(knowledge.shown);
-  for (const batch of batches) knowledge.learn(batch);
-  knowledge.settle();
-  picture.redraw();
-  return { knowledge, picture };
+function stateAfter(batches: readonly LogBatch[], erasures: boolean): { state: TopicState; indexer: RowIndexer } {
+  const state = new TopicState(erasures);
+  const indexer = new RowIndexer(state.shown);
+  for (const batch of batches) state.learn(batch);
+  state.recompute();
+  indexer.update();
+  return { state, indexer };
 }
 
 function areSame<Item>(a: readonly Item[], b: readonly Item[], isSame: (a: Item, b: Item) => boolean): boolean {
@@ -72,7 +69,7 @@ function areSame<Item>(a: readonly Item[], b: readonly Item[], isSame: (a: Item,
 }
 
 /** A fact or a ruling never changes under its id, except by erasure. */
-function isSameLesson(a: LogBatch, b: LogBatch): boolean {
+function isSameBatch(a: LogBatch, b: LogBatch): boolean {
   return (
     areSame(a.facts, b.facts, (x, y) => x.id === y.id && x.erased === y.erased && x.claim === y.claim) &&
     areSame(a.placements, b.placements, (x, y) => x.key === y.key && x.line === y.line) &&
@@ -88,8 +85,8 @@ function isSameLesson(a: LogBatch, b: LogBatch): boolean {
   );
 }
 
-function lessonsOf(log: TopicLog): [number, LogBatch][] {
-  const [{ facts, rulings }, findings] = [log, standingVerdicts(log)];
+function batchesOf(log: TopicLog): [number, LogBatch][] {
+  const [{ facts, rulings }, findings] = [log, findingsInForce(log)];
   const batches = new Map<number, LogBatch>();
   const at = (learnedAt: number): LogBatch => {
     const batch = batches.get(learnedAt) ?? { facts: [], findings: [], rulings: [], placements: [], branchEnds: [] };
@@ -103,8 +100,8 @@ function lessonsOf(log: TopicLog): [number, LogBatch][] {
     if (placement) at(fact.learnedAt).placements.push(placement);
     if (placement?.end) at(placement.end.at).branchEnds.push(placement);
   }
-  for (const verdict of findings.toSorted((a, b) => compareText(a.first + a.second, b.first + b.second))) {
-    at(verdict.learnedAt).findings.push(verdict);
+  for (const finding of findings.toSorted((a, b) => compareText(a.first + a.second, b.first + b.second))) {
+    at(finding.learnedAt).findings.push(finding);
   }
   for (const ruling of rulings.toSorted((a, b) => compareText(a.id, b.id))) at(ruling.learnedAt).rulings.push(ruling);
   return [...batches].sort(([a], [b]) => a - b);
@@ -128,4 +125,20 @@ class Recorder<Item extends { readonly key: string }, Version extends Item & Kno
   history(): History<Version> {
     return { closed: this.closed, versions: [...this.past, ...this.current.values()] };
   }
+}
+
+/** The findings that count: an unsure clash gives way to a finding, learned no later, that both claims can hold. */
+function findingsInForce({ facts, findings }: TopicLog): readonly Finding[] {
+  if (!findings.some(({ relation }) => relation === 'compatible')) return findings;
+  const claimOf = new Map(facts.map(({ id, claim }) => [id, claim]));
+  const pairOf = ({ first, second }: Finding): string => [claimOf.get(first), claimOf.get(second)].sort().join();
+  const cleared = new Map<string, number>();
+  for (const finding of findings) {
+    if (finding.relation !== 'compatible') continue;
+    cleared.set(pairOf(finding), Math.min(finding.learnedAt, cleared.get(pairOf(finding)) ?? Infinity));
+  }
+  return findings.filter((finding) => {
+    if (finding.relation !== 'clash') return finding.relation === 'same';
+    return finding.confidence >= SURE || finding.learnedAt < (cleared.get(pairOf(finding)) ?? Infinity);
+  });
 }

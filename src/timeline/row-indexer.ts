@@ -2,22 +2,22 @@ import { edgeOf, type Link, linksOf } from './edges.ts';
 import type { Entry, Period } from './entry.ts';
 import { type Periods, touches } from './periods.ts';
 import type { Edge, Row } from './resolved.ts';
-import { survey } from './survey.ts';
+import { buildRow } from './rows.ts';
 
 export interface Difference<Item> {
   readonly removed: Item[];
   readonly added: Item[];
 }
 
-interface Drawing {
+interface IndexedPeriod {
   readonly row: Row;
   readonly links: readonly Link[];
 }
 
-/** The rows and edges of one topic, redrawn only around the periods that changed. */
+/** The rows and edges of one topic, rebuilt only around the periods that changed. */
 export class RowIndexer {
   private readonly periods: Periods;
-  private readonly drawings = new Map<Period, Drawing>();
+  private readonly indexed = new Map<Period, IndexedPeriod>();
   /** For each entry, the periods whose links point at one of its periods. */
   private readonly watchers = new Map<Entry, Set<Period>>();
   private readonly links = new Map<string, Set<Link>>();
@@ -28,25 +28,25 @@ export class RowIndexer {
     this.periods = periods;
   }
 
-  redraw(): { rows: Difference<Row>; edges: Difference<Edge> } {
+  update(): { rows: Difference<Row>; edges: Difference<Edge> } {
     const { added, removed } = this.periods.takeChanges();
     const rows = new Map<string, Row | undefined>();
     const edgeKeys = new Set<string>();
-    const outdated = this.disturbedBy([...added, ...removed], added);
+    const outdated = this.affectedBy([...added, ...removed], added);
 
     for (const period of [...removed, ...outdated]) {
-      const drawing = this.drawings.get(period);
-      if (!drawing) continue;
-      this.drawings.delete(period);
-      rows.set(drawing.row.key, undefined);
-      for (const link of drawing.links) {
+      const indexed = this.indexed.get(period);
+      if (!indexed) continue;
+      this.indexed.delete(period);
+      rows.set(indexed.row.key, undefined);
+      for (const link of indexed.links) {
         this.links.get(link.key)?.delete(link);
         edgeKeys.add(link.key);
       }
     }
     for (const period of outdated) {
       if (removed.has(period)) continue;
-      const { row, links } = this.draw(period);
+      const { row, links } = this.index(period);
       rows.set(row.key, row);
       for (const link of links) {
         this.links.set(link.key, (this.links.get(link.key) ?? new Set<Link>()).add(link));
@@ -58,38 +58,38 @@ export class RowIndexer {
       const links = [...(this.links.get(key) ?? [])];
       return [key, links.length > 0 ? edgeOf(links) : undefined];
     });
-    return { rows: update(this.rows, rows), edges: update(this.edges, edges) };
+    return { rows: applyTo(this.rows, rows), edges: applyTo(this.edges, edges) };
   }
 
-  private draw(period: Period): Drawing {
-    const { row, disputes } = survey(period, this.periods);
+  private index(period: Period): IndexedPeriod {
+    const { row, disputes } = buildRow(period, this.periods);
     const links = linksOf(period, disputes, (entry, at) => {
       this.watchers.set(entry, (this.watchers.get(entry) ?? new Set<Period>()).add(period));
       return this.periods.near(entry, at);
     });
-    const drawing = { row, links };
-    this.drawings.set(period, drawing);
-    return drawing;
+    const indexed = { row, links };
+    this.indexed.set(period, indexed);
+    return indexed;
   }
 
-  private disturbedBy(changed: readonly Period[], added: ReadonlySet<Period>): Set<Period> {
-    const disturbed = new Set(added);
+  private affectedBy(changed: readonly Period[], added: ReadonlySet<Period>): Set<Period> {
+    const affected = new Set(added);
     const start = changed.reduce((earliest, { from }) => Math.min(earliest, from), Number.POSITIVE_INFINITY);
     for (const period of this.periods.solid) {
-      if (period.to < start || disturbed.has(period)) continue;
-      if (changed.some((other) => touches(other, period))) disturbed.add(period);
+      if (period.to < start || affected.has(period)) continue;
+      if (changed.some((other) => touches(other, period))) affected.add(period);
     }
     for (const { pieces } of changed) {
       for (const { entry } of pieces) {
-        for (const watcher of this.watchers.get(entry) ?? []) if (this.drawings.has(watcher)) disturbed.add(watcher);
+        for (const watcher of this.watchers.get(entry) ?? []) if (this.indexed.has(watcher)) affected.add(watcher);
         this.watchers.delete(entry);
       }
     }
-    return disturbed;
+    return affected;
   }
 }
 
-function update<Item>(current: Map<string, Item>, next: Iterable<[string, Item | undefined]>): Difference<Item> {
+function applyTo<Item>(current: Map<string, Item>, next: Iterable<[string, Item | undefined]>): Difference<Item> {
   const difference: Difference<Item> = { removed: [], added: [] };
   for (const [key, item] of next) {
     const old = current.get(key);

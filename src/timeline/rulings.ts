@@ -1,5 +1,5 @@
 import { clashBetween } from './clash.ts';
-import { type AppliedRuling, compareEntries, type Entry, earliestOf, type Retirement, type Side } from './entry.ts';
+import { compareEntries, type Entry, earliestOf, type Retirement, type Side, type Verdict } from './entry.ts';
 import { ALWAYS, contains, type Interval, isEmpty } from './intervals.ts';
 import { isPlain, type ResolveRuling, type RetireRuling } from './log.ts';
 import type { Periods } from './periods.ts';
@@ -31,21 +31,21 @@ export function resolve(ruling: ResolveRuling, a: Entry, b: Entry, periods: Peri
   const wrongAt = (entry: Entry): number | undefined =>
     ruling.verdict === 'wrong' && ruling.keep !== entry.statement.id ? ruling.at : undefined;
   const [first, second] = [sideOf(a, periods, wrongAt(a)), sideOf(b, periods, wrongAt(b))];
-  const standing = settlementBetween(first, second);
+  const current = verdictBetween(first, second);
 
   if (ruling.verdict === 'reopen') {
-    if (!standing) return [];
-    standing.active = false;
-    if (standing.shadows) standing.shadows.active = true;
-    return [...coveredBy(standing), ...coveredBy(standing.shadows)];
+    if (!current) return [];
+    current.active = false;
+    if (current.replaced) current.replaced.active = true;
+    return [...coveredBy(current), ...coveredBy(current.replaced)];
   }
 
-  if (standing) inheritSilenced(standing, first, second);
+  if (current) inheritVoided(current, first, second);
   const clash = clashAmong(first, second);
   if (!clash) return [];
-  if (standing) standing.active = false;
+  if (current) current.active = false;
   const kept = [first, second].find(({ named }) => ruling.verdict !== 'both' && named.statement.id === ruling.keep);
-  const settlement: AppliedRuling = {
+  const verdict: Verdict = {
     ruling,
     first,
     second,
@@ -53,12 +53,12 @@ export function resolve(ruling: ResolveRuling, a: Entry, b: Entry, periods: Peri
     clash,
     at: ruling.at ?? earliestOf((kept ?? second).ruled).statement.validFrom,
     voids: ruling.verdict === 'wrong' ? voidedBy(kept === first ? b : a, periods, ruling.at) : undefined,
-    shadows: standing,
+    replaced: current,
     active: true,
   };
-  for (const entry of coveredBy(settlement)) entry.settlements.push(settlement);
-  if (!kept) for (const { group } of [a, b]) group.dismissals.add(settlement);
-  return [...coveredBy(settlement), ...coveredBy(standing)];
+  for (const entry of coveredBy(verdict)) entry.verdicts.push(verdict);
+  if (!kept) for (const { group } of [a, b]) group.dismissals.add(verdict);
+  return [...coveredBy(verdict), ...coveredBy(current)];
 }
 
 /** A dismissal also covers later plain repeats; one that announces a change starts afresh. */
@@ -67,7 +67,7 @@ export function inheritDismissals(entry: Entry): void {
   for (const dismissal of entry.group.dismissals) {
     const side = dismissal.first.named.group === entry.group ? dismissal.first : dismissal.second;
     side.covers.add(entry);
-    entry.settlements.push(dismissal);
+    entry.verdicts.push(dismissal);
   }
 }
 
@@ -77,12 +77,12 @@ function restatementsOf(entry: Entry, periods: Periods, at: number | undefined):
   const picked = at === undefined ? undefined : all.findLast((period) => !isEmpty(period) && period.from <= at);
   const covers = new Set((picked ? [picked] : all).flatMap(({ pieces }) => pieces.map((piece) => piece.entry)));
   covers.add(entry);
-  // Repeats that an earlier ruling on this row silenced still belong to it.
-  for (const retirement of entry.retirements) for (const other of silenced(retirement.covers)) covers.add(other);
+  // Repeats to which an earlier retirement of this row left no time are in no period, but still belong to it.
+  for (const retirement of entry.retirements) for (const other of holdingNowhere(retirement.covers)) covers.add(other);
   return covers;
 }
 
-function silenced(entries: Iterable<Entry>): Entry[] {
+function holdingNowhere(entries: Iterable<Entry>): Entry[] {
   return [...entries].filter(({ pieces }) => pieces.every(isEmpty));
 }
 
@@ -102,8 +102,8 @@ function meets(a: Side, b: Side): boolean {
   return [...a.covers].some((entry) => b.covers.has(entry));
 }
 
-function settlementBetween(first: Side, second: Side): AppliedRuling | undefined {
-  const candidates = new Set([...first.covers].flatMap(({ settlements }) => settlements));
+function verdictBetween(first: Side, second: Side): Verdict | undefined {
+  const candidates = new Set([...first.covers].flatMap(({ verdicts }) => verdicts));
   return [...candidates]
     .sort((a, b) => a.ruling.learnedAt - b.ruling.learnedAt)
     .findLast(
@@ -114,11 +114,11 @@ function settlementBetween(first: Side, second: Side): AppliedRuling | undefined
     );
 }
 
-/** A new verdict covers the statements that the one it replaces had silenced. */
-function inheritSilenced(standing: AppliedRuling, first: Side, second: Side): void {
-  const aligned = meets(first, standing.first) && meets(second, standing.second);
-  for (const entry of silenced((aligned ? standing.first : standing.second).covers)) first.covers.add(entry);
-  for (const entry of silenced((aligned ? standing.second : standing.first).covers)) second.covers.add(entry);
+/** A new verdict covers the statements to which the one that it replaces had left no time. */
+function inheritVoided(current: Verdict, first: Side, second: Side): void {
+  const aligned = meets(first, current.first) && meets(second, current.second);
+  for (const entry of holdingNowhere((aligned ? current.first : current.second).covers)) first.covers.add(entry);
+  for (const entry of holdingNowhere((aligned ? current.second : current.first).covers)) second.covers.add(entry);
 }
 
 function clashAmong(first: Side, second: Side): Clash | undefined {
@@ -131,6 +131,6 @@ function clashAmong(first: Side, second: Side): Clash | undefined {
   return undefined;
 }
 
-function coveredBy(settlement: AppliedRuling | undefined): Set<Entry> {
-  return new Set(settlement && [...settlement.first.covers, ...settlement.second.covers]);
+function coveredBy(verdict: Verdict | undefined): Set<Entry> {
+  return new Set(verdict && [...verdict.first.covers, ...verdict.second.covers]);
 }

@@ -1,11 +1,11 @@
 import { copyAtEnd, pairsOf, retiredBy, withinBranch } from './branch-end.ts';
 import { contest } from './contest.ts';
 import { compareEntries, type Entry, type Group, type OnBranch, type Piece } from './entry.ts';
-import { forceOf, holdingOf, windowWon } from './holding.ts';
 import { DAWN, union } from './intervals.ts';
 import type { Finding, Placement, Ruling, Statement } from './log.ts';
 import { indexAfter, insertSorted } from './order.ts';
 import { Periods } from './periods.ts';
+import { cutByWinners, timeInForce, windowWon } from './pieces.ts';
 import { inheritDismissals, resolve, retire } from './rulings.ts';
 
 /** What was learned at one moment. */
@@ -19,7 +19,7 @@ export interface LogBatch {
   readonly branchEnds: Placement[];
 }
 
-/** One topic as known so far. Lessons come in the order learned; `settle` redoes only what they could have moved. */
+/** One topic as known so far. Batches come in the order learned; `recompute` redoes only what they could have moved. */
 export class TopicState {
   /** What is shown. Rulings cover what they covered before an erasure, so they see periods that include the erased. */
   readonly shown: Periods;
@@ -39,29 +39,29 @@ export class TopicState {
   learn({ facts, findings, rulings, placements, branchEnds }: LogBatch): void {
     const placed = new Map(placements.map(({ key, line, portable }) => [key, { line, portable, held: [] }]));
     const entries = facts.map((statement) => this.addFact(statement, { branch: placed.get(statement.id) }));
-    for (const verdict of findings) this.addVerdict(verdict);
+    for (const finding of findings) this.addFinding(finding);
     for (const entry of entries) inheritDismissals(entry);
     if (branchEnds.length > 0) this.endBranches(branchEnds);
     for (const ruling of rulings) this.addRuling(ruling);
   }
 
   /** Brings the periods up to date. */
-  settle(): void {
+  recompute(): void {
     // A second round follows only if a branch's entry changed after the merge: its copy depends on it.
-    while (this.changed.size > 0) for (const copy of this.settleChanged()) this.changed.add(copy);
+    while (this.changed.size > 0) for (const copy of this.recomputeChanged()) this.changed.add(copy);
   }
 
-  private settleChanged(): Entry[] {
+  private recomputeChanged(): Entry[] {
     const copies: Entry[] = [];
-    for (const entry of this.changed) entry.force = forceOf(entry);
+    for (const entry of this.changed) entry.inForce = timeInForce(entry);
     const gone = new Set<Piece>();
     const fresh: Piece[] = [];
     for (const entry of this.staleEntries()) {
-      const { pieces, winners } = holdingOf(entry, this.after(entry), this.overrulersOf(entry));
+      const { pieces, winners } = cutByWinners(entry, this.after(entry), this.overrulersOf(entry));
       for (const winner of entry.winners) winner.losers.delete(entry);
       for (const winner of winners) winner.losers.add(entry);
       entry.winners = winners;
-      entry.reach = Math.max(pieces.at(-1)?.to ?? DAWN, entry.force[0]?.from ?? entry.statement.validFrom);
+      entry.reach = Math.max(pieces.at(-1)?.to ?? DAWN, entry.inForce[0]?.from ?? entry.statement.validFrom);
 
       const before = new Map(this.changed.has(entry) ? [] : entry.pieces.map((piece) => [piece.from, piece]));
       for (const piece of entry.pieces) gone.add(piece);
@@ -84,7 +84,7 @@ export class TopicState {
   }
 
   private endBranches(placements: readonly Placement[]): void {
-    this.settle();
+    this.recompute();
     // All are decided before any is added, so that their order cannot matter.
     const ending = placements.map(({ key, end }) => {
       const origin = this.byId.get(key) as Entry;
@@ -114,8 +114,8 @@ export class TopicState {
       person: statement.author.toLowerCase(),
       group,
       retirements: [],
-      settlements: [],
-      force: [],
+      verdicts: [],
+      inForce: [],
       pieces: [],
       reach: statement.validFrom,
       winners: [],
@@ -135,11 +135,11 @@ export class TopicState {
     return entry;
   }
 
-  private addVerdict(verdict: Finding): void {
-    const [a, b] = [this.byId.get(verdict.first)?.group, this.byId.get(verdict.second)?.group];
+  private addFinding(finding: Finding): void {
+    const [a, b] = [this.byId.get(finding.first)?.group, this.byId.get(finding.second)?.group];
     if (!a || !b || a === b) return;
     for (const entry of [...a.entries, ...b.entries]) this.changed.add(entry);
-    if (verdict.relation === 'clash') noteClash(a, b, verdict);
+    if (finding.relation === 'clash') noteClash(a, b, finding);
     else this.mergeGroups(a, b);
   }
 
@@ -152,9 +152,9 @@ export class TopicState {
       into.claims.add(claim);
       this.groups.set(claim, into);
     }
-    for (const [rival, verdict] of other.clashes) {
+    for (const [rival, finding] of other.clashes) {
       rival.clashes.delete(other);
-      if (rival !== into) noteClash(into, rival, verdict);
+      if (rival !== into) noteClash(into, rival, finding);
     }
     for (const dismissal of other.dismissals) into.dismissals.add(dismissal);
     into.triple ??= other.triple;
@@ -162,7 +162,7 @@ export class TopicState {
 
   private addRuling(ruling: Ruling): void {
     // Only a ruling on a row has to see the rows first.
-    if (ruling.type === 'resolve' || !ruling.alone) this.settle();
+    if (ruling.type === 'resolve' || !ruling.alone) this.recompute();
     for (const entry of this.apply(ruling)) {
       this.changed.add(entry);
       if (ruling.type === 'resolve' && ruling.verdict === 'changed') this.overruling.add(entry);
@@ -183,7 +183,7 @@ export class TopicState {
     const stale = new Set(this.changed);
     for (const { losers } of this.changed) for (const loser of losers) stale.add(loser);
     let earliest = Number.POSITIVE_INFINITY;
-    for (const { force } of this.changed) earliest = Math.min(earliest, force[0]?.from ?? earliest);
+    for (const { inForce } of this.changed) earliest = Math.min(earliest, inForce[0]?.from ?? earliest);
 
     for (const entry of this.ordered) {
       if (entry.reach < earliest || stale.has(entry)) continue;
@@ -208,7 +208,7 @@ export class TopicState {
     for (const claim of entry.group.claims) yield* this.replacers.get(claim) ?? [];
     for (const rival of this.overruling) {
       // The walk through later entries finds the rest, unless a ruling moved their start.
-      const startMoved = (rival.force[0]?.from ?? Number.POSITIVE_INFINITY) < rival.statement.validFrom;
+      const startMoved = (rival.inForce[0]?.from ?? Number.POSITIVE_INFINITY) < rival.statement.validFrom;
       if (startMoved || (compareEntries(rival, entry) < 0 && mayReachBack(rival, entry))) yield rival;
     }
   }
@@ -216,13 +216,13 @@ export class TopicState {
 
 function mayReachBack(rival: Entry, entry: Entry): boolean {
   if (rival.statement.corrects && rival.statement.learnedAt >= entry.statement.learnedAt) return true;
-  return entry.settlements.some(({ first, second }) => first.covers.has(rival) || second.covers.has(rival));
+  return entry.verdicts.some(({ first, second }) => first.covers.has(rival) || second.covers.has(rival));
 }
 
-function noteClash(a: Group, b: Group, verdict: Finding): void {
-  if (verdict.confidence <= (a.clashes.get(b)?.confidence ?? 0)) return;
-  a.clashes.set(b, verdict);
-  b.clashes.set(a, verdict);
+function noteClash(a: Group, b: Group, finding: Finding): void {
+  if (finding.confidence <= (a.clashes.get(b)?.confidence ?? 0)) return;
+  a.clashes.set(b, finding);
+  b.clashes.set(a, finding);
 }
 
 function isSamePiece(a: Piece, b: Piece): boolean {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { closest } from '../../src/core/write/closest.ts';
+import { closest } from '../../src/core/write/candidates.ts';
 import { STORES } from '../support/stores.ts';
 import { useTeams } from '../support/team.ts';
 

@@ -8,7 +8,7 @@ import { STORES } from '../support/stores.ts';
 import { useTeams } from '../support/team.ts';
 import { DAYS, Oracle } from './oracle.ts';
 
-// Plays random histories on a real store, and compares every answer with the oracle's. `node scripts/plant-faults.mjs`
+// Plays random histories on a real store, and compares every answer with the oracle's. `node test/timeline/plant-faults.mjs`
 // shows that it notices a wrong rule.
 
 const DAY = 86_400_000;

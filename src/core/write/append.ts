@@ -7,8 +7,8 @@ import type { Appended, Context, Effects } from '../call/operation.ts';
 import { type BranchAdditions, type Placing, placeOnBranches } from './branches.ts';
 import type { NewFact } from './compose.ts';
 import { detectFindings } from './detect.ts';
-import { assignTopics, type Cluster, type Filing, type LogAdditions } from './filing.ts';
 import { type Reindexing, reindex } from './reindex.ts';
+import { assignTopics, type Cluster, type LogAdditions, type TopicAssignment } from './topics.ts';
 
 export interface Additions extends LogAdditions {
   /** What a clone says of a project's branches. */
@@ -24,13 +24,15 @@ export interface Additions extends LogAdditions {
 export async function append(
   context: Context<Writer>,
   additions: Additions,
-): Promise<Effects & Pick<Filing, 'candidates'>> {
+): Promise<Effects & Pick<TopicAssignment, 'candidates'>> {
   const { store, calendar } = context;
   const { messages = [], facts = [], ledgerWrites = [], removals = [] } = additions;
   const placing = await placeOnBranches(context, additions);
-  const filing = await assignTopics(store, additions, [...placing.placements.keys()]);
-  const logs = await store.logs(filing.clusters.flatMap(({ topics }) => topics));
-  const updates = filing.clusters.map((cluster) => update(cluster, logs, filing, placing.placements, calendar.now));
+  const assignment = await assignTopics(store, additions, [...placing.placements.keys()]);
+  const logs = await store.logs(assignment.clusters.flatMap(({ topics }) => topics));
+  const updates = assignment.clusters.map((cluster) =>
+    update(cluster, logs, assignment, placing.placements, calendar.now),
+  );
   const stored = await store.versions(updates.map(({ topics, reindexing }) => ({ topics, ...reindexing.needs })));
   const patches = updates.map(({ reindexing }, index) => reindexing.patch(stored[index] ?? { rows: [], edges: [] }));
 
@@ -44,7 +46,7 @@ export async function append(
     facts: updates.flatMap((one) => one.facts),
     findings: updates.flatMap((one) => one.findings),
     rulings: updates.flatMap((one) => one.rulings),
-    origin: additions.origin ?? (filing.compared.length > 0 ? 'said' : 'loaded'),
+    origin: additions.origin ?? (assignment.compared.length > 0 ? 'said' : 'loaded'),
   };
   const added: LedgerWrite[] = [];
   for (const subscriber of context.subscribers) added.push(...(await subscriber(context, appended)));
@@ -64,7 +66,7 @@ export async function append(
     ledgerWrites: [...placing.ledgerWrites, ...ledgerWrites, ...added],
     removals: [...placing.removals, ...removals],
   });
-  return { ...effects, candidates: filing.candidates };
+  return { ...effects, candidates: assignment.candidates };
 }
 
 interface Update {
@@ -80,7 +82,7 @@ interface Update {
 function update(
   cluster: Cluster,
   logs: ReadonlyMap<string, TopicLog<StoredFact>>,
-  filing: Filing,
+  assignment: TopicAssignment,
   placed: Placing['placements'],
   now: number,
 ): Update {
@@ -100,8 +102,10 @@ function update(
     findings: known.flatMap(({ findings }) => findings),
     rulings: [...known.flatMap((other) => other.rulings), ...rulings],
   };
-  const findings = [...cluster.findings, ...detectFindings(fresh, filing.related, log, filing.aliases)].map(recorded);
-  const claims = claimsOf(cluster.facts, topic, filing.storedClaims);
+  const findings = [...cluster.findings, ...detectFindings(fresh, assignment.related, log, assignment.aliases)].map(
+    recorded,
+  );
+  const claims = claimsOf(cluster.facts, topic, assignment.storedClaims);
   const cuts = new Set(log.facts.flatMap(({ id, erased }) => (erased ? id : [])));
   const facts = fresh.map((fact) => {
     const first = claims.get(fact.claim)?.fact;

@@ -25,7 +25,7 @@ export const ROW_BOUNDS = {
 } as const;
 
 /** Who may see a row, and what it is about. */
-export function rowAudience({ viewer, window, subject, topics, author }: NewsFilter): Condition {
+export function rowConditions({ viewer, window, subject, topics, author }: NewsFilter): Condition {
   const by = 'any(name IN r.authors WHERE toLower(name) STARTS WITH toLower($author))';
   const view = inView('r', viewer);
   return {
@@ -40,7 +40,7 @@ export const NAMES_WINDOW =
   'any(i IN range(0, size(m.periodsFrom) - 1) WHERE m.periodsFrom[i] < $to AND m.periodsTo[i] > $from)';
 
 /** All of a message filter but its window. */
-export function messageAudience({ knownAt, viewer, window, author }: MessageFilter): Condition {
+export function messageConditions({ knownAt, viewer, window, author }: MessageFilter): Condition {
   const by = author ? 'AND toLower(m.author) STARTS WITH toLower($author)' : '';
   const view = inView('m', viewer);
   return {

@@ -3,7 +3,7 @@ import type { EdgeFilter, EdgeSelector, Page, RowFilter, RowSelector, VersionQue
 import type { IndexedEdge, IndexedRow, VersionRef } from '../records.ts';
 import type { IndexReader } from '../store.ts';
 import { ANY, type Bounds, forEach, inIndexOrder, type Range, residual, type Session, seek } from './cypher.ts';
-import { inView, knownAtMoment, ROW_BOUNDS, rowAudience } from './filters.ts';
+import { inView, knownAtMoment, ROW_BOUNDS, rowConditions } from './filters.ts';
 import { IN_SPAN, type List, readPage } from './pages.ts';
 import { type EdgeProperties, type RowNode, toEdge, toRow } from './properties.ts';
 import { newsList, rowList } from './row-lists.ts';
@@ -28,17 +28,17 @@ export function indexReader(session: Session): IndexReader {
   }
 
   async function rowsMentioning(entities: readonly string[], filter: RowFilter, each: number): Promise<IndexedRow[]> {
-    const [{ match, sortedBy }, audience] = [
+    const [{ match, sortedBy }, conditions] = [
       inIndexOrder('e:MENTIONS', { entity: '= value', seq: ANY }),
-      rowAudience(filter),
+      rowConditions(filter),
     ];
     const cypher = `CALL (value) {
         ${match} WITH origin ORDER BY ${sortedBy.join(' DESC, ')} DESC
         MATCH (origin)-[:HELD]->(r) WHERE ${ROW_BOUNDS[filter.match]} AND r.validFrom < r.validTo
-          AND ${knownAtMoment('r')} AND ${audience.cypher}
+          AND ${knownAtMoment('r')} AND ${conditions.cypher}
         RETURN r LIMIT $each
       } WITH DISTINCT r RETURN properties(r)`;
-    const parameters = { ...audience.parameters, knownAt: filter.knownAt, each };
+    const parameters = { ...conditions.parameters, knownAt: filter.knownAt, each };
     return (await forEach<RowNode>(session, entities, cypher, parameters)).map(toRow);
   }
 

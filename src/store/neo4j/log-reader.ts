@@ -5,7 +5,7 @@ import type { FactSelector, MessageFilter, Page, TurnSpan } from '../queries.ts'
 import type { Entity, Kind, StoredFact, StoredMessage } from '../records.ts';
 import type { LogReader } from '../store.ts';
 import { ANY, forEach, inIndexOrder, residual, type Session, seek } from './cypher.ts';
-import { inView, messageAudience, NAMES_WINDOW } from './filters.ts';
+import { inView, messageConditions, NAMES_WINDOW } from './filters.ts';
 import { IN_SPAN, readPage } from './pages.ts';
 import {
   type ClaimNode,
@@ -77,7 +77,7 @@ export function logReader(session: Session): LogReader {
   }
 
   async function listMessages(filter: MessageFilter, page: Page): Promise<StoredMessage[]> {
-    const { cypher, parameters } = messageAudience(filter);
+    const { cypher, parameters } = messageConditions(filter);
     const byMention = { match: seek('m:Message', { periodsEnd: '> $from' }), where: NAMES_WINDOW };
     const found = await readPage<MessageNode>(session, page, {
       found: 'm',

@@ -9,19 +9,19 @@ import { toTerms, toTokens } from './tokens.ts';
 // A field that is a plain value or a list of them needs no code here. What is undefined is not stored.
 
 /** What the store adds to a record. */
-interface Filing {
+interface StoreFields {
   readonly dataset?: string;
   readonly seq?: number;
   readonly topic?: string;
 }
 
-export type Stored<Record> = Record & Filing;
+export type Stored<Record> = Record & StoreFields;
 
 export function toRecord<Record>({ dataset, seq, topic, ...record }: Stored<Record>): Record {
   return record as Record;
 }
 
-export interface MessageNode extends Omit<StoredMessage, 'periods' | 'terms'>, Filing {
+export interface MessageNode extends Omit<StoredMessage, 'periods' | 'terms'>, StoreFields {
   readonly periodsFrom: readonly number[];
   readonly periodsTo: readonly number[];
   /** The latest of `periodsTo`, for the index. */
@@ -45,7 +45,7 @@ export function toMessage({ periodsFrom, periodsTo, periodsEnd, tokens, ...messa
   return { ...toRecord(message), periods, terms: toTerms(tokens) };
 }
 
-export interface FactNode extends Omit<StoredFact, 'triple' | 'replaces'>, Partial<Triple>, Filing {
+export interface FactNode extends Omit<StoredFact, 'triple' | 'replaces'>, Partial<Triple>, StoreFields {
   readonly replaces: readonly string[];
   readonly replacesClaims: readonly string[];
 }
@@ -65,7 +65,7 @@ export function toFact(node: FactNode): StoredFact {
   };
 }
 
-export interface ClaimNode extends Omit<Claim, 'terms'>, Omit<Filing, 'topic'> {
+export interface ClaimNode extends Omit<Claim, 'terms'>, Omit<StoreFields, 'topic'> {
   readonly tokens: string;
 }
 
@@ -77,7 +77,9 @@ export function toClaim({ dataset, seq, tokens, ...claim }: ClaimNode): Claim {
   return { ...claim, terms: toTerms(tokens) };
 }
 
-export interface RowNode extends Omit<IndexedRow, 'from' | 'to' | 'disputed' | 'overridden'>, Pick<Filing, 'dataset'> {
+export interface RowNode
+  extends Omit<IndexedRow, 'from' | 'to' | 'disputed' | 'overridden'>,
+    Pick<StoreFields, 'dataset'> {
   readonly validFrom: number;
   readonly validTo: number;
   readonly disputed?: string;
@@ -107,7 +109,7 @@ export function toRow(node: RowNode): IndexedRow {
   return { ...row, from: validFrom, to: validTo, disputed: JSON.parse(disputed), overridden: JSON.parse(overridden) };
 }
 
-export interface EdgeProperties extends Omit<IndexedEdge, 'clash'>, Pick<Filing, 'dataset'> {
+export interface EdgeProperties extends Omit<IndexedEdge, 'clash'>, Pick<StoreFields, 'dataset'> {
   readonly ground: IndexedEdge['clash']['ground'];
   readonly verdict?: string;
   /** It is or was open. */

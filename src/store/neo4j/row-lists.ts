@@ -2,7 +2,7 @@ import { DAWN } from '../../timeline/intervals.ts';
 import { lanesInView } from '../../timeline/scope.ts';
 import type { NewsFilter, RowFilter } from '../queries.ts';
 import { ANY, type Bounds, inIndexOrder, type Range, seek } from './cypher.ts';
-import { knownAtMoment, ROW_BOUNDS, rowAudience } from './filters.ts';
+import { knownAtMoment, ROW_BOUNDS, rowConditions } from './filters.ts';
 import { IN_SPAN, type List } from './pages.ts';
 
 // Which index ranges hold a list of rows.
@@ -14,7 +14,7 @@ const OVERRIDDEN: Range = {
 
 export function rowList(filter: RowFilter): List {
   const { match, window, knownAt } = filter;
-  const { cypher, parameters } = rowAudience(filter);
+  const { cypher, parameters } = rowConditions(filter);
   const ranges = rangesFor(filter).map((range) => ({ ...range, where: ROW_BOUNDS[match] }));
   return {
     found: 'r',
@@ -43,7 +43,7 @@ function rangesFor({ match, viewer, subject, topics }: RowFilter): Range[] {
 
 export function newsList(filter: NewsFilter): List {
   const { subject, topics, window } = filter;
-  const { cypher, parameters } = rowAudience(filter);
+  const { cypher, parameters } = rowConditions(filter);
   const range = subject
     ? { match: aboutSubject(ANY).match }
     : inIndexOrder('r:Row', { isNews: '= true', knownFrom: IN_SPAN, key: ANY });

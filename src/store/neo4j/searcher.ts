@@ -3,7 +3,7 @@ import type { Claim } from '../records.ts';
 import type { Searcher } from '../store.ts';
 import type { CommonTerms } from './common-terms.ts';
 import { ANY, forEach, inIndexOrder, type Parameters, type Session } from './cypher.ts';
-import { knownAtMoment, messageAudience, NAMES_WINDOW, ROW_BOUNDS, rowAudience } from './filters.ts';
+import { knownAtMoment, messageConditions, NAMES_WINDOW, ROW_BOUNDS, rowConditions } from './filters.ts';
 import { type ClaimNode, type MessageNode, type RowNode, toClaim, toMessage, toRow } from './properties.ts';
 import { luceneQuery, quotedTerm, tokenPrefix, toTerms, toTokens } from './tokens.ts';
 
@@ -96,30 +96,30 @@ export function searcher(session: Session, common: () => CommonTerms): Searcher 
     searchClaims,
 
     async searchRows(query, filter) {
-      const audience = rowAudience(filter);
+      const conditions = rowConditions(filter);
       const found = await search<[RowNode, string]>(
         'claims',
         query,
         `AND ${claimKind('$search')}
          CALL (c) {
            MATCH (c)<-[:OF]-(r) WHERE ((${ROW_BOUNDS[filter.match]}) OR (${ROW_BOUNDS.overridden}))
-             AND r.validFrom < r.validTo AND ${knownAtMoment('r')} AND ${audience.cypher}
+             AND r.validFrom < r.validTo AND ${knownAtMoment('r')} AND ${conditions.cypher}
            RETURN r ORDER BY r.validFrom, r.key
          }
          RETURN [properties(r), c.tokens] LIMIT $limit`,
-        { ...audience.parameters, knownAt: filter.knownAt },
+        { ...conditions.parameters, knownAt: filter.knownAt },
       );
       return found.map(([row, tokens]) => ({ row: toRow(row), terms: toTerms(tokens) }));
     },
 
     async searchMessages(query, filter) {
-      const audience = messageAudience(filter);
+      const conditions = messageConditions(filter);
       const inWindow = filter.window ? `AND ((m.at >= $from AND m.at < $to) OR ${NAMES_WINDOW})` : '';
       const found = await search<MessageNode>(
         'messages',
         query,
-        `AND ${audience.cypher} ${inWindow} RETURN properties(m) LIMIT $limit`,
-        audience.parameters,
+        `AND ${conditions.cypher} ${inWindow} RETURN properties(m) LIMIT $limit`,
+        conditions.parameters,
       );
       return found.map(toMessage);
     },

@@ -14,7 +14,7 @@ import {
   paged,
   ROW_BOUNDS,
   ROW_COLUMNS,
-  rowAudience,
+  rowConditions,
   type Session,
   toEdge,
   toRow,
@@ -77,37 +77,37 @@ export function indexReader({ db, dataset }: Session): IndexReader {
   }
 
   function listRows(filter: RowFilter, page: Page): IndexedRow[] {
-    const audience = rowAudience(filter);
+    const conditions = rowConditions(filter);
     const byEnd = filter.match === 'ended';
     const pages = rangesFor(filter).map(({ from, bounds, sortedBy, lane }) => {
       const [time, key] = sortedBy ?? [byEnd ? 'r.valid_to' : 'r.valid_from', 'r.key'];
       const order = paged(time, key, page);
       return selectRows(
-        `${from} AND ${bounds} AND r.valid_from < r.valid_to AND ${knownAtMoment('r')} AND ${audience.sql} ${order.sql}`,
-        { ...audience.parameters, ...order.parameters, knownAt: filter.knownAt, lane },
+        `${from} AND ${bounds} AND r.valid_from < r.valid_to AND ${knownAtMoment('r')} AND ${conditions.sql} ${order.sql}`,
+        { ...conditions.parameters, ...order.parameters, knownAt: filter.knownAt, lane },
       );
     });
     return mergePages(pages, ({ from, to, key }) => ({ at: byEnd ? to : from, key }), page);
   }
 
   function rowsMentioning(entity: string, filter: RowFilter, limit: number): IndexedRow[] {
-    const audience = rowAudience(filter);
+    const conditions = rowConditions(filter);
     return selectRows(
       `mentions m CROSS JOIN facts f ON f.seq = m.fact
        CROSS JOIN resolved_rows r INDEXED BY rows_by_fact ON r.dataset = m.dataset AND r.fact = f.id
        WHERE m.dataset = :dataset AND m.entity = :entity AND ${ROW_BOUNDS[filter.match]} AND r.valid_from < r.valid_to
-         AND ${knownAtMoment('r')} AND ${audience.sql} ORDER BY m.fact DESC LIMIT +:limit`,
-      { ...audience.parameters, knownAt: filter.knownAt, entity, limit },
+         AND ${knownAtMoment('r')} AND ${conditions.sql} ORDER BY m.fact DESC LIMIT +:limit`,
+      { ...conditions.parameters, knownAt: filter.knownAt, entity, limit },
     );
   }
 
   function listNews(filter: NewsFilter, page: Page): IndexedRow[] {
-    const [audience, order] = [rowAudience(filter), paged('r.known_from', 'r.key', page)];
+    const [conditions, order] = [rowConditions(filter), paged('r.known_from', 'r.key', page)];
     let from = rowsVia(filter.topics ? 'rows_by_topic' : 'rows_by_news');
     if (filter.subject && !filter.topics) from = `${TAGGED} AND t.tag = :subject`;
     return selectRows(
-      `${from} AND r.news IS NOT NULL AND r.known_from >= :from AND r.known_from < :to AND ${audience.sql} ${order.sql}`,
-      { ...audience.parameters, ...order.parameters },
+      `${from} AND r.news IS NOT NULL AND r.known_from >= :from AND r.known_from < :to AND ${conditions.sql} ${order.sql}`,
+      { ...conditions.parameters, ...order.parameters },
     );
   }
 

@@ -11,7 +11,7 @@ import {
   inView,
   MESSAGE_COLUMNS,
   mergePages,
-  messageAudience,
+  messageConditions,
   OWN_TIME,
   paged,
   type Session,
@@ -51,10 +51,10 @@ export function logReader({ db, dataset }: Session): LogReader {
   }
 
   function listMessages(filter: MessageFilter, page: Page): StoredMessage[] {
-    const [audience, order] = [messageAudience(filter), paged('m.at', 'm.key', page)];
+    const [conditions, order] = [messageConditions(filter), paged('m.at', 'm.key', page)];
     const select = (from: string): StoredMessage[] =>
-      selectMessages(`${from} AND m.role != 'tool' AND ${audience.sql} ${order.sql}`, {
-        ...audience.parameters,
+      selectMessages(`${from} AND m.role != 'tool' AND ${conditions.sql} ${order.sql}`, {
+        ...conditions.parameters,
         ...order.parameters,
       });
     const byTime = 'messages m INDEXED BY messages_by_time WHERE m.dataset = :dataset';

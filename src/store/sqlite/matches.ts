@@ -1,5 +1,5 @@
 import type { PostingList } from './posting-list.ts';
-import type { Stretch } from './search-blocks.ts';
+import type { SeqRange } from './search-blocks.ts';
 
 // The arrival numbers of the records that a text query matches, in the query's order.
 
@@ -27,7 +27,7 @@ export function passing(next: Matches, test: (seq: number) => boolean): Matches 
   };
 }
 
-export function newestFirst({ anyOf, allOf }: Lists, stretches: readonly Stretch[]): Matches {
+export function newestFirst({ anyOf, allOf }: Lists, ranges: readonly SeqRange[]): Matches {
   const walkers = (lists: readonly PostingList[]): Walker[] => lists.map((list) => new Walker(list));
   const [alternatives, required] = [walkers(anyOf), walkers(allOf.toSorted((a, b) => a.length - b.length))];
   const lastMatchUpTo = (limit: number, first: number): number => {
@@ -43,12 +43,12 @@ export function newestFirst({ anyOf, allOf }: Lists, stretches: readonly Stretch
     return 0;
   };
 
-  let [stretch, limit] = [0, Number.POSITIVE_INFINITY];
+  let [range, limit] = [0, Number.POSITIVE_INFINITY];
   return (count) => {
     const found: number[] = [];
-    for (let within = stretches[stretch]; within && found.length < count; within = stretches[stretch]) {
+    for (let within = ranges[range]; within && found.length < count; within = ranges[range]) {
       const seq = lastMatchUpTo(Math.min(limit, within.last), Math.max(within.first, 1));
-      if (seq === 0) stretch++;
+      if (seq === 0) range++;
       else {
         found.push(seq);
         limit = seq - 1;
@@ -82,11 +82,11 @@ class Walker {
 /** BM25 with each term counted once, and then newest first. */
 export function byRelevance(
   lists: Lists,
-  stretches: readonly Stretch[],
+  ranges: readonly SeqRange[],
   documents: number,
   lengthsOf: (seqs: readonly number[]) => Uint16Array,
 ): number[] {
-  const ranked = scored(lists, stretches, documents);
+  const ranked = scored(lists, ranges, documents);
   const seqs: number[] = [];
   for (const packed of ranked) seqs.push(seqIn(packed));
   const best = seqs.slice(0, WEIGHED_BY_LENGTH);
@@ -104,8 +104,8 @@ function seqIn(packed: number): number {
   return packed & (SEQ_RANGE - 1);
 }
 
-function scored(lists: Lists, stretches: readonly Stretch[], documents: number): Float64Array {
-  const seqs = newestFirst(lists, stretches)(Number.POSITIVE_INFINITY);
+function scored(lists: Lists, ranges: readonly SeqRange[], documents: number): Float64Array {
+  const seqs = newestFirst(lists, ranges)(Number.POSITIVE_INFINITY);
   const packed = new Float64Array(seqs);
   for (const list of [...lists.anyOf, ...lists.allOf, ...lists.favoured]) {
     const rarity = Math.log(1 + (Math.max(documents - list.length, 0) + 0.5) / (list.length + 0.5));

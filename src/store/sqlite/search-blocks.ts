@@ -16,12 +16,12 @@ interface Bounds {
 }
 
 /** Arrival numbers, both included. */
-export interface Stretch {
+export interface SeqRange {
   first: number;
   readonly last: number;
 }
 
-export const EVERYWHERE: readonly Stretch[] = [{ first: 0, last: 2 ** 31 - 2 }];
+export const EVERYWHERE: readonly SeqRange[] = [{ first: 0, last: 2 ** 31 - 2 }];
 
 /** Gathers the times of what one commit adds. */
 export class BlockBounds {
@@ -63,18 +63,18 @@ export class BlockBounds {
 }
 
 /** Newest first: where the records lie that were known by then and have a time in the window. */
-export function stretchesFor({ db, dataset }: Session, corpus: Corpus, window: Interval, knownAt: number): Stretch[] {
+export function seqRangesFor({ db, dataset }: Session, corpus: Corpus, window: Interval, knownAt: number): SeqRange[] {
   const [list = '[]'] = db.column<string>(
     `SELECT json_group_array(block) FROM search_blocks WHERE dataset = :dataset AND corpus = :corpus
      AND earliest < :to AND latest >= :from AND known_from <= :knownAt`,
     { dataset, corpus, from: window.from, to: window.to, knownAt },
   );
-  const stretches: Stretch[] = [];
+  const ranges: SeqRange[] = [];
   for (const block of (JSON.parse(list) as number[]).sort((a, b) => b - a)) {
     const [first, last] = [block * BLOCK_SIZE, (block + 1) * BLOCK_SIZE - 1];
-    const later = stretches.at(-1);
+    const later = ranges.at(-1);
     if (later?.first === last + 1) later.first = first;
-    else stretches.push({ first, last });
+    else ranges.push({ first, last });
   }
-  return stretches;
+  return ranges;
 }

@@ -6,17 +6,17 @@ import type { Parameters } from './connection.ts';
 import { byRelevance, type Matches, newestFirst, passing } from './matches.ts';
 import type { PostingList } from './posting-list.ts';
 import { type Postings, STRUCTURED, scopeTerm } from './postings.ts';
-import { EVERYWHERE, type Stretch, stretchesFor } from './search-blocks.ts';
+import { EVERYWHERE, type SeqRange, seqRangesFor } from './search-blocks.ts';
 import {
   CLAIM_COLUMNS,
   type ClaimColumns,
   knownAtMoment,
   MESSAGE_COLUMNS,
-  messageAudience,
+  messageConditions,
   OWN_TIME,
   ROW_BOUNDS,
   ROW_COLUMNS,
-  rowAudience,
+  rowConditions,
   type Session,
   splitTerms,
   toClaim,
@@ -41,14 +41,14 @@ export function searcher(session: Session, postings: () => Postings): Searcher {
     db.column<number>(`SELECT ${corpus} FROM datasets WHERE id = :dataset`, { dataset })[0] ?? 0;
 
   /** Can be read any number of times, each from the start. */
-  function matchesOf(corpus: Corpus, query: TextQuery, stretches: readonly Stretch[]): () => Matches {
+  function matchesOf(corpus: Corpus, query: TextQuery, ranges: readonly SeqRange[]): () => Matches {
     const index = postings();
     const listsOf = (terms: readonly string[]): PostingList[] =>
       [...new Set(terms)].map((term) => index.listOf(corpus, dataset, term));
     const { anyOf, allOf, favoured = [], order } = query;
     const lists = { anyOf: listsOf(anyOf), allOf: listsOf(allOf), favoured: listsOf(favoured) };
-    if (order === 'arrival') return () => newestFirst(lists, stretches);
-    const ranked = byRelevance(lists, stretches, documentsIn(corpus), (seqs) => index.lengthsOf(corpus, seqs));
+    if (order === 'arrival') return () => newestFirst(lists, ranges);
+    const ranked = byRelevance(lists, ranges, documentsIn(corpus), (seqs) => index.lengthsOf(corpus, seqs));
     return () => {
       let taken = 0;
       return (count) => {
@@ -109,17 +109,17 @@ export function searcher(session: Session, postings: () => Postings): Searcher {
     searchClaims: async (queries) => searchClaims(queries),
 
     async searchRows(query, filter) {
-      const audience = rowAudience(filter);
+      const conditions = rowConditions(filter);
       const shape = {
         columns: `${ROW_COLUMNS}, c.terms`,
         joins: `${CLAIMS} CROSS JOIN row_tags t ON t.dataset = c.dataset AND t.tag = 'c:' || c.key
           CROSS JOIN resolved_rows r ON r.seq = t.row`,
         where: `((${ROW_BOUNDS[filter.match]}) OR (${ROW_BOUNDS.overridden})) AND r.valid_from < r.valid_to
-          AND t.valid_from < :to AND ${knownAtMoment('r')} AND ${audience.sql}`,
+          AND t.valid_from < :to AND ${knownAtMoment('r')} AND ${conditions.sql}`,
       };
-      const parameters = { ...audience.parameters, knownAt: filter.knownAt };
+      const parameters = { ...conditions.parameters, knownAt: filter.knownAt };
       const starts = filter.match === 'started' ? filter.window : { from: DAWN, to: filter.window.to };
-      const matches = matchesOf('claims', query, stretchesFor(session, 'claims', starts, filter.knownAt))();
+      const matches = matchesOf('claims', query, seqRangesFor(session, 'claims', starts, filter.knownAt))();
       return lookUp<VersionColumns & { terms: string }>(ofKind(matches, query), query.limit, shape, parameters).map(
         (found) => ({
           row: toRow(found),
@@ -129,17 +129,17 @@ export function searcher(session: Session, postings: () => Postings): Searcher {
     },
 
     async searchMessages(query, filter) {
-      const audience = messageAudience(filter);
+      const conditions = messageConditions(filter);
       const inWindow = `((${OWN_TIME}) OR EXISTS (SELECT 1 FROM message_periods p
         WHERE p.message = m.seq AND p.period_from < :to AND p.period_to > :from))`;
       const shape = {
         columns: MESSAGE_COLUMNS,
         joins: 'CROSS JOIN messages m ON m.seq = hit.value',
-        where: `${audience.sql} AND ${filter.window ? inWindow : '1'}`,
+        where: `${conditions.sql} AND ${filter.window ? inWindow : '1'}`,
       };
-      const stretches = stretchesFor(session, 'messages', filter.window ?? ALWAYS, filter.knownAt);
-      const matches = matchesOf('messages', query, stretches)();
-      return lookUp<{ body: string; terms: string }>(matches, query.limit, shape, audience.parameters).map(toMessage);
+      const ranges = seqRangesFor(session, 'messages', filter.window ?? ALWAYS, filter.knownAt);
+      const matches = matchesOf('messages', query, ranges)();
+      return lookUp<{ body: string; terms: string }>(matches, query.limit, shape, conditions.parameters).map(toMessage);
     },
   };
 }

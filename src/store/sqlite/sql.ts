@@ -44,7 +44,7 @@ export const ROW_BOUNDS = {
 } as const;
 
 /** On `resolved_rows r`: who may see it, and what it is about. */
-export function rowAudience({
+export function rowConditions({
   viewer,
   window,
   subject,
@@ -73,7 +73,7 @@ export function rowAudience({
 export const OWN_TIME = 'm.at >= :from AND m.at < :to';
 
 /** On `messages m`, apart from the window. */
-export function messageAudience({ knownAt, viewer, window, author }: MessageFilter): Condition {
+export function messageConditions({ knownAt, viewer, window, author }: MessageFilter): Condition {
   const by = author ? "AND instr(lower(m.body ->> '$.author'), lower(:author)) = 1" : '';
   const view = inView('m', viewer);
   return {

@@ -26,7 +26,7 @@ export interface Cluster {
   readonly rulings: Ruling[];
 }
 
-export interface Filing {
+export interface TopicAssignment {
   readonly clusters: readonly Cluster[];
   readonly storedClaims: ReadonlyMap<string, Claim>;
   /** For a new fact's id, the claims that its text restates or clashes with. */
@@ -42,7 +42,11 @@ export interface Filing {
  * Works out which topics a write touches: by claim, by structure, by `replaces` and by what the detector finds.
  * `moved` are the ids of facts that change their branch, whose topics are resolved again.
  */
-export async function assignTopics(store: Reader, additions: LogAdditions, moved: readonly string[]): Promise<Filing> {
+export async function assignTopics(
+  store: Reader,
+  additions: LogAdditions,
+  moved: readonly string[],
+): Promise<TopicAssignment> {
   const { facts = [], findings, rulings = [], detect = findings === undefined } = additions;
   const claimOf = await claimsOfNamed(store, facts, [
     ...(findings ?? []).flatMap(({ first, second }) => [first, second]),
@@ -60,10 +64,10 @@ export async function assignTopics(store: Reader, additions: LogAdditions, moved
   for (const { key, topic } of storedClaims.values()) joinTopic(key, topic);
 
   const structured = facts.flatMap(({ fact: { claim, triple } }) => (triple ? [{ claim, triple }] : []));
-  const kin = await store.topicsOf(structured.map(({ triple }) => triple));
+  const sameQuestion = await store.topicsOf(structured.map(({ triple }) => triple));
   const exclusive = new Set(structured.flatMap(({ triple }) => (triple.exclusive ? [triple.question] : [])));
   for (const [index, { claim, triple }] of structured.entries()) {
-    for (const topic of kin[index] ?? []) joinTopic(claim, topic);
+    for (const topic of sameQuestion[index] ?? []) joinTopic(claim, topic);
     sets.join(claim, exclusive.has(triple.question) ? triple.question : triple.question + triple.answer);
   }
 

@@ -1,11 +1,11 @@
 import { clashBetween } from './clash.ts';
 import { contest } from './contest.ts';
 import { compareEntries, type Entry, type Period, type Piece } from './entry.ts';
-import { windowWon } from './holding.ts';
 import { DAWN, type Interval, intersect, isEmpty, overlaps, subtract, union } from './intervals.ts';
 import { SURE } from './log.ts';
 import { compareText, indexAfter } from './order.ts';
-import { comparePeriods, type Periods, speakersOf } from './periods.ts';
+import { comparePeriods, membersOf, type Periods } from './periods.ts';
+import { windowWon } from './pieces.ts';
 import type { Clash, Row, ScopedInterval } from './resolved.ts';
 import { areNested, isNarrower, isPersonal, type Scope } from './scope.ts';
 
@@ -15,24 +15,24 @@ const MAX_EARLIER_RIVALS = 8;
 export interface Dispute extends Interval {
   readonly rival: Period;
   readonly clash: Clash;
-  /** How long the surveyed row counts as disputed by it: an unsure challenger does not mark a sure fact. */
+  /** How long this row counts as disputed by it: an unsure challenger does not mark a sure fact. */
   readonly markedUntil: number;
 }
 
-export interface Survey {
+export interface BuiltRow {
   readonly row: Row;
   /** The disputes that get an edge. */
   readonly disputes: readonly Dispute[];
 }
 
-/** Looks at one period among its neighbours. */
-export function survey(period: Period, periods: Periods): Survey {
+/** A period as it is stored: with its authors, and with what its neighbours are to it. */
+export function buildRow(period: Period, periods: Periods): BuiltRow {
   const { id, scope, corrects } = period.head.statement;
   const { earlier, later } = neighboursOf(period, periods);
   const previous = earlier.find((other) => handsOver(other, period))?.head.statement.id;
   const { disputes, disputed } = disputesOf(period, earlier, later);
-  const speakers = [...new Set(speakersOf(period))].sort(compareEntries);
-  const statements = speakers.map(({ statement }) => statement);
+  const members = [...new Set(membersOf(period))].sort(compareEntries);
+  const statements = members.map(({ statement }) => statement);
   const supplements = [statements.find(({ triple }) => triple), statements.find(({ reason }) => reason)];
   const row: Row = {
     key: `${id}@${period.from}${isEmpty(period) ? '-' : ''}${period.head.origin ? '+' : ''}`,
@@ -42,7 +42,7 @@ export function survey(period: Period, periods: Periods): Survey {
     to: period.to,
     claims: [...new Set(statements.map(({ claim }) => claim))].sort(),
     supplements: [...new Set(supplements.flatMap((other) => (other && other.id !== id ? other.id : [])))],
-    authors: authorsOf(speakers),
+    authors: authorsOf(members),
     basis: statements.some(({ basis }) => basis === 'stated') ? 'stated' : 'inferred',
     confidence: statements.reduce((best, { confidence }) => Math.max(best, confidence), 0),
     disputed,
@@ -52,12 +52,12 @@ export function survey(period: Period, periods: Periods): Survey {
     followed: isEmpty(period) ? period.pieces.some(({ loss }) => loss) : later.some((next) => handsOver(period, next)),
   };
   const { branch, origin } = period.head;
-  if (branch) Object.assign(row, branchMarksOf(period, speakers, [...earlier, ...later]));
+  if (branch) Object.assign(row, branchMarksOf(period, members, [...earlier, ...later]));
   if (origin?.branch?.end?.how === 'merged') Object.assign(row, { mergedFrom: origin.statement.branch });
   return { row, disputes };
 }
 
-function branchMarksOf(period: Period, speakers: readonly Entry[], neighbours: readonly Period[]): Partial<Row> {
+function branchMarksOf(period: Period, members: readonly Entry[], neighbours: readonly Period[]): Partial<Row> {
   const { statement, branch } = period.head;
   const clashing = neighbours
     .filter(({ head }) => head.branch?.line !== branch?.line && !isPersonal(head.statement.scope))
@@ -65,11 +65,11 @@ function branchMarksOf(period: Period, speakers: readonly Entry[], neighbours: r
     .flatMap((other) => [...overlappingPieces(period, other)])
     .filter(([mine, theirs]) => clashBetween(mine.entry, theirs.entry));
   const clashesUntil = clashing.reduce((latest, [mine, theirs]) => Math.max(latest, intersect(mine, theirs).to), DAWN);
-  const portableFrom = speakers.some((entry) => entry.branch?.portable) ? clashesUntil : undefined;
+  const portableFrom = members.some((entry) => entry.branch?.portable) ? clashesUntil : undefined;
   const marks = { branch: statement.branch, portableFrom };
   if (isEmpty(period) || period.to !== branch?.end?.at) return marks;
   if (branch.end.how === 'merged') return { ...marks, branchEnd: 'merged', followed: true };
-  return speakers.some((entry) => entry.branch?.copy)
+  return members.some((entry) => entry.branch?.copy)
     ? { ...marks, followed: true }
     : { ...marks, branchEnd: 'dropped' };
 }
@@ -90,9 +90,9 @@ function neighboursOf(period: Period, { solid }: Periods): { earlier: Period[]; 
   return { earlier, later };
 }
 
-function authorsOf(speakers: readonly Entry[]): string[] {
+function authorsOf(members: readonly Entry[]): string[] {
   const spellings = new Map<string, string>();
-  for (const { person, statement } of speakers) if (!spellings.has(person)) spellings.set(person, statement.author);
+  for (const { person, statement } of members) if (!spellings.has(person)) spellings.set(person, statement.author);
   return [...spellings.values()];
 }
 

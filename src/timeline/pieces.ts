@@ -3,20 +3,18 @@ import { contest, type Outcome } from './contest.ts';
 import { compareEntries, type Entry, type Loss, type Piece, type Retirement } from './entry.ts';
 import { ALWAYS, contains, DAWN, FOREVER, type Interval, intersect, subtract } from './intervals.ts';
 
-export interface Holding {
-  readonly pieces: Piece[];
-  readonly winners: Entry[];
-}
+// From an entry to its pieces: the time for which it is in force, less the time that others win from it.
 
 interface Cut extends Interval {
   readonly by: Entry;
   readonly loss?: Loss;
 }
 
-export function forceOf(entry: Entry): Interval[] {
+/** When an entry can hold and can win over others: its own interval, as rulings and a merge have changed it. */
+export function timeInForce(entry: Entry): Interval[] {
   let from = entry.statement.validFrom;
   const voided = entry.retirements.flatMap(({ voids }) => voids ?? []);
-  for (const { active, kept, voids, at } of entry.settlements) {
+  for (const { active, kept, voids, at } of entry.verdicts) {
     if (!active || !kept) continue;
     if (voids && !kept.covers.has(entry)) voided.push(voids);
     // A change dated before the kept fact's own start means that it was true earlier than anyone said.
@@ -53,9 +51,13 @@ export function windowWon(outcome: Outcome | undefined, winner: Entry, loser: En
  * A statement holds while in force, less its winners' time in force, less what follows an `ended` ruling.
  * `later` are the statements after it, in order; `overruling` are those that may win from anywhere.
  */
-export function holdingOf(entry: Entry, later: Iterable<Entry>, overruling: Iterable<Entry>): Holding {
+export function cutByWinners(
+  entry: Entry,
+  later: Iterable<Entry>,
+  overruling: Iterable<Entry>,
+): { pieces: Piece[]; winners: Entry[] } {
   const endsAt = endingOf(entry)?.endsAt ?? FOREVER;
-  const live = subtract(entry.force, [{ from: endsAt, to: FOREVER }]);
+  const live = subtract(entry.inForce, [{ from: endsAt, to: FOREVER }]);
   const cuts: Cut[] = [];
   let horizon = live.at(-1)?.to ?? DAWN;
   for (const rival of overruling) if (rival !== entry) cuts.push(...cutsBy(rival, entry));
@@ -76,7 +78,7 @@ function cutsBy(rival: Entry, entry: Entry): Cut[] {
   if (!window) return [];
   const loss = outcome?.kind === 'win' ? outcome : undefined;
   const cuts: Cut[] = [];
-  for (const part of rival.force) {
+  for (const part of rival.inForce) {
     const { from, to } = intersect(part, window);
     if (from < to) cuts.push({ from, to, by: rival, loss });
   }
@@ -91,7 +93,8 @@ function piecesOf(entry: Entry, live: readonly Interval[], cuts: Cut[]): Piece[]
   const pieces: Piece[] = subtract(live, cuts).map(({ from, to }) => ({ from, to, entry, loss: lossAt(to) }));
   const start = live[0]?.from ?? entry.statement.validFrom;
   const loss = lossAt(start);
-  // Marked at the winner's start, so that repeats which it wiped out together meet it in one place.
+  // An entry that loses its start gets an empty piece, so that its contradiction has a row to name. The piece lies at
+  // the winner's start if that is earlier: all repeats that lose to one winner then share one row and one contradiction.
   const mark = Math.min(start, loss?.winner.statement.validFrom ?? start);
   if (loss || pieces.length === 0) pieces.unshift({ from: mark, to: mark, entry, loss });
   return pieces;
