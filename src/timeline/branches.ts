@@ -24,6 +24,8 @@ export interface SaidOnBranch {
   readonly portable: boolean;
   /** It is from a session that was already older than `QUIET` when it was stored. */
   readonly imported: boolean;
+  /** It keeps the placement that it had, and its time still shows that the branch was in use. */
+  readonly erased?: boolean;
 }
 
 /** All that is known of one branch name in one project. */
@@ -58,10 +60,11 @@ export function isDefaultBranch(name: string, project: ProjectHistory): boolean 
 export function placementsOn(branch: BranchHistory, project: ProjectHistory): Map<string, Placement> {
   const placements = new Map<string, Placement>();
   let later: { at: number; quietAt: number } | undefined;
-  for (const { fact: key, at, portable, imported } of branch.said.toReversed()) {
+  for (const { fact: key, at, portable, imported, erased } of branch.said.toReversed()) {
     // When the talk that this fact is a part of had been over for `QUIET`.
     const quietAt = later && later.at < at + QUIET ? later.quietAt : at + QUIET;
     later = { at, quietAt };
+    if (erased) continue;
     const life = branch.ends.findIndex((end) => end.at >= at);
     const end = branch.ends[life];
     if (end) {

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { check, flawsIn } from '../../src/features/check/check.ts';
+import { check, flawsIn, rebuild } from '../../src/features/check/check.ts';
+import { amend } from '../../src/features/check/pass.ts';
 import { openIntegrity } from '../../src/store/open-integrity.ts';
 import { STORES } from '../support/stores.ts';
 import { useTeams } from '../support/team.ts';
@@ -205,6 +206,18 @@ describe.each(STORES)('branches on $name', ({ place }) => {
     expect(await team.rows()).toEqual(['Redis 01-10..']);
     expect(JSON.stringify((await team.call('export')).records)).not.toContain('"try"');
     expect(await team.flaws()).toEqual([]);
+  });
+
+  test('check finds a fact that has lost its place on a branch, and a rebuild puts it back', async () => {
+    const team = await trial();
+    const removals = [{ ledger: 'placements', key: team.valkey.id }];
+    await team.store().write(team.dataset, (writer) => amend(writer, { removals }));
+    expect(await team.flaws()).toContainEqual(
+      expect.objectContaining({ what: expect.stringMatching(/branch's record/) }),
+    );
+    const integrity = await openIntegrity(options);
+    await rebuild(integrity, team.dataset).finally(() => integrity.close());
+    expect([await team.flaws(), await team.rows()]).toEqual([[], ['Redis 01-10..', 'Valkey@try 03-10..']]);
   });
 
   test('an export restores the branches, also one record at a time', async () => {

@@ -70,6 +70,19 @@ function branchKey(scope: Scope, name: string): string {
   return keyOf(['branch', scope, name]);
 }
 
+/** The placements that these facts' branches call for, by fact id. `check` compares them with the stored ones. */
+export async function placementsDue(store: Reader, facts: readonly StoredFact[]): Promise<Map<string, Placement>> {
+  const due = new Map<string, Placement>();
+  for (const scope of new Set(facts.map(({ scope }) => scope))) {
+    const keys = facts.flatMap((fact) => (fact.scope === scope && fact.branch ? branchKey(scope, fact.branch) : []));
+    const [project = {}] = await store.entries('repositories', [repositoryKey(scope)]);
+    for (const branch of await store.entries('branches', [...new Set(keys)])) {
+      for (const [id, placement] of placementsOn(branch, project)) due.set(id, placement);
+    }
+  }
+  return due;
+}
+
 export async function placeOnBranches({ store, calendar }: Context, additions: BranchAdditions): Promise<Placing> {
   const { messages = [], ledgerWrites = [], branchReport, origin } = additions;
   const facts = (additions.facts ?? []).map(({ fact }) => fact);
@@ -130,12 +143,13 @@ async function updateProject(
     let branch: BranchEntry = { ...old, said: [...old.said, ...added].sort((a, b) => a.at - b.at) };
     for (const [about, item] of news) if (about === name) branch = { ...branch, ...withNews(branch, item, now) };
     if (name !== undefined && name === project.default) branch = { ...old, said: [] };
-    branch = { ...branch, name: branch.said.length > 0 ? (name ?? old.name) : undefined };
+    const hasFacts = branch.said.some(({ erased }) => !erased);
+    branch = { ...branch, name: hasFacts ? (name ?? old.name) : undefined };
 
     const placements = placementsOn(branch, project);
     notePlacements(placing, placementsOn(old, before), placements, now);
     if (!isSame(old, branch)) placing.ledgerWrites.push({ ledger: 'branches', entry: branch });
-    include(branches, key, branch.said.length > 0);
+    include(branches, key, hasFacts);
     include(
       open,
       key,

@@ -10,7 +10,15 @@ const branches = z.strictObject({
   ...entry,
   id: key,
   name: name.optional(),
-  said: z.array(z.strictObject({ fact: key, at: time, portable: z.boolean(), imported: z.boolean() })),
+  said: z.array(
+    z.strictObject({
+      fact: key,
+      at: time,
+      portable: z.boolean(),
+      imported: z.boolean(),
+      erased: z.boolean().optional(),
+    }),
+  ),
   ends: z.array(z.strictObject({ how: z.enum(['merged', 'abandoned', 'unknown']), at: time, since })),
   open: z.strictObject({ at: time, since }).optional(),
 });
@@ -36,10 +44,11 @@ export const ledgers: LedgerRules<'branches' | 'repositories' | 'placements'> = 
     exported: branches,
     erase: {
       rewrite(branch, { facts, isIn }) {
-        const said = branch.said.filter(({ fact }) => !facts.has(fact));
-        const name = said.length === 0 || isIn([branch.name]) ? undefined : branch.name;
-        if (said.length + branch.ends.length === 0 && !branch.open) return undefined;
-        return said.length === branch.said.length && name === branch.name ? branch : { ...branch, said, name };
+        if (!branch.said.some(({ fact }) => facts.has(fact)) && !isIn([branch.name])) return branch;
+        const said = branch.said.map((one) => (facts.has(one.fact) ? { ...one, erased: true } : one));
+        if (said.every(({ erased }) => erased) && branch.ends.length === 0) return undefined;
+        const keepsName = said.some(({ erased }) => !erased) && !isIn([branch.name]);
+        return { ...branch, said, name: keepsName ? branch.name : undefined };
       },
     },
   },

@@ -149,7 +149,8 @@ function stateOf(placement: Placement | undefined): BranchState {
 }
 
 function summaryOf(entry: BranchEntry, history: ProjectHistory): Summary[] {
-  const { name, said } = entry;
+  const { name } = entry;
+  const said = entry.said.filter(({ erased }) => !erased);
   const [first, last] = [said[0], said.at(-1)];
   if (!name || !first || !last) return [];
   const placement = placementsOn(entry, history).get(last.fact);

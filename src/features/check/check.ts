@@ -1,14 +1,14 @@
 import { quote } from '../../core/call/arguments.ts';
 import { HithertoError } from '../../shared/errors.ts';
 import type { Flaw, Integrity } from '../../store/integrity.ts';
-import { checkFacts } from './facts.ts';
+import { checkFacts, checkPlacements } from './facts.ts';
 import { checkMessages } from './messages.ts';
 import type { Cursor, Pass, Problems } from './pass.ts';
 import { checkIndex } from './replay.ts';
 import { checkTopics } from './topics.ts';
 
 /** In this order, since each mends what the next relies on. */
-const PASSES: readonly Pass[] = [checkMessages, checkFacts, checkTopics, checkIndex];
+const PASSES: readonly Pass[] = [checkMessages, checkFacts, checkPlacements, checkTopics, checkIndex];
 const EXAMPLES = 3;
 
 export interface Report {

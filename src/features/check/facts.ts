@@ -1,7 +1,9 @@
+import { placementsDue } from '../../core/write/branches.ts';
 import { entitiesOf } from '../../core/write/compose.ts';
+import { placementsOf } from '../../store/placements.ts';
 import type { StoredFact } from '../../store/records.ts';
 import { claimsStatedBy } from './claims.ts';
-import { amend, flaw, logPage, lost, type Pass } from './pass.ts';
+import { amend, canonical, flaw, logPage, lost, type Pass } from './pass.ts';
 
 /** What each fact refers to. Missing claims are made in order of arrival, which is how search breaks ties. */
 export const checkFacts: Pass = async (store, after) => {
@@ -46,6 +48,26 @@ export const checkFacts: Pass = async (store, after) => {
         }),
       });
     },
+  };
+};
+
+/** Each fact is on the branch, and merged or dropped at the moment, that the record of its branch says. */
+export const checkPlacements: Pass = async (store, after) => {
+  const { records, next } = await logPage(store, 'facts', after);
+  const facts = records.filter(({ branch, erased }) => branch !== undefined && !erased);
+  const due = await placementsDue(store, facts);
+  const stored = new Map((await placementsOf(store, facts)).map((entry) => [entry.key, { ...entry, at: undefined }]));
+  const wrong = facts.map(({ id }) => id).filter((id) => canonical(stored.get(id)) !== canonical(due.get(id)));
+  return {
+    next,
+    flaws: flaw('index', "facts whose place differs from their branch's record", wrong),
+    mend: (repairer) =>
+      amend(repairer, {
+        removals: wrong.map((key) => ({ ledger: 'placements', key })),
+        ledgerWrites: wrong
+          .flatMap((id) => due.get(id) ?? [])
+          .map((placement) => ({ ledger: 'placements', entry: { ...placement, at: repairer.clock } })),
+      }),
   };
 };
 
