@@ -14,6 +14,7 @@ const PARTS = [
   'transcript',
   'shapes',
   'release',
+  'postings',
 ];
 
 const asked = process.argv.slice(2);

@@ -13,6 +13,27 @@ describe.each(STORES)('time on $name', (store) => {
     return team;
   }
 
+  test('a correction wins over what another author said before, even if it starts earlier', async () => {
+    const team = newTeam();
+    await team.cacheIs('Redis', '2025-03-01');
+    const correction = { text: 'Correction: the api cache is Valkey.', validFrom: '2025-02-01', author: 'dan' };
+    await team.cacheIs('Valkey', '2025-03-05', correction);
+    expect(await team.periods()).toEqual(['Valkey 2025-02-01..']);
+  });
+
+  test('a pause that is ended early lets the rule resume, and undoing one end keeps the one before', async () => {
+    const team = newTeam();
+    await team.cacheIs('Redis', '2025-01-10');
+    const { id } = await team.cacheIs('none', '2025-03-01', { validFrom: '2025-03-01', validTo: '2025-04-01' });
+    const until = (day) => ['Redis 2025-01-10..2025-03-01', `none 2025-03-01..${day}`, `Redis ${day}..`];
+    await expect(team.call('retire', { id, how: 'ended', at: '2025-05-01' })).rejects.toThrow(/already ends at/);
+    await team.call('retire', { id, how: 'ended', at: '2025-03-20' });
+    await team.call('retire', { id, how: 'ended', at: '2025-03-10' });
+    expect(await team.periods()).toEqual(until('2025-03-10'));
+    await team.call('retire', { id, how: 'restore', last: true });
+    expect(await team.periods()).toEqual(until('2025-03-20'));
+  });
+
   test.each([
     [{}, ['Redis']],
     [{ at: 'April 2025' }, ['Valkey']],
