@@ -92,5 +92,7 @@ export function withNews(branch: BranchHistory, news: BranchNews, now: number): 
   const isWithdrawn = ({ how, at }: BranchEnd): boolean =>
     at === news.at || (how !== 'merged' && since !== undefined && since <= at && at < news.at);
   const ends = [...branch.ends.filter((end) => !isWithdrawn(end)), news].sort((a, b) => a.at - b.at);
-  return { ends, open: (branch.open?.since ?? DAWN) > news.at ? branch.open : undefined };
+  // A report of an open branch is outdated by an end, unless it came with it or is of a later branch of that name.
+  const staysOpen = branch.open?.at === now || (branch.open?.since ?? DAWN) > news.at;
+  return { ends, open: staysOpen ? branch.open : undefined };
 }
