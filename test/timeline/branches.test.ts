@@ -145,6 +145,12 @@ describe.each(STORES)('branches on $name', ({ place }) => {
     expect(await team.rows()).toContain('Valkey@try 03-10..');
   });
 
+  test("a reviewer's correction stays on the branch", async () => {
+    const team = await trial();
+    await team.call('correct', { id: team.valkey.id, text: 'The api cache is Valkey 8.' });
+    expect(await team.rows()).toEqual(['Redis 01-10..', 'Valkey@try 03-10..']);
+  });
+
   test('a name that is used again is another branch', async () => {
     const team = await trial();
     await team.end('try', 'merged', '04-01');

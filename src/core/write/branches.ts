@@ -96,7 +96,9 @@ export async function placeOnBranches({ store, calendar }: Context, additions: B
 
   const isOnBranch = (record: StoredFact | StoredMessage): boolean =>
     isNew(record) && !isPersonal(record.scope) && branchName(record.branch ?? '') !== undefined;
-  const [said, heard] = [origin === 'moved' ? [] : facts.filter(isOnBranch), messages.filter(isOnBranch)];
+  // A reviewer who promotes a fact to the whole dataset takes it off its branch. A corrected one stays there.
+  const isPromoted = ({ scope }: StoredFact): boolean => origin === 'moved' && scope === 'dataset';
+  const [said, heard] = [facts.filter((fact) => isOnBranch(fact) && !isPromoted(fact)), messages.filter(isOnBranch)];
   for (const scope of new Set([...said, ...heard, ...(branchReport ? [branchReport] : [])].map(({ scope }) => scope))) {
     const inScope = (record: { readonly scope: Scope }): boolean => record.scope === scope;
     const report = branchReport && inScope(branchReport) ? branchReport : { scope, news: [] };
