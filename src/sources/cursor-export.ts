@@ -50,7 +50,7 @@ export async function* readCursorExport(
 
 /** As ISO 8601, from the form of the person's locale, such as "28.7.2025 at 14:36:04 MESZ". */
 function timeOf(exported: string, { dateOrder }: Defaults): string {
-  const [day = '', clock = ''] = exported.split(' at ');
+  const [day = '', clock = ''] = exported.replace(/\s/g, ' ').split(' at ');
   const date = findDate(day);
   if (!date) return exported;
   const zone = /\p{L}+$/u.exec(clock)?.[0] ?? '';

@@ -224,7 +224,7 @@ describe("Cursor's export", () => {
     '5/6/2025 at 01:00:00 PDT',
     '6.5.2025 at 10:00:00 MESZ',
     '2025. 5. 6. at 17시 00분 00초 GMT+9',
-    '2025/5/6 at 1:30:00 PM GMT+5:30',
+    '2025/5/6 at 1:30:00\u202FPM GMT+5:30',
   ])('of %s', async (when) => {
     expect(detectSession(Buffer.from(exported(when)), 'chat.md')).toBe('cursor-export');
     const items = await readAs('cursor-export', exported(when));

@@ -3,6 +3,7 @@ import { type JsonObject, nonEmptyString, parseJsonLine } from '../../shared/jso
 import { LIMITS } from '../../shared/limits.ts';
 import { spansIn } from '../json-spans.ts';
 import type { Span } from '../lines.ts';
+import { AROUND_JSON } from '../markers.ts';
 import type { Content, DocumentFact } from './document.ts';
 import { partsOf, shortened } from './text.ts';
 
@@ -17,7 +18,8 @@ export interface Damage {
   readonly problem: string;
 }
 
-export function isGraph(text: string): boolean {
+export function isGraph(written: string): boolean {
+  const text = bareJson(written);
   if (WHOLE_GRAPH.test(text.slice(0, CHARACTERS_TO_PROBE)) && text.includes('"observations"')) return true;
   return text
     .trimStart()
@@ -32,7 +34,7 @@ export function isGraph(text: string): boolean {
 export function readGraph(text: string): Content & { readonly damage: readonly Damage[] } {
   const entities = new Map<string, string[]>();
   const damage: Damage[] = [];
-  for (const { line: number, text: line } of recordsIn(text)) {
+  for (const { line: number, text: line } of recordsIn(bareJson(text))) {
     const parsed = parseLine(line);
     const found = 'record' in parsed ? statementsOf(parsed.record) : undefined;
     if (!found) {
@@ -55,6 +57,13 @@ export function readGraph(text: string): Content & { readonly damage: readonly D
     }
   }
   return { sections, facts, damage };
+}
+
+/** Without a fence or comments around it. The lines keep their numbers. */
+function bareJson(text: string): string {
+  return AROUND_JSON.test(text.slice(0, CHARACTERS_TO_PROBE).trimStart().split('\n', 1)[0] ?? '')
+    ? text.replace(/^.+$/gm, (line) => (AROUND_JSON.test(line) ? '' : line))
+    : text;
 }
 
 /** The text of each entity and relation. One by one, the rest of a damaged file can still be read. */

@@ -71,7 +71,8 @@ export function isOnlyDate(heading: string): boolean {
 }
 
 function isEntry([top, ...below]: readonly Part[], isNamed: boolean, isUnderDate: boolean): boolean {
-  if (!top) return false;
+  // Logs often end in a blank entry to copy.
+  if (!top || /\b(?:N{2,}|X{2,}|YYYY)\b/.test(top.heading)) return false;
   const sections = below.filter(({ level }) => level === below[0]?.level).map(({ heading }) => nameOf(heading));
   const names = [...pairsIn(top.blocks).map(([label]) => nameOf(label)), ...sections];
   const [hasDecision, hasStatus] = [names.some((name) => DECISION.test(name)), names.includes('status')];

@@ -131,7 +131,7 @@ test.each([
   '## D-1: Gauge (2024-03-04)\nFit radar.\n## D-2: Mast (2024-05-06)\nStatus: rejected\n\nUse wood.',
   '## Gauge\n_2024-03-04_\n\nFit radar.\n## Rejected ideas\n### Mast\nDate: 2024-05-06\n\nUse wood.',
   '## 2024-03-04\n### Gauge\nFit radar.\n## 2024-05-06\n### Mast\n- Status: rejected\n- Decision: Use wood.',
-  '## Template\nDecision: What.\n## ADR-1: Gauge\nDate: 2024-03-04\n### Decision\nFit radar.\n## ADR-2: Mast\nDate: 2024-05-06\n### Status\nRejected\n### Decision\nUse wood.',
+  '## ADR-NNN: Topic\nDecision: What.\n## Template\nDecision: What.\n## ADR-1: Gauge\nDate: 2024-03-04\n### Decision\nFit radar.\n## ADR-2: Mast\nDate: 2024-05-06\n### Status\nRejected\n### Decision\nUse wood.',
   '| Date | Topic | Decision | Status |\n|-|-|-|-|\n| 2024-03-04 | Gauge | Fit radar. | Agreed |\n| 2024-05-06 | Mast | Use wood. | Rejected |',
 ])('the log %j', (entries) => {
   expect(read('/r/DECISIONS.md', `# Decisions\n\n${entries}`)).toEqual([

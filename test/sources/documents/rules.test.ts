@@ -147,7 +147,11 @@ test.each([
   ],
   ['the reply of read_graph', { entities: [ENTITY], relations: [RELATION] }],
 ])('a memory graph is read as %s', (_, graph) => {
-  for (const text of [JSON.stringify(graph), JSON.stringify(graph, null, 2)]) {
+  for (const text of [
+    JSON.stringify(graph),
+    JSON.stringify(graph, null, 2),
+    `\`\`\`json\n${JSON.stringify(graph)}\n\`\`\``,
+  ]) {
     expect(detectDocument(text, '/r/memory.json')).toBe('graph');
     const facts = [{ text: 'api (service): Listens on 8080' }, { text: 'api uses Valkey' }];
     expect(readGraph(text)).toMatchObject({ facts, damage: [] });
