@@ -82,7 +82,7 @@ function fits(path: string, glob: string): boolean {
   // The places in the path that the pattern can have reached. A regular expression could take exponential time.
   let reached = [0, ...[...path.matchAll(/\//g)].map(({ index }) => index + 1)];
   for (const part of bare.split(/(\*\*\/?|\*)/).filter(Boolean)) {
-    const next = reached.flatMap((from) => {
+    const next = (part.startsWith('**') ? reached.slice(0, 1) : reached).flatMap((from) => {
       if (!part.startsWith('*')) return path.startsWith(part, from) ? from + part.length : [];
       const slash = part === '*' ? path.indexOf('/', from) : -1;
       return Array.from({ length: (slash < 0 ? path.length : slash) - from + 1 }, (_, step) => from + step);

@@ -10,7 +10,17 @@ import { enveloped } from '../sessions/envelope.ts';
 import { idsIn, sinceLastStart, toldEntry } from '../sessions/told.ts';
 import type { Appraised } from '../usage/appraiser.ts';
 import { briefing, openDisputes } from './briefing.ts';
-import { digestLines, disputeItem, factsOf, fitted, type Item, isPartyTo, omittedLines, visible } from './digest.ts';
+import {
+  digestLines,
+  disputeItem,
+  factsOf,
+  fitted,
+  type Item,
+  isPartyTo,
+  omittedLines,
+  tokensOf,
+  visible,
+} from './digest.ts';
 import { earlierTurns } from './earlier-turns.ts';
 import { disputesAmong, type LoadedFiles, ownView, statedInFiles } from './eligible.ts';
 import { factsForFiles } from './file-facts.ts';
@@ -18,7 +28,7 @@ import { asksToContinue, handoffFor, withoutLookingBack } from './handoff.ts';
 import { wrongProjectAdvice } from './project-advice.ts';
 import { factsForPrompt } from './relevance.ts';
 
-const TOKENS = { brief: 1500, prompt: 600, disputesElsewhere: 300 } as const;
+const TOKENS = { brief: 1500, prompt: 600, disputesElsewhere: 300, atStart: 2000 } as const;
 /** Clients cut a hook's context at 10,000 bytes, and the envelope takes some. */
 const MAX_BYTES = 9000;
 
@@ -107,10 +117,11 @@ function teamWideView(context: Context): ReadView {
 
 async function atStart(request: Request, warning: string | undefined): Promise<Injection> {
   const { view, project, user, known, ruleFiles } = request;
-  const handoff = known.size > 0 || request.compacted || warning ? undefined : await handoffFor(view, request);
+  const isNew = known.size === 0 && !request.compacted;
+  const handoff = isNew && !warning ? await handoffFor(view, request) : undefined;
   const brief = await briefing(view, project, TOKENS.brief, { user, ruleFiles });
   const offered = brief.items;
-  const elsewhere = await ownDisputesElsewhere(request, offered, handoff?.at ?? DAWN);
+  const elsewhere = isNew ? await ownDisputesElsewhere(request, offered, handoff?.at ?? DAWN) : [];
   const [items, away] = [await newTo(request, offered), await newTo(request, elsewhere)];
   // A session that has heard nothing yet needs the project's name, even with an empty brief.
   if (items.length + away.length === 0 && (known.size > 0 || offered.length > 0) && !handoff && !warning)
@@ -129,15 +140,17 @@ async function atStart(request: Request, warning: string | undefined): Promise<I
 }
 
 /** An author hears of a dispute in their next session, whichever project that is in. */
-async function ownDisputesElsewhere({ view, user }: Request, briefed: readonly Item[], since: number): Promise<Item[]> {
+async function ownDisputesElsewhere(
+  { view, project, user }: Request,
+  briefed: readonly Item[],
+  since: number,
+): Promise<Item[]> {
   const disputes = (await openDisputes({ ...view, viewer: widened(view.viewer) }, since)).filter(
     (dispute) => isPartyTo(dispute, user) && !briefed.some((item) => item.dispute?.id === dispute.id),
   );
-  return fitted(
-    [{ share: 1, items: disputes.map((dispute) => disputeItem(dispute, user)) }],
-    TOKENS.disputesElsewhere,
-    undefined,
-  );
+  // Pins can take a brief past its budget.
+  const room = Math.min(TOKENS.disputesElsewhere, TOKENS.atStart - tokensOf(briefed, project));
+  return fitted([{ share: 1, items: disputes.map((dispute) => disputeItem(dispute, user)) }], room, undefined);
 }
 
 async function atPrompt(request: Request, prompt: string): Promise<Injection> {

@@ -19,12 +19,12 @@ const MAX_CHORE_RULES = 2;
 const MAX_TERMS = 150;
 const CANDIDATES = 60;
 /** A match needs this likeness to the prompt, and this share of the best match's. */
-const LIKENESS = { least: 0.3, ofBest: 0.7 } as const;
+const LIKENESS = { least: 0.31, ofBest: 0.7 } as const;
 const EVERYDAY_WEIGHT = 0.3;
-/** Two words that stand together in both texts count for this much more. */
-const PHRASE_BONUS = 0.5;
+/** Words that stand together in both texts, or a name of several parts, count for this much more. */
+const PHRASE_BONUS = 1;
 /** A word that is in this share of the team's facts, or of its messages, counts half. */
-const HALVING_SHARE = { claims: 0.15, messages: 0.08 } as const;
+const HALVING_SHARE = { claims: 0.1, messages: 0.05 } as const;
 /** Added to the size of a small memory, whose shares say little. */
 const PRIOR_DOCUMENTS = { claims: 50, messages: 500 } as const;
 
@@ -61,8 +61,8 @@ async function matchesFor(view: ReadView, prompt: string): Promise<Appraised[]> 
   const weight = termWeigher(inClaims, await countTerms(store, 'messages', present));
   // As written, and then with everything called by one name. Both at once would count a thing twice.
   const readings = [(text: string): string => text, (text: string): string => unified(text, aliases)].map((spell) => {
-    const request = meaningful(searchTerms(spell(prompt)));
-    return (fact: StoredFact): number => likeness(request, meaningful(searchTerms(spell(subjectMatter(fact)))), weight);
+    const request = wordsOf(spell(prompt));
+    return (fact: StoredFact): number => likeness(request, wordsOf(spell(subjectMatter(fact))), weight);
   });
   const scored = candidates
     .map((one) => ({ one, likeness: Math.max(...readings.map((read) => read(one.head))) }))
@@ -100,18 +100,43 @@ function plainWeight(term: string): number {
   return EVERYDAY.has(term) ? EVERYDAY_WEIGHT : 1;
 }
 
-/** Much as a cosine: the weight of what two texts share, against how much each of them says. */
-function likeness(request: readonly string[], said: readonly string[], weight: (term: string) => number): number {
-  const [asked, own] = [new Set(request), new Set(said)];
-  const shared = [...own].filter((term) => asked.has(term));
-  const coversRequest = shared.length >= 2 && shared.length === asked.size;
-  if (!coversRequest && shared.every((term) => EVERYDAY.has(term))) return 0;
-  const pairsOf = (terms: readonly string[]): string[] => terms.slice(1).map((term, at) => `${terms[at]} ${term}`);
-  const askedPairs = new Set(pairsOf(request));
-  const inPhrase = new Set(pairsOf(said).flatMap((pair) => (askedPairs.has(pair) ? pair.split(' ') : [])));
-  const overlap = sumOf(shared.map((term) => weight(term) * (inPhrase.has(term) ? 1 + PHRASE_BONUS : 1)));
-  const size = (terms: ReadonlySet<string>): number => sumOf([...terms].map(plainWeight));
-  return overlap / Math.sqrt(size(asked) * size(own));
+/** A word's terms. `.git/build-cache` has several, and is still one thing to have in common. */
+type Word = readonly string[];
+
+function wordsOf(text: string): Word[] {
+  return text
+    .split(/\s+/)
+    .map((word) => meaningful(searchTerms(word)))
+    .filter(({ length }) => length > 0);
+}
+
+/** Much as a cosine: the weight of the words that two texts share, against how much each of them says. */
+function likeness(request: readonly Word[], said: readonly Word[], weight: (term: string) => number): number {
+  const own = new Set(said.flat());
+  const pairsAt = (words: readonly Word[], at: number): string[] =>
+    (words[at] ?? []).flatMap((first) => (words[at + 1] ?? []).map((second) => `${first} ${second}`));
+  const ownPairs = new Set(said.flatMap((_, at) => pairsAt(said, at)));
+  const counted = new Set<string>();
+  let [overlap, matches, isTelling] = [0, 0, false];
+  for (const [at, word] of request.entries()) {
+    const shared = word.filter((term) => own.has(term) && !counted.has(term));
+    if (shared.length === 0) continue;
+    for (const term of shared) counted.add(term);
+    const inPhrase =
+      (word.length > 1 && shared.length === word.length) ||
+      [...pairsAt(request, at - 1), ...pairsAt(request, at)].some((pair) => ownPairs.has(pair));
+    const rarest = Math.max(...shared.map(weight));
+    // A phrase of common words is itself common.
+    overlap += rarest * (shared.length / word.length) * (inPhrase ? 1 + PHRASE_BONUS * rarest : 1);
+    isTelling ||= shared.some((term) => !EVERYDAY.has(term));
+    matches++;
+  }
+  const coversRequest = matches >= 2 && matches === request.length;
+  return isTelling || coversRequest ? overlap / Math.sqrt(sizeOf(request) * sizeOf(said)) : 0;
+}
+
+function sizeOf(words: readonly Word[]): number {
+  return sumOf(new Map(words.map((word) => [word.join(), Math.max(...word.map(plainWeight))])).values());
 }
 
 /** In order, and with repeats. */

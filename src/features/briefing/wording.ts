@@ -11,10 +11,11 @@ export interface Wording {
 
 /** A rule from a file is stored as "Heading > Subheading: the rule". */
 export function wordingOf({ text, kind, sessionId }: StoredFact): Wording {
-  const headings = kind === 'rule' && isDocument(sessionId) ? /^(?:.* > )?.*?(?=: )/.exec(text)?.[0] : undefined;
+  const end = kind === 'rule' && isDocument(sessionId) ? text.indexOf(': ', text.lastIndexOf(' > ') + 1) : -1;
+  const headings = text.slice(0, end);
   // "Never do this: …" and "Run the checks: `make check`" are the rule itself, with no heading.
-  const isHeading = headings !== undefined && (headings.includes(' > ') || !opensRule(headings));
-  return isHeading ? { headings, body: text.slice(headings.length + 2) } : { headings: '', body: text };
+  const isHeading = end >= 0 && (headings.includes(' > ') || !opensRule(headings));
+  return isHeading ? { headings, body: text.slice(end + 2) } : { headings: '', body: text };
 }
 
 function opensRule(words: string): boolean {
@@ -61,7 +62,7 @@ export function stakesOf(fact: StoredFact): number {
 }
 
 /** A request starts a clause, after any politeness. */
-const ASKING = String.raw`(?:^|[.,;!?&+\n]|\b(?:and|then|please|now|just|let'?s|can (?:you|we)|could you|ok|okay|yes|go ahead and))\s*`;
+const ASKING = String.raw`(?:^|[.,;!?&+\n]|\b(?:and|then|please|now|just|let'?s|can (?:you|we)|could you|ok|okay|yes|go ahead and))[ \t]{0,9}`;
 
 interface Chore {
   /** Terms that find its rules. */
@@ -77,7 +78,7 @@ function chore(words: string, asked: string, ruled: string): Chore {
 const BEFORE = `(?:before|when) (?:every |each |any |a |you |making (?:a |any )?|creating (?:a |any )?|opening (?:a )?)?`;
 const NEVER = "(?:never|do not|don't|always|only) ";
 /** The end of a clause, or an object that is the work in hand. */
-const THE_WORK = String.raw`(?=\s*(?:$|[.,;!?&+\n])| (?:and|it|this|that|these|them|all|everything|the|what|our|my|your|to|with|please|now|changes)\b)`;
+const THE_WORK = String.raw`(?=[ \t\r]{0,9}(?:$|[.,;!?&+\n])| (?:and|it|this|that|these|them|all|everything|the|what|our|my|your|to|with|please|now|changes)\b)`;
 
 /** Steps that every team has rules for. Their names are too common to match as words. */
 const CHORES: readonly Chore[] = [
