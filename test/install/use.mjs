@@ -11,8 +11,8 @@ import { run } from './run.mjs';
 const TYPES = { js: /javascript/, css: /css/, svg: /svg/ };
 
 /** A first hour with the `hitherto` in `bin`, as a user with an empty home folder and no settings. */
-export async function useInstallation(bin, home) {
-  const env = { HOME: home, PATH: [bin, dirname(process.execPath), '/usr/bin', '/bin'].join(delimiter) };
+export async function useInstallation(bin, home, nodeFolder = dirname(process.execPath)) {
+  const env = { HOME: home, PATH: [bin, nodeFolder, '/usr/bin', '/bin'].join(delimiter) };
   const place = { cwd: home, env };
   const hitherto = (...args) => run('hitherto', args, place);
 
