@@ -115,7 +115,8 @@ async function scored(hits: readonly Hit[], search: FactSearch, leaders: readonl
         sessionMeaning: Math.max(cosine, discussion?.sessionSimilarity.get(head.sessionId ?? '') ?? 0),
       }),
     };
-    return { kind: 'fact', row, terms, head, matched, features, score: scoreOf(features, search) };
+    const hasEveryWord = row.confidence >= SURE && matched.size > 1 && query.isCoveredBy(terms);
+    return { kind: 'fact', row, hasEveryWord, terms, head, matched, features, score: scoreOf(features, search) };
   });
   return results.sort(compareResults);
 }

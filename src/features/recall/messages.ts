@@ -12,11 +12,13 @@ import { subjectTerms } from './question.ts';
 import { type Features, type MessageResult, type Search, scoreOf } from './ranking.ts';
 import { isNamed, possibleNames, type Speaker, speakersAmong, termsAbout } from './speakers.ts';
 
-const BLOCK = 150;
-/** The best hits, whose surroundings are read, and how many places each way. Tools fill most places of a session. */
-const SEEDS = { count: 20, reach: 7 } as const;
-/** Of so many hits the next place is read, which tells whether an assistant had finished. */
-const CHECKED = 60;
+/**
+ * How many hits are ranked at first; of how many the surroundings are read; and of how many the next place, which
+ * tells whether an assistant had finished. `brief` is enough beside a fact that answers.
+ */
+const EFFORT = { full: { hits: 150, seeds: 20, checked: 60 }, brief: { hits: 20, seeds: 2, checked: 0 } } as const;
+/** In places each way. Tools fill most places of a session. */
+const REACH = 7;
 /** A window with fewer messages than this is short enough that all somebody said in it bears on a question about them. */
 const SHORT_WINDOW = 150;
 /** A message that shares no word must be this like the query, and not far less than the likest. */
@@ -38,12 +40,18 @@ export interface Discussion {
   readonly sessionSimilarity: ReadonlyMap<string, number>;
 }
 
+type Effort = keyof typeof EFFORT;
+
 interface Pool extends Discussion {
   readonly candidates: readonly StoredMessage[];
 }
 
 /** Best first. `onRead` is called before the first result. */
-export function searchMessages(search: Search, onRead: (read: Discussion) => void): AsyncGenerator<MessageResult> {
+export function searchMessages(
+  search: Search,
+  effort: Effort = 'full',
+  onRead?: (read: Discussion) => void,
+): AsyncGenerator<MessageResult> {
   const { view, query, scorer, messages: filter } = search;
   const required = search.subjects.length > 0 ? subjectTerms(search) : [[]];
   const isWanted = ({ terms, author }: StoredMessage): boolean =>
@@ -51,14 +59,14 @@ export function searchMessages(search: Search, onRead: (read: Discussion) => voi
   let speakers: readonly Speaker[] = [];
 
   const results = ranked<StoredMessage, MessageResult>(stagesOf(query, scorer.counts.messages, required), {
-    block: BLOCK,
+    block: EFFORT[effort].hits,
     fetch: (stage) => view.store.searchMessages(stage, filter),
     keyOf: ({ key }) => key,
     keyOfResult: ({ message }) => message.key,
     async rank(hits, isFirst) {
-      const pool = isFirst ? await widePool(search, hits) : poolOf(search, hits, speakers);
+      const pool = isFirst ? await widePool(search, hits, effort) : poolOf(search, hits, speakers);
       ({ speakers } = pool);
-      if (isFirst) onRead(pool);
+      if (isFirst) onRead?.(pool);
       const usual = [...pool.similarity.values()].sort((a, b) => a - b)[pool.similarity.size >> 1] ?? 0;
       const scored = pool.candidates.filter(isWanted).map((message) => resultOf(message, pool, usual, search));
       return matchFirst(scored.sort(compareResults), search);
@@ -81,7 +89,8 @@ function poolOf({ query, scorer }: Search, hits: readonly StoredMessage[], speak
 }
 
 /** The hits, and what shares no word with the query but may answer it: by its place, its author or its meaning. */
-async function widePool(search: Search, hits: readonly StoredMessage[]): Promise<Pool> {
+async function widePool(search: Search, hits: readonly StoredMessage[], effort: Effort): Promise<Pool> {
+  const { seeds: count, checked } = EFFORT[effort];
   const { view, query, messages: filter } = search;
   const near = await nearestMessages(search);
   const { speakers, theirs } = await namedSpeakers(search, [...hits, ...near]);
@@ -92,10 +101,10 @@ async function widePool(search: Search, hits: readonly StoredMessage[]): Promise
 
   const best = strongest(worded, (message) => conversations.words(message) * (spoke(message, speakers) ? 2 : 1));
   const likest = strongest(paraphrases, ({ key }) => nearness.get(key) ?? 0);
-  const seeds = query.isQuestion ? [...best.slice(0, SEEDS.count), ...likest.slice(0, SEEDS.count / 2)] : [];
+  const seeds = query.isQuestion ? [...best.slice(0, count), ...likest.slice(0, count / 2)] : [];
   const spans = [
-    ...seeds.map((seed) => spanAround(seed, SEEDS.reach, SEEDS.reach)),
-    ...[...best.slice(0, CHECKED), ...likest.slice(0, CHECKED / 2)]
+    ...seeds.map((seed) => spanAround(seed, REACH, REACH)),
+    ...[...best.slice(0, checked), ...likest.slice(0, checked / 2)]
       .filter((hit) => !seeds.includes(hit))
       .map((hit) => spanAround(hit, 1, 1)),
   ];
@@ -103,8 +112,7 @@ async function widePool(search: Search, hits: readonly StoredMessage[]): Promise
   conversations.add([...theirs, ...paraphrases, ...around]);
 
   const isBesideSeed = ({ role, sessionId, place }: StoredMessage): boolean =>
-    role !== 'tool' &&
-    seeds.some((seed) => seed.sessionId === sessionId && Math.abs(seed.place - place) <= SEEDS.reach);
+    role !== 'tool' && seeds.some((seed) => seed.sessionId === sessionId && Math.abs(seed.place - place) <= REACH);
   const wanted = new Set([...worded, ...theirs, ...paraphrases, ...around.filter(isBesideSeed)].map(({ key }) => key));
   const candidates = conversations.messages.filter(({ key }) => wanted.has(key));
   const unmeasured = candidates.filter(({ key }) => !nearness.has(key));

@@ -42,6 +42,8 @@ interface Ranked {
 export interface FactResult extends Ranked {
   readonly kind: 'fact';
   readonly row: IndexedRow;
+  /** It is sure, and has all of a query of several words. */
+  readonly hasEveryWord?: boolean;
 }
 
 export interface MessageResult extends Ranked {

@@ -48,7 +48,7 @@ export async function resultsOf(question: Question, { dataset, now, limit, meani
   // With nothing to go by, the latest messages are only noise beside the facts.
   const isFocused = subjects.length > 0 || messages.window !== undefined || author !== undefined;
   if (include === 'messages' || (include === 'all' && isFocused)) {
-    const about = (): AsyncIterable<Result> => searchMessages(search, () => {});
+    const about = (): AsyncIterable<Result> => searchMessages(search);
     sources.push(subjects.length > 0 ? resumable(`${name}/messages`, about) : newestMessages(question, limit));
   }
   return { scorer, sources };
@@ -60,16 +60,27 @@ async function* bestFirst(search: Search): AsyncGenerator<Result> {
     const next = await stream.next();
     if (!next.done) heads.push({ stream, result: next.value });
   };
-  // The messages go first, because what was found in them tells about the facts.
-  let discussion: Discussion | undefined;
-  const keep = (read: Discussion): void => {
-    discussion = read;
-  };
-  if (search.include !== 'facts') await advance(searchMessages(search, keep));
-  if (search.include !== 'messages') {
+  const startFacts = async (discussion?: Discussion): Promise<void> => {
     for (const [index, facts] of subjectFilters(search).entries())
       await advance(seenParts({ ...search, facts, discussion }, index));
     if (search.subjects.length > 0) await advance(mentionsOfSubject({ ...search, discussion }));
+  };
+  if (search.include !== 'messages') await startFacts();
+  if (search.include !== 'facts') {
+    const isAnswered = heads.some(({ result }) => result.kind === 'fact' && result.hasEveryWord);
+    if (isAnswered || search.include === 'messages')
+      await advance(searchMessages(search, isAnswered ? 'brief' : 'full'));
+    else {
+      // What the messages say tells which facts are meant, so those are ranked again.
+      let discussion: Discussion | undefined;
+      heads.length = 0;
+      await advance(
+        searchMessages(search, 'full', (read) => {
+          discussion = read;
+        }),
+      );
+      await startFacts(discussion);
+    }
   }
   while (heads.length > 0) {
     const best = heads.reduce((a, b) => (b.result.score > a.result.score ? b : a));
