@@ -12,7 +12,8 @@ const ACTS: Record<Ruling['act'], string> = {
 
 export function rulingPhrase({ by, act, at, keep }: Ruling): string {
   const did = act === 'wrong' && keep ? 'ruled that one side is right' : ACTS[act];
-  return `${by} ${did}${at ? `, as of ${day(at)}` : ''}`;
+  // With "wrong" a time only picks the period.
+  return `${by} ${did}${at && act !== 'wrong' ? `, as of ${day(at)}` : ''}`;
 }
 
 export const WIN_RULES: Record<NonNullable<Contradiction['rule']>, string> = {
