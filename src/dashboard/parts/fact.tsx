@@ -30,7 +30,9 @@ export function Quotes({ fact: { quotes = [] } }: { fact: Fact }): JSX.Element |
         <div key={index}>
           <dt>{quotes.length === 1 ? 'Said' : index === quotes.length - 1 ? 'Accepted' : 'Proposed'}</dt>
           <dd>
-            <q>{text}</q>
+            <q>
+              <Prose text={text} />
+            </q>
           </dd>
         </div>
       ))}
@@ -41,15 +43,21 @@ export function Quotes({ fact: { quotes = [] } }: { fact: Fact }): JSX.Element |
 export function FactLink({ fact, against }: { fact: Pick<Fact, 'id' | 'text'>; against?: string[] }): JSX.Element {
   return (
     <a class="fact-link" href={href('topic', fact.id)}>
-      {against ? <Marked text={fact.text} against={against} /> : fact.text}
+      {against ? <Marked text={fact.text} against={against} /> : <Prose text={fact.text} />}
     </a>
   );
 }
 
-export function Marked({ text, against }: { text: string; against: readonly string[] }): JSX.Element {
-  const pieces = differences(text, against);
-  // With next to nothing in common, marks would only be noise.
-  if (pieces.every((piece) => piece.differs || !/[\p{L}\p{N}]/u.test(piece.text))) return <span>{text}</span>;
+/** Stored text, with what it has between backticks set as code. */
+export function Prose({ text }: { text: string }): JSX.Element {
+  return <>{text.split(/`([^`\n]+)`/).map((part, index) => (index % 2 === 1 ? <code>{part}</code> : part))}</>;
+}
+
+function Marked({ text, against }: { text: string; against: readonly string[] }): JSX.Element {
+  const pieces = differences(text.replaceAll('`', ''), against);
+  const marked = pieces.reduce((sum, piece) => sum + (piece.differs ? piece.text.length : 0), 0);
+  // Where most of it differs, marks would only be noise.
+  if (marked > text.length / 2) return <Prose text={text} />;
   return <>{pieces.map((piece) => (piece.differs ? <mark>{piece.text}</mark> : piece.text))}</>;
 }
 
@@ -67,7 +75,11 @@ export function FactItem(props: { fact: Fact; scoped?: boolean; children?: Compo
           {scoped && !fact.personal && <span>{scopeName(fact)}</span>}
           <span>{fact.authors.join(', ')}</span>
           <span>{period(fact)}</span>
-          {fact.reason && <span>Why: {fact.reason}</span>}
+          {fact.reason && (
+            <span>
+              Why: <Prose text={fact.reason} />
+            </span>
+          )}
         </p>
       </div>
       {children && <div class="actions">{children}</div>}

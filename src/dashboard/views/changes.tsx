@@ -5,7 +5,7 @@ import { DAY, day, isoDay, named, today } from '../lib/dates.ts';
 import { scopeName } from '../lib/flags.ts';
 import { usePages } from '../lib/load.ts';
 import { route } from '../lib/route.ts';
-import { FactLink, Flags } from '../parts/fact.tsx';
+import { FactLink, Flags, Prose } from '../parts/fact.tsx';
 import { Copy } from '../parts/fields.tsx';
 import { ParamInput, ParamSelect, ScopeFilters } from '../parts/filters.tsx';
 import { Icon, type IconName } from '../parts/icon.tsx';
@@ -118,14 +118,19 @@ function ChangeItem({ change, learned }: { change: Change; learned: boolean }): 
         </p>
         {previous && (
           <p class="was">
-            Was: <del>{previous.text}</del>
+            Was:{' '}
+            <del>
+              <Prose text={previous.text} />
+            </del>
           </p>
         )}
         <p class="meta">
           {!fact.personal && <span>{scopeName(fact)}</span>}
           <span>{fact.authors.join(', ')}</span>
           {notesOn(change, learned).map((note) => (
-            <span key={note}>{note}</span>
+            <span key={note}>
+              <Prose text={note} />
+            </span>
           ))}
         </p>
       </div>

@@ -13,7 +13,7 @@ import { documentOf } from './side.ts';
 
 /** How far to read from either end of a session, for its title and for its last word. */
 export const END = 20;
-const TITLE_CHARACTERS = 160;
+const TITLE_CHARACTERS = 120;
 /** A shorter opening, such as "hi" or "/clear", says little of what a session is about. */
 const TITLE_WORDS = 3;
 
@@ -56,7 +56,7 @@ export async function summarize(view: ReadView, latest: readonly StoredMessage[]
     const { made, undone } = await statementsOf(view, id);
     const path = documentOf(id);
     const { title: given, done, open } = accounts.find(({ sessionId }) => sessionId === id) ?? {};
-    const title = inline(path ?? given ?? text.replace(/^\s*#+ /, ''), TITLE_CHARACTERS);
+    const title = inline(path ?? given ?? headingOf(text), TITLE_CHARACTERS);
     summaries.push({
       id,
       title,
@@ -72,6 +72,11 @@ export async function summarize(view: ReadView, latest: readonly StoredMessage[]
     });
   }
   return summaries;
+}
+
+/** A plan's heading, if it opens with one, or else the message itself. */
+function headingOf(text: string): string {
+  return /^#+ +(.+)/m.exec(text.slice(0, TITLE_CHARACTERS * 2))?.[1] ?? text;
 }
 
 interface Statements {

@@ -51,7 +51,10 @@ export function overviewCases(newTeam) {
     const long = `${'Much is said here. '.repeat(300)}The end.`;
     const said = ['hi', 'Plan the billing export', ...filler, long, 'The walrus is slow.'];
     await team.call('ingest_session', { sessionId: 'a', messages: turns('ana', '2025-01-10', said) });
-    await team.call('ingest_session', { sessionId: 'b', messages: turns('dan', '2025-03-10', ['Fix the login page']) });
+    await team.call('ingest_session', {
+      sessionId: 'b',
+      messages: turns('dan', '2025-03-10', ['Plan:\n\n# Fix the login page\n\nIt is slow.']),
+    });
     await team.call('ingest_document', { path: 'docs/RULES.md', sections: ['Be kind.'] });
     const page = await team.page('sessions');
     const titles = texts(page, '.item .fact-link');

@@ -1,12 +1,20 @@
 import type { JSX } from 'preact';
 import type { Fact } from '../../lib/api.ts';
 import { alternatives } from '../../lib/words.ts';
+import { Prose } from '../../parts/fact.tsx';
 
 const SHOWN = 3;
 
-/** A question in one line: what its sides share, with their alternatives in place. */
-export function Headline(props: { sides: readonly Fact[]; count?: number; winner?: string }): JSX.Element {
-  const { sides, count = sides.length, winner } = props;
+interface HeadlineProps {
+  readonly sides: readonly Fact[];
+  readonly count?: number;
+  readonly winner?: string;
+  readonly finding?: { readonly detector: string; readonly reason: string };
+}
+
+/** A question in one line: a reader's account of the clash, or what its sides share, with their alternatives in place. */
+export function Headline({ sides, count = sides.length, winner, finding }: HeadlineProps): JSX.Element {
+  if (finding?.detector === 'reader') return <Prose text={finding.reason} />;
   const divider = winner !== undefined && winner === sides[1]?.id ? '→' : '/';
   const shown = sides.slice(0, SHOWN);
   const [first] = shown as [Fact];
@@ -15,7 +23,7 @@ export function Headline(props: { sides: readonly Fact[]; count?: number; winner
     ? { before: `${first.subject} · ${first.predicate}:`, options: values }
     : undefined;
   const line = alternatives(shown.map(({ text }) => text)) ?? (byValue && { ...byValue, after: '' });
-  if (!line) return <span>{(shown.at(-1) as Fact).text}</span>;
+  if (!line) return <Prose text={(shown.at(-1) as Fact).text} />;
   return (
     <span>
       {line.before}{' '}

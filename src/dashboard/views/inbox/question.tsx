@@ -108,13 +108,13 @@ function Review(props: { question: Shown; finish: Finish; overtaken(error: Error
     >
       <header>
         <h2>
-          <Headline sides={sides} winner={winner} />
+          <Headline sides={sides} winner={winner} finding={question} />
         </h2>
         <p class="about">
           <Badge tone={question.confidence >= SURE ? 'accent' : undefined}>
             {percent(question.confidence)} confidence
           </Badge>{' '}
-          {question.detector === 'reader' ? 'The reader’s reason' : 'Why it was flagged'}: {sentence(question.reason)}
+          {question.detector === 'reader' ? 'Found by a reader.' : `Why it was flagged: ${sentence(question.reason)}`}
           {question.pairs > 1 && ` That is one of ${question.pairs} clashing pairs.`}
         </p>
       </header>
@@ -134,13 +134,13 @@ function Review(props: { question: Shown; finish: Finish; overtaken(error: Error
         ))}
       </div>
       <div class={mayRule ? 'ruling' : undefined}>
-        <div class="outlook">
+        {/* It would cover the sides while they are being read. */}
+        <div class="outlook" hidden={mayRule && !choice}>
           <Told title="Agents are told now" facts={question.told} />
           {mayRule && <Icon name="next" />}
           {mayRule && (
             <Told title="After your verdict" facts={after?.told}>
-              {preview.error?.message ??
-                (verdict ? 'Working it out…' : `${choice ? 'Complete the' : 'Choose a'} verdict to see what changes.`)}
+              {preview.error?.message ?? (verdict ? 'Working it out…' : 'Complete the verdict to see what changes.')}
             </Told>
           )}
         </div>

@@ -13,16 +13,18 @@ import { Queue } from './queue.tsx';
 export function Questions({ status, filters }: { status: 'open' | 'superseded'; filters: Filters }): JSX.Element {
   const paged = usePages((cursor) => call('inbox', { status, ...filters, limit: 50, cursor }), null, { live: true });
   const questions = new Map(paged.data?.flatMap((page) => page.questions).map((question) => [question.id, question]));
-  const entries = [...questions.values()].map(({ id, sides, sideCount, documents, recalls, learnedAt, winner }) => ({
-    id,
-    title: <Headline sides={sides} count={sideCount} winner={winner} />,
-    meta: [
-      scopeName(sides.find(({ project, personal }) => project || personal) ?? (sides[0] as Fact)),
-      ...(documents.length > 0 ? [documents.join(' and ')] : []),
-      ago(learnedAt),
-      ...(status === 'open' && recalls > 0 ? [count(recalls, 'recall')] : []),
-    ],
-  }));
+  const entries = [...questions.values()].map(
+    ({ id, sides, sideCount, documents, recalls, learnedAt, winner, detector, reason }) => ({
+      id,
+      title: <Headline sides={sides} count={sideCount} winner={winner} finding={{ detector, reason }} />,
+      meta: [
+        scopeName(sides.find(({ project, personal }) => project || personal) ?? (sides[0] as Fact)),
+        ...(documents.length > 0 ? [documents.join(' and ')] : []),
+        ago(learnedAt),
+        ...(status === 'open' && recalls > 0 ? [count(recalls, 'recall')] : []),
+      ],
+    }),
+  );
   const { total = 0, atLeast } = paged.data?.[0] ?? {};
   const words =
     status === 'open'

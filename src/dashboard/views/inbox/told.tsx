@@ -1,7 +1,7 @@
 import type { ComponentChildren, JSX } from 'preact';
 import type { Fact } from '../../lib/api.ts';
 import { period } from '../../lib/dates.ts';
-import { Flags } from '../../parts/fact.tsx';
+import { Flags, Prose } from '../../parts/fact.tsx';
 
 const SHOWN = 8;
 
@@ -16,7 +16,10 @@ export function Told(props: { title: string; facts?: readonly Fact[]; children?:
         <ul>
           {facts.slice(0, SHOWN).map((fact) => (
             <li key={fact.id}>
-              <span title={period(fact)}>{fact.text}</span> <Flags fact={fact} />
+              <span title={period(fact)}>
+                <Prose text={fact.text} />
+              </span>{' '}
+              <Flags fact={fact} />
             </li>
           ))}
           {facts.length > SHOWN && <li>and {facts.length - SHOWN} more</li>}

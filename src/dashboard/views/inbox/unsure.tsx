@@ -5,6 +5,7 @@ import { scopeName } from '../../lib/flags.ts';
 import { usePages } from '../../lib/load.ts';
 import { href } from '../../lib/route.ts';
 import { percent } from '../../lib/words.ts';
+import { Prose } from '../../parts/fact.tsx';
 import type { Filters } from './inbox.tsx';
 import { Queue } from './queue.tsx';
 import { Side } from './side.tsx';
@@ -15,7 +16,7 @@ export function Unsure({ filters }: { filters: Filters }): JSX.Element {
   const items = new Map(paged.data?.flatMap((page) => page.facts).map((item) => [item.fact.id, item]));
   const entries = [...items.values()].map(({ fact }) => ({
     id: fact.id,
-    title: fact.text,
+    title: <Prose text={fact.text} />,
     meta: [scopeName(fact), ago(fact.learnedAt), percent(fact.confidence)],
   }));
   const empty = {

@@ -77,7 +77,7 @@ function List(): JSX.Element {
 }
 
 function Listed({ session }: { session: ResultOf<'sessions'>['sessions'][number] }): JSX.Element {
-  const { id, title, author, branch, lastAt, facts, undone, document, match } = session;
+  const { id, title, author, branch, lastAt, facts, undone, document, match, done } = session;
   return (
     <li class="item">
       <span class="avatar" aria-hidden="true">
@@ -96,7 +96,8 @@ function Listed({ session }: { session: ResultOf<'sessions'>['sessions'][number]
         </p>
       </div>
       {undone && <Badge tone="warn">Undone</Badge>}
-      <Badge tone={facts > 0 && !undone ? 'accent' : undefined}>{count(facts, 'fact')}</Badge>
+      {/* Until a reader has been through it, finding nothing says nothing. */}
+      {(facts > 0 || done) && <Badge tone={facts > 0 && !undone ? 'accent' : undefined}>{count(facts, 'fact')}</Badge>}
     </li>
   );
 }

@@ -5,6 +5,7 @@ import { flagsOf } from '../../lib/flags.ts';
 import { useLoad } from '../../lib/load.ts';
 import { href, route } from '../../lib/route.ts';
 import { count } from '../../lib/words.ts';
+import { Prose } from '../../parts/fact.tsx';
 import { Field } from '../../parts/fields.tsx';
 import { ParamSelect, useParam } from '../../parts/filters.tsx';
 import { Card } from '../../parts/layout.tsx';
@@ -129,6 +130,8 @@ function columnsOf({ things, links }: Neighbourhood): Node[][] {
     const nearest = ({ parents }: Node): number => order.findIndex((key) => parents.includes(key));
     const joined = next.filter((node) => !placed.has(node.key) && nearest(node) >= 0);
     for (const { key } of joined) placed.add(key);
+    // The things that join most facts say most about the shape.
+    if (last[0]?.fact) joined.sort((a, b) => b.parents.length - a.parents.length);
     last = joined.slice(0, PER_COLUMN).sort((a, b) => nearest(a) - nearest(b));
   }
   return columns.slice(0, -1);
@@ -202,7 +205,7 @@ function NodeLink({ node: { name, fact }, own }: { node: Node; own: boolean }): 
         {flags.map(({ text }) => (
           <b key={text}>{text}. </b>
         ))}
-        {name}
+        <Prose text={name} />
       </span>
     </a>
   );

@@ -89,11 +89,17 @@ export function Rulings(props: {
           <li key={id} class="item">
             <div class="item-body">
               <a class="fact-link" href={href('inbox', id, { tab: status === 'superseded' ? 'wins' : undefined })}>
-                <Headline sides={[first, second]} winner={winner} />
+                <Headline sides={[first, second]} winner={winner} finding={{ detector, reason }} />
               </a>
               <p class="meta">
                 <span>{day(learnedAt)}</span>
-                <span>{rule && detector !== 'reader' ? `One won because ${WIN_RULES[rule]}.` : sentence(reason)}</span>
+                <span>
+                  {detector === 'reader'
+                    ? 'Found by a reader.'
+                    : rule
+                      ? `One won because ${WIN_RULES[rule]}.`
+                      : sentence(reason)}
+                </span>
               </p>
             </div>
             <Badge tone={status === 'open' ? 'warn' : undefined}>{STATUSES[status]}</Badge>

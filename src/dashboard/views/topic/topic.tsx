@@ -7,7 +7,7 @@ import { useMe } from '../../lib/me.ts';
 import { done } from '../../lib/notices.ts';
 import { href, route } from '../../lib/route.ts';
 import { Bars, unknownUntil } from '../../parts/bars.tsx';
-import { Badge, Flags } from '../../parts/fact.tsx';
+import { Badge, Flags, Prose } from '../../parts/fact.tsx';
 import { Act } from '../../parts/fields.tsx';
 import { Icon } from '../../parts/icon.tsx';
 import { Card, Page } from '../../parts/layout.tsx';
@@ -31,7 +31,7 @@ export function Topic(): JSX.Element {
   const { fact, entity, ranking } = loaded.data?.explained ?? {};
   return (
     <Page
-      title={fact?.text ?? entity ?? 'Topic'}
+      title={<Prose text={fact?.text ?? entity ?? 'Topic'} />}
       about={fact ? <Standing fact={fact} pinned={ranking?.pinned} /> : entity && 'Every fact that mentions it.'}
       actions={fact && loaded.data && <Actions fact={fact} explained={loaded.data.explained} />}
     >
