@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { auditEntry } from '../../core/call/audit.ts';
+import { projectToWrite } from '../../core/call/caller.ts';
 import * as fields from '../../core/call/fields.ts';
 import { type Context, defineWrite } from '../../core/call/operation.ts';
 import { aliasKey } from '../../core/search/aliases.ts';
@@ -41,7 +42,8 @@ export const ingestThreads = defineWrite({
   input: z.strictObject({ project: fields.name.optional(), posts: z.array(post).max(LIMITS.messagesPerCall) }),
   output: z.object({ messages: z.int().describe('How many were new.') }),
 
-  async run({ project, posts }, context) {
+  async run({ posts, ...named }, context) {
+    const project = projectToWrite(context.caller, named.project);
     const usualName = await usualNames(
       context.store,
       posts.map(({ author }) => author),

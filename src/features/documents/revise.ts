@@ -52,7 +52,11 @@ export function revise(context: Context, version: Version, clocks: Clocks, state
   const carried = edits.filter(({ keepsMeaning }) => keepsMeaning);
   const replaced = new Map(changed.map(({ from, to }) => [to.id, [from]]));
   const isReplaced = new Set(changed.map(({ from }) => from.id));
-  const facts = added.map((made) => replacing(made, replaced.get(made.fact.id) ?? []));
+  // Whoever renames a file or a heading does not become the author of its rules.
+  const authors = new Map(carried.map(({ from, to }) => [to.id, from.author]));
+  const facts = added
+    .map((made) => ({ ...made, fact: { ...made.fact, author: authors.get(made.fact.id) ?? made.fact.author } }))
+    .map((made) => replacing(made, replaced.get(made.fact.id) ?? []));
   const removals = gone
     .filter(({ fact }) => !isReplaced.has(fact.id))
     .map(({ fact }) => ending(context, fact, clocks.learnedAt, `No longer in ${version.path}`));

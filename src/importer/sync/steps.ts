@@ -5,6 +5,7 @@ import {
   type MainCommit,
   readChanges,
   readMessages,
+  readTree,
 } from '../../sources/git/history.ts';
 
 /** One commit of the main line, with what it changed and the messages of all that it brought, its own first. */
@@ -25,6 +26,24 @@ export async function readSteps(root: string, commits: readonly MainCommit[]): P
     changes: changes.get(commit.id) ?? [],
     messages: messages.splice(0, commit.brought.length),
   }));
+}
+
+/**
+ * A step that states every file again, after a forced push took back the commit `lost`. Files that only it had are
+ * deleted, if the clone still has it.
+ */
+export async function restatingStep(
+  root: string,
+  tip: MainCommit,
+  lost: { commit: string; committedAt: number },
+): Promise<Step> {
+  const [now, before] = [await readTree(root, tip.id), await readTree(root, lost.commit).catch(() => [])];
+  const changes = [
+    ...[...now].map(([path, { blob }]) => ({ path, after: blob })),
+    ...[...before].flatMap(([path, { blob }]) => (now.has(path) ? [] : { path, before: blob })),
+  ];
+  const commit = { ...tip, parents: [], at: Math.min(Math.max(tip.at, lost.committedAt + 1000), Date.now()) };
+  return { commit, changes, messages: await readMessages(root, [tip]) };
 }
 
 /** Who wrote a change: for a merge, not whoever merged it. */

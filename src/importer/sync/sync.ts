@@ -24,7 +24,7 @@ import { type ImportOptions, type Run, startRun } from '../run.ts';
 import { type CodeTally, syncCode } from './code.ts';
 import { syncDocuments } from './documents.ts';
 import { changelogPosts, commitPosts } from './messages.ts';
-import { readSteps } from './steps.ts';
+import { readSteps, restatingStep } from './steps.ts';
 import { callFor, slicesOf, type Target } from './target.ts';
 
 /** The checkpoint moves after each of these, so an interrupted sync repeats no more than that. */
@@ -97,6 +97,8 @@ export async function sync(folder: string, options: SyncOptions): Promise<SyncSu
     ));
 
   const pending = checkpoint.history?.commit === tip ? [] : commitsAfter(target, await history(), checkpoint.history);
+  const isLost = stored.history && pending.length > 0 && !(await history()).arrivals.has(stored.history.commit);
+  const lost = isLost ? stored.history : undefined;
   // First, so that rules are compared with the facts of merged branches too.
   const branches = await syncBranches(target, { root, defaultBranch, refs, reflog }, checkpoint.branches, history);
   const documents = new Set<string>();
@@ -109,9 +111,12 @@ export async function sync(folder: string, options: SyncOptions): Promise<SyncSu
     const posts = commitPosts(target, steps);
     await sendPosts(posts, project, run, (sent) => stage.progress(`message ${sent} of ${posts.length}`));
     await sendPosts(changelogPosts(stage, steps), project, run);
-    const { id: commit, committedAt } = commits.at(-1) as MainCommit;
+    const last = commits.at(-1) as MainCommit;
+    if (lost && last.id === tip) await syncDocuments(stage, [await restatingStep(root, last, lost)]);
     // A file that failed is tried again by the next sync.
-    if (report.failing.size === 0) await callFor(target, 'sync_mark', { history: { commit, committedAt } });
+    if (report.failing.size === 0 && (!lost || last.id === tip)) {
+      await callFor(target, 'sync_mark', { history: { commit: last.id, committedAt: last.committedAt } });
+    }
     done += commits.length;
   }
   const code = await syncCode(target, tip, checkpoint.code, history);

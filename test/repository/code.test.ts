@@ -1,0 +1,181 @@
+import { describe, expect, test } from 'vitest';
+import { importsOf, PathIndex } from '../../src/sources/code/imports.ts';
+import { SymbolFinder } from '../../src/sources/code/symbols.ts';
+import { STORES } from '../support/stores.ts';
+import { project, repository, useMemories } from './support.ts';
+
+const fn = (...names) => names.map((name) => `export function ${name}() {\n  return '${name} result';\n}\n`).join('');
+
+describe.each(STORES)('facts tied to code on $name', (store) => {
+  const newMemory = useMemories(store);
+  const staleness = async (memory) =>
+    Object.fromEntries((await memory.facts()).map(({ text, stale }) => [text.split(' ')[0], stale]));
+
+  test('anchors follow renames and moves, and go stale with the commit that removes the code', async () => {
+    const [memory, repo] = [newMemory(), repository()];
+    const money = fn('roundHalfEven', 'toCents', 'formatPrice', 'one', 'two', 'three');
+    repo.commit('01-05', 'Start', {
+      'src/money.ts': money,
+      'src/old.ts': fn('legacyTax'),
+      'Rates.kt': 'fun dailyRate() = 1',
+    });
+    await memory.note('Round totals with `roundHalfEven` in `src/money.ts`.', '2025-01-10');
+    await memory.note('Parse prices with toCents.', '2025-01-10');
+    await memory.note('Print amounts with `formatPrice` from money.ts.', '2025-01-10');
+    await memory.note('Leave src/old.ts alone.', '2025-01-10');
+    await memory.note('Convert with `dailyRate`.', '2025-01-10');
+    await memory.note('Await `laterHelper`, which is on its way.', '2025-01-10');
+    await memory.sync(repo);
+    repo.commit('01-20', 'Rename', { 'src/money.ts': null, 'lib/cash.ts': money, 'lib/later.ts': fn('laterHelper') });
+    expect((await memory.sync(repo)).code).toMatchObject({ anchored: 1, stale: 0 });
+    const cash = `// roundHalfEven was here.\n${fn('toCents', 'one', 'two', 'three')}`;
+    const gone = { 'src/old.ts': null, 'lib/later.ts': null, 'Rates.kt': 'fun other() = 2' };
+    const commit = repo.commit('03-05', 'Tidy', { 'lib/cash.ts': cash, 'lib/print.ts': fn('formatPrice'), ...gone });
+    repo.commit('04-05', 'Go on', { 'lib/cash.ts': `${cash}\n` });
+    await memory.sync(repo);
+    const at = '2025-03-05T12:00:00.000Z';
+    expect(await staleness(memory)).toEqual({
+      Round: { commit, at, file: 'lib/cash.ts', symbol: 'roundHalfEven' },
+      Leave: { commit, at, file: 'src/old.ts' },
+      Convert: { commit, at, file: 'Rates.kt', symbol: 'dailyRate' },
+      Await: { commit, at, file: 'lib/later.ts', symbol: 'laterHelper' },
+    });
+    expect((await memory.facts({ at: '2025-02' })).filter(({ stale }) => stale)).toEqual([]);
+
+    repo.commit('05-05', 'Bring it back', { 'src/old.ts': fn('legacyTax') });
+    await memory.sync(repo);
+    const { proposals } = await memory.call('proposals');
+    expect(proposals.map(({ facts }) => facts.length)).toEqual([3]);
+    await memory.call('proposal_settle', { id: proposals[0].id, verdict: 'confirm' });
+    await memory.sync(repo, { full: true });
+    expect(Object.values(await staleness(memory))).toEqual(Array(6).fill(undefined));
+  });
+
+  test('a first sync finds code that went after a fact, asks little, and leaves a fact about the removal', async () => {
+    const [memory, repo] = [newMemory(), repository()];
+    const names = ['anchor', 'buoy', 'crane', 'dock', 'engine', 'ferry', 'gull'];
+    repo.commit(
+      '01-05',
+      'Start',
+      Object.fromEntries(names.map((name) => [`${name}.py`, `def ${name}_size():\n  pass\n`])),
+    );
+    for (const [day, name] of names.entries()) {
+      await memory.note(day % 2 ? `${name}.py matters.` : `${name}_size is slow.`, '2025-01-10');
+      repo.commit(`02-1${day}`, 'Remove', { [`${name}.py`]: null });
+    }
+    await memory.note('We removed anchor.py and `anchor_size`.', '2025-03-01');
+    expect((await memory.sync(repo)).code).toEqual({ anchored: 7, stale: 7, asked: 5 });
+    expect((await staleness(memory)).We).toBeUndefined();
+  });
+
+  async function shop() {
+    const [memory, repo] = [newMemory(), repository()];
+    const cart = `import { toCents } from './money.js';\n${fn('addItem', 'dropItem')}`;
+    repo.commit('01-05', 'Start', {
+      'src/basket.ts': cart,
+      'src/money.ts': fn('toCents'),
+      'schema.sql': 'a',
+      'other.ts': fn('farAway'),
+    });
+    repo.commit('02-05', 'Cap the basket\n\nHuge ones timed out.', { 'src/basket.ts': `${cart}\n`, 'schema.sql': 'b' });
+    repo.commit('03-05', 'Rename', { 'src/basket.ts': null, 'src/cart.ts': `${cart}\n` });
+    const facts = [];
+    for (const text of [
+      '`addItem` is not idempotent.',
+      'toCents refuses floats.',
+      'schema.sql is generated.',
+      'farAway is slow.',
+    ]) {
+      facts.push(await memory.note(text, '2025-01-10'));
+    }
+    await memory.sync(repo);
+    return { memory, repo, facts };
+  }
+
+  test("a file's context has its facts, its changes under any name, and its neighbours' facts", async () => {
+    const { memory, facts } = await shop();
+    const context = await memory.call('file_context', { path: '/home/ines/shop/src/cart.ts' });
+    expect(context).toMatchObject({
+      path: 'src/cart.ts',
+      facts: [{ id: facts[0].id }],
+      related: [
+        { path: 'schema.sql', relation: 'changes with', facts: [{ id: facts[2].id }] },
+        { path: 'src/money.ts', relation: 'imports', facts: [{ id: facts[1].id }] },
+      ],
+    });
+    expect(context.changes.map(({ text }) => text.slice(8))).toEqual([
+      'Rename',
+      'Cap the basket\n\nHuge ones timed out.',
+      'Start',
+    ]);
+    expect(await memory.text('file_context', { path: 'nope.ts' })).toMatch(/^Nothing is known/);
+  });
+
+  test('tokens, erasure and export cover anchors, files and commits', async () => {
+    const { memory, repo, facts } = await shop();
+    const outsider = { role: 'writer', projects: ['other'] };
+    const place = { project, repository: project };
+    for (const name of ['sync_state', 'sync_mark', 'code_names', 'code_anchors', 'code_update']) {
+      await expect(memory.call(name, place, outsider)).rejects.toThrow(/not for/);
+    }
+    await expect(memory.call('ingest_threads', { project, posts: [] }, outsider)).rejects.toThrow(/not for/);
+    expect(await memory.call('file_context', { path: 'src/cart.ts' }, outsider)).toMatchObject({
+      facts: [],
+      changes: [],
+      related: [],
+    });
+    const forged = [{ id: facts[0].id, anchors: [{ file: 'x', gone: { commit: 'abc', at: 1 } }] }];
+    expect(
+      await memory.call('code_update', { project: 'other', repository: project, facts: forged }, outsider),
+    ).toMatchObject({ stale: 0 });
+
+    const exported = async () => {
+      const pages = [await memory.call('export')];
+      while (pages.at(-1).cursor) pages.push(await memory.call('export', { cursor: pages.at(-1).cursor }));
+      return JSON.stringify(pages);
+    };
+    expect(await exported()).toMatch(/"symbol":"toCents".*|"formerPaths":\["src\/basket.ts"\]/);
+    for (const containing of ['toCents', 'timed out', 'money.ts'])
+      await memory.call('forget', { containing, confirm: true });
+    expect(await exported()).not.toMatch(/toCents|timed out|money\.ts/);
+    expect(await memory.sync(repo, { full: true })).toMatchObject({ messages: 0 });
+    expect(await memory.call('check')).toMatchObject({ problems: [] });
+  });
+});
+
+test.each([
+  ['a.ts', 'import { used } from "x"; class A { wanted() { used(); } }'],
+  ['a.tsx', 'const wanted = () => <p>{used}</p>;'],
+  ['a.js', 'exports.wanted = function () { used(); };'],
+  ['a.py', 'from x import used\nclass A:\n  def wanted(self):\n    used()\n'],
+  ['a.go', 'package a\nfunc (a *A) wanted() { used() }\n'],
+  ['a.rs', 'use x::used;\nimpl A { fn wanted() { used(); } }'],
+  ['A.java', 'import x.used; class A { int wanted() { return used(); } }'],
+  ['a.cs', 'class A { int wanted() { return used(); } }'],
+  ['a.cpp', 'int *A::wanted() { return used(); }'],
+  ['a.rb', 'class A\n  def wanted?\n    used\n  end\nend\n'],
+  ['a.php', '<?php function wanted() { used(); }'],
+  ['a.sh', 'wanted() { used; }\n'],
+])('%s defines what it declares, and not what it calls', async (path, text) => {
+  const defined = await new SymbolFinder().definedIn(path, text);
+  expect([defined.has('wanted'), defined.has('used')]).toEqual([true, false]);
+});
+
+test.each([
+  ['app/a.ts', "import x from '../lib/b.js'; import y from 'zod';", ['lib/b.ts']],
+  ['app/a.py', 'import os\nfrom lib.b import x\nfrom . import c\n', ['lib/b.py', 'app/c.py']],
+  ['app/a.go', 'import (\n\t"fmt"\n\t"example.com/shop/lib"\n)\n', ['lib/b.go']],
+  ['app/a.rs', 'use crate::lib::b::Thing;', ['lib/b.rs']],
+  ['app/A.java', 'import lib.B;', ['lib/B.java']],
+])('the imports of %s lead to files', (path, text, expected) => {
+  const index = new PathIndex([
+    'lib/b.ts',
+    'lib/b.py',
+    'app/c.py',
+    'lib/b.go',
+    'lib/b_test.go',
+    'lib/b.rs',
+    'lib/B.java',
+  ]);
+  expect(importsOf(path, text, index)).toEqual(expected);
+});
