@@ -9,6 +9,7 @@ const PARTS = [
   'scale',
   'scale-neo4j',
   'import',
+  'sync',
   'hook',
   'memory',
   'transcript',
