@@ -70,7 +70,9 @@ export const ingestDocument = defineWrite({
 
     const own = [...stated.facts, ...past, ...former].map(({ fact }) => fact);
     const novel = facts.filter(({ fact }) => !carried.has(fact.id));
-    const findings = [...rewordings, ...(await findingsOn(store, novel, [...own, ...superseded]))];
+    const passing = new Set(given.facts?.flatMap(({ text, droppedLater }) => (droppedLater ? text : [])));
+    const compared = novel.filter(({ fact }) => !passing.has(fact.text));
+    const findings = [...rewordings, ...(await findingsOn(store, compared, [...own, ...superseded]))];
     const ids = novel.map(({ fact }) => fact.id);
     const ended = [
       ...rulings.map(({ fact }) => fact).filter((id) => !carried.has(id)),

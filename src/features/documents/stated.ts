@@ -43,13 +43,15 @@ export async function statedIn(
   const idsOf = (claim: string): string[] =>
     Array.from({ length: (stays.get(claim) ?? 0) + 1 }, (_, stay) => factId(sessionId, claim, stay));
 
-  const all = (version.facts ?? []).map(({ section, kind = 'fact', context: _, ...given }, place): NewFact => {
-    const key = keys[section] ?? refuse(`facts[${place}].section: there is no section ${section}. Count from 0.`);
-    const standing = { kind, project, author, basis: version.basis ?? 'stated', confidence: 1, learnedAt };
-    const validity = { validFrom, rest: given.text };
-    const made = compose({ ...given, ...standing, validity, source: { key, sessionId, place } }, context);
-    return { ...made, fact: { ...made.fact, id: idsOf(made.fact.claim).at(-1) as string } };
-  });
+  const all = (version.facts ?? []).map(
+    ({ section, kind = 'fact', context: _context, droppedLater: _later, ...given }, place): NewFact => {
+      const key = keys[section] ?? refuse(`facts[${place}].section: there is no section ${section}. Count from 0.`);
+      const standing = { kind, project, author, basis: version.basis ?? 'stated', confidence: 1, learnedAt };
+      const validity = { validFrom, rest: given.text };
+      const made = compose({ ...given, ...standing, validity, source: { key, sessionId, place } }, context);
+      return { ...made, fact: { ...made.fact, id: idsOf(made.fact.claim).at(-1) as string } };
+    },
+  );
 
   const asked = new Set([...keys, ...all.flatMap(({ fact }) => idsOf(fact.claim))]);
   const erased = new Set((await context.store.entries('erased', [...asked])).map(({ key }) => key));

@@ -16,6 +16,7 @@ const fact = z.strictObject({
   kind: shapes.kind.optional(),
   reason: fields.prose.optional(),
   subject: fields.name.optional(),
+  droppedLater: z.boolean().optional().describe('A later commit takes it out, so it is not compared with other facts'),
   context: fields.prose.optional().describe('The headings and globs that its text starts with, before a colon'),
 });
 

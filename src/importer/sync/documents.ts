@@ -3,7 +3,7 @@ import { iso } from '../../core/view/present.ts';
 import { maskSecrets } from '../../language/secrets/mask.ts';
 import { wordingKey } from '../../language/wording.ts';
 import { detectDocument, folderRuledBy, hasDocumentName, hasRuleName } from '../../sources/documents/detect.ts';
-import type { Content, DocumentKind } from '../../sources/documents/document.ts';
+import type { Content, DocumentFact, DocumentKind } from '../../sources/documents/document.ts';
 import { importsIn } from '../../sources/documents/imports.ts';
 import { outlineOf } from '../../sources/documents/markdown.ts';
 import { readRules } from '../../sources/documents/rules.ts';
@@ -27,13 +27,37 @@ function isCandidate(path: string | undefined): path is string {
   return path !== undefined && hasDocumentName(path) && isTeamPath(path) && !isChangelog(path);
 }
 
+/** The rules at the tip, without their headings. Comparing only these with other facts is what makes a long history quick. */
+type Today = () => Promise<ReadonlySet<string>>;
+
+export function rulesToday(root: string, tip: string): Today {
+  const read = async (): Promise<Set<string>> => {
+    const files = [...(await readTree(root, tip))].filter(([path]) => isCandidate(path) && hasRuleName(path));
+    const bodies = new Set<string>();
+    for await (const { bytes } of readBlobs(
+      root,
+      files.map(([, { blob }]) => blob),
+    )) {
+      for (const fact of readRules(outlineOf(maskSecrets(textIn(bytes) ?? '').text)).facts ?? [])
+        bodies.add(bodyOf(fact));
+    }
+    return bodies;
+  };
+  let reading: Promise<Set<string>> | undefined;
+  return () => (reading ??= read());
+}
+
+function bodyOf({ text, context }: DocumentFact): string {
+  return context ? text.slice(context.length + 2) : text;
+}
+
 /** Replays what these steps did to rule files and decision records, and returns the paths of those. */
-export async function syncDocuments(target: Target, steps: readonly Step[]): Promise<string[]> {
+export async function syncDocuments(target: Target, steps: readonly Step[], today?: Today): Promise<string[]> {
   const changes = steps
     .flatMap((step) => step.changes)
     .filter(({ path, renamedFrom }) => isCandidate(path) || isCandidate(renamedFrom));
   if (changes.length === 0) return [];
-  const replay = new Replay(target, steps);
+  const replay = new Replay(target, steps, today);
   await replay.prepare(changes);
   return replay.run();
 }
@@ -41,6 +65,7 @@ export async function syncDocuments(target: Target, steps: readonly Step[]): Pro
 class Replay {
   private readonly target: Target;
   private readonly steps: readonly Step[];
+  private readonly today: Today | undefined;
   /** By blob. Unset for one that is not text, or that the clone lacks. */
   private readonly texts = new Map<string, string | undefined>();
   private readonly kinds = new Map<string, DocumentKind | undefined>();
@@ -51,7 +76,8 @@ class Replay {
   private tree: Tree = new Map();
   private included = { before: new Set<string>(), after: new Set<string>() };
 
-  constructor(target: Target, steps: readonly Step[]) {
+  constructor(target: Target, steps: readonly Step[], today?: Today) {
+    this.today = today;
     this.target = target;
     this.steps = steps;
   }
@@ -147,7 +173,9 @@ class Replay {
     const sender = new Sender(this.documentAt(step, path, 'rules', ''), run);
     this.sent.delete(path);
     await run.report.attempt(path, async () => {
-      await sender.send(content, { ...details, at: iso(step.commit.at), savedAt: iso(Date.now()) });
+      const today = hasRuleName(path) && content.facts?.length ? await this.today?.() : undefined;
+      const facts = content.facts?.map((fact) => ({ ...fact, droppedLater: today && !today.has(bodyOf(fact)) }));
+      await sender.send({ ...content, facts }, { ...details, at: iso(step.commit.at), savedAt: iso(Date.now()) });
       sender.finish('rules');
     });
   }
@@ -221,7 +249,7 @@ class Replay {
     this.sent.delete(path);
     this.target.run.report.note(
       path,
-      `its version in ${commit.id} is missing, too large or not text, and was left out.`,
+      `its version in ${commit.id} is missing, too large or not UTF-8, and was left out.`,
     );
   }
 
@@ -259,7 +287,7 @@ class Replay {
   }
 }
 
-function textIn(bytes: Buffer | undefined): string | undefined {
+export function textIn(bytes: Buffer | undefined): string | undefined {
   try {
     return bytes && bytes.length <= MAX_DOCUMENT_BYTES ? decodeText(bytes) : undefined;
   } catch {

@@ -1,11 +1,17 @@
 import { iso } from '../../core/view/present.ts';
 import type { Post } from '../../features/documents/ingest-threads.ts';
 import { keyOf } from '../../shared/ids.ts';
-import { decodeText, MAX_DOCUMENT_BYTES } from '../../sources/documents/text.ts';
 import { isTeamPath } from '../../sources/files.ts';
 import type { Commit } from '../../sources/git/history.ts';
-import { changelogEntries, commitText, commitUrl, isChangelog } from '../../sources/git/messages.ts';
+import {
+  type ChangelogEntry,
+  changelogEntries,
+  commitText,
+  commitUrl,
+  isChangelog,
+} from '../../sources/git/messages.ts';
 import { readBlobs } from '../../sources/git/run.ts';
+import { textIn } from './documents.ts';
 import { authorOf, type Step } from './steps.ts';
 import type { Target } from './target.ts';
 
@@ -45,35 +51,26 @@ export async function* changelogPosts(target: Target, steps: readonly Step[]): A
     }
   }
   for (const [path, own] of versions) {
-    const textOf = async (index: number): Promise<string> => {
-      for await (const { bytes } of readBlobs(root, [own[index]?.blob as string])) {
-        if (bytes && bytes.length <= MAX_DOCUMENT_BYTES && !bytes.includes(0)) return decodeText(bytes);
-      }
-      run.report.note(
-        path,
-        `its version in ${own[index]?.step.commit.id} is missing, too large or not text, and was left out.`,
-      );
-      return '';
-    };
-    let undated = new Map(changelogEntries(await textOf(own.length - 1)).map((entry) => [entry.text, entry]));
+    const blobs = own.map(({ blob }) => blob);
+    let waiting: ChangelogEntry[] = [];
+    for await (const { id, bytes } of readBlobs(root, blobs.slice(-1))) {
+      const text = textIn(bytes);
+      if (text === undefined)
+        run.report.note(path, `its version ${id} is missing, too large or not UTF-8, and was left out.`);
+      waiting = changelogEntries(text ?? '');
+    }
     const posts: Post[] = [];
-    for (const [index, { step }] of own.entries()) {
-      target.progress(`${path}, version ${index + 1} of ${own.length}`);
-      const had = new Set(changelogEntries(await textOf(index)).map(({ text }) => text));
-      for (const { text, date } of undated.values()) {
-        if (!had.has(text)) continue;
-        const at = iso(Math.min(date ? Date.parse(date) : Infinity, step.commit.at));
-        posts.push({
-          thread: threadOf(target, path),
-          id: keyOf([text]),
-          text,
-          at,
-          author: authorOf(step, path),
-          files: [path],
-        });
+    let index = 0;
+    for await (const { bytes } of readBlobs(root, blobs)) {
+      const { step } = own[index++] as { step: Step };
+      target.progress(`${path}, version ${index} of ${own.length}`);
+      const lines = new Set(index === own.length ? waiting.map(({ line }) => line) : bytes?.toString().split(/\r?\n/));
+      for (const { text, date } of waiting.filter(({ line }) => lines.has(line))) {
+        const [at, author] = [iso(Math.min(date ? Date.parse(date) : Infinity, step.commit.at)), authorOf(step, path)];
+        posts.push({ thread: threadOf(target, path), id: keyOf([text]), text, at, author, files: [path] });
       }
-      undated = new Map([...undated].filter(([text]) => !had.has(text)));
-      if (undated.size === 0) break;
+      waiting = waiting.filter(({ line }) => !lines.has(line));
+      if (waiting.length === 0) break;
     }
     yield* posts.sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
   }

@@ -22,13 +22,15 @@ import { OPTED_OUT } from '../projects.ts';
 import { Report } from '../report.ts';
 import { type ImportOptions, type Run, startRun } from '../run.ts';
 import { type CodeTally, syncCode } from './code.ts';
-import { syncDocuments } from './documents.ts';
+import { rulesToday, syncDocuments } from './documents.ts';
 import { changelogPosts, commitPosts } from './messages.ts';
 import { readSteps, restatingStep } from './steps.ts';
 import { callFor, slicesOf, type Target } from './target.ts';
 
 /** The checkpoint moves after each of these, so an interrupted sync repeats no more than that. */
 const COMMITS_PER_STAGE = 500;
+/** From this many commits on, rules that are gone by the tip are stored without being compared with other facts. */
+const LONG_HISTORY = 200;
 const BRANCHES_PER_CALL = 2000;
 /** Where there is no terminal, as in CI, progress takes a line each time. */
 const LOG_EVERY_MS = 5000;
@@ -102,12 +104,13 @@ export async function sync(folder: string, options: SyncOptions): Promise<SyncSu
   // First, so that rules are compared with the facts of merged branches too.
   const branches = await syncBranches(target, { root, defaultBranch, refs, reflog }, checkpoint.branches, history);
   const documents = new Set<string>();
+  const today = pending.length > LONG_HISTORY ? rulesToday(root, tip) : undefined;
   let done = 0;
   for (const commits of slicesOf(pending, COMMITS_PER_STAGE)) {
     const span = `commits ${done + 1} to ${done + commits.length} of ${pending.length}`;
     const stage = { ...target, progress: (state: string) => target.progress(`${span}: ${state}`) };
     const steps = await readSteps(root, commits);
-    for (const path of await syncDocuments(stage, steps)) documents.add(path);
+    for (const path of await syncDocuments(stage, steps, today)) documents.add(path);
     const posts = commitPosts(target, steps);
     await sendPosts(posts, project, run, (sent) => stage.progress(`message ${sent} of ${posts.length}`));
     await sendPosts(changelogPosts(stage, steps), project, run);

@@ -14,7 +14,7 @@ const COMMITS_PER_LOG = 500;
 /** A symbol that is not in today's code is looked for in at most this many earlier states. */
 const PAST_STATES = 24;
 /** How many of the files that have a word are parsed for its definition, the likeliest first. */
-const PARSED_FILES = 10;
+const PARSED_FILES = 5;
 
 export interface NamingFact extends CodeNames {
   readonly learnedAt: number;

@@ -41,13 +41,15 @@ export function isChangelog(path: string): boolean {
 export interface ChangelogEntry {
   /** With the headings above it. */
   readonly text: string;
+  /** Its first line as written, by which earlier versions are searched for it. */
+  readonly line: string;
   /** The day that its release's heading gives, as YYYY-MM-DD. */
   readonly date?: string;
 }
 
 /** Each item or paragraph under a release's heading. */
 export function changelogEntries(text: string): ChangelogEntry[] {
-  const entries: { headings: string; date?: string; lines: string[] }[] = [];
+  const entries: { headings: string; date?: string; line: string; lines: string[] }[] = [];
   const lines = text.split('\n');
   let [release, group, date, isOpen, inCode] = ['', '', undefined as string | undefined, false, false];
   for (const [index, line] of lines.entries()) {
@@ -69,10 +71,15 @@ export function changelogEntries(text: string): ChangelogEntry[] {
       entries.push({
         headings: [release, group].filter(Boolean).join(' > '),
         date,
+        line,
         lines: [line.replace(/^ ?[-*+] /, '')],
       });
       isOpen = true;
     } else entries.at(-1)?.lines.push(line);
   }
-  return entries.map((entry) => ({ text: `${entry.headings}: ${plain(entry.lines.join(' '))}`, date: entry.date }));
+  return entries.map((entry) => ({
+    text: `${entry.headings}: ${plain(entry.lines.join(' '))}`,
+    date: entry.date,
+    line: entry.line,
+  }));
 }
