@@ -39,6 +39,7 @@ export class CodeTracker {
   private readonly finder: SymbolFinder;
   private readonly states = new Map<number, State>();
   private readonly definitions = new Map<string, Set<string>>();
+  private readonly unparsed = new Set<string>();
   /** By blob, which of the wanted symbols it has as words, and whether each looks defined there. */
   private readonly uses = new Map<string, Map<string, boolean>>();
   private readonly users = new Map<number, Map<string, string[]>>();
@@ -160,6 +161,9 @@ export class CodeTracker {
       if (had < 0) continue;
       const home = await this.homeOf(symbol, this.tip);
       if (home) return { file: home, symbol };
+      // Found by its text alone, it may only have been used there, as it still is.
+      const isInUse = (await this.usersAt(this.tip)).get(symbol)?.includes(versions.at(-1)?.path as string);
+      if (isInUse && this.unparsed.has(versions[had]?.blob as string)) continue;
       for (let lacked = versions.length - 1; lacked - had > 1; ) {
         const middle = (had + lacked) >> 1;
         if (await this.defines(versions[middle], symbol)) had = middle;
@@ -222,6 +226,7 @@ export class CodeTracker {
       for await (const { bytes } of readBlobs(this.root, [blob])) {
         const text = bytes?.toString() ?? '';
         const parsed = text.length <= LARGEST_SOURCE ? await this.finder.definedIn(path, text) : undefined;
+        if (!parsed) this.unparsed.add(blob);
         this.definitions.set(blob, parsed ?? wordsIn(text));
       }
     }
