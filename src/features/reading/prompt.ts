@@ -15,10 +15,11 @@ KEEP
 - Rules for how the team works: testing, commits, reviews, style, tools.
 - Gotchas: a non-obvious, lasting behaviour of a tool, library or platform that cost the team time.
 Many decisions are a proposal that a person accepted ("yes", "the second", "do it", an approved plan), or a person's correction of the agent. Write out what was decided. From a plan take its few real choices, not its steps. Some stand only in the agent's account of what it built.
+The team also asks what held before. If a decision was acted on and later turns or sessions reverse it, write both, and link them.
 
 LEAVE OUT
 - Tasks and their progress, instructions for the moment, ordinary bug fixes, refactorings, test additions, lint, and details that one look at the code would show.
-- Questions, options that nobody chose, ideas for later, and what was dropped again within the same sitting: keep only where that ended.
+- Questions, options that nobody chose, ideas for later, and what was dropped again before anybody acted on it.
 - Most sessions give none or one or two facts, and a design discussion several. When in doubt, leave it out.
 
 EACH FACT
@@ -35,7 +36,7 @@ EACH FACT
   "changes": the two cannot both hold, and the later took the place of the earlier: a new value, name, place, default or mechanism, a reversal or a removal. Link them whichever is older; the dates decide. If a session undoes a stored fact, however small the step, write a fact for what holds afterwards.
   "corrects": the other was never true. "contradicts": people disagree, and nothing was settled.
   "repeats": it says the same and adds nothing. Give a repeat only if a person said it again.
-  A fact that merely adds to another, or makes an exception while the other still stands, has no link. why: one short sentence.
+  A link ends the older sentence as a whole. So a fact that merely adds to another, makes an exception, or alters a side detail while the other's main point stands, has no link. why: one short sentence.
 
 ALSO
 - sessions: for each session with turns, a title of a few words, what was done in one or two sentences, and what is left open, or null. Carry on from its summary if it has one.
