@@ -23,6 +23,9 @@ export const DATED_FORMS: readonly Form[] = [
   form('day', String.raw`\d\d?/\d\d?/\d\d`, () =>
     refuse('is ambiguous: any of its numbers could be the year. Write it as year-month-day, such as "2025-03-14".'),
   ),
+  // With no year, only a preposition tells it from a fraction or a version.
+  form('day', String.raw`(?<=(?:till?|through|since) )(?<a>\d\d?)/(?<b>\d\d?)`, eitherOrder),
+  form('day', `the first of ${MONTH}${OPTIONAL_YEAR}`, (fields, ...rest) => day({ ...fields, day: '1' }, ...rest)),
   // As git log and date(1) print it, with the year after the time.
   form('day', `${OPTIONAL_WEEKDAY}${MONTH} ${DAY} ${CLOCK} ${YEAR}(?: ${ZONE})?`, day),
   form('day', `${OPTIONAL_WEEKDAY}${MONTH} ${DAY} ${CLOCK} ${ZONE} ${YEAR}`, day),
@@ -68,7 +71,8 @@ function leapDay(fields: Fields, { now, zone }: Calendar, lean: Lean): Interval 
 function eitherOrder(fields: Fields, calendar: Calendar, lean: Lean): Interval {
   const [a = '', b = ''] = [fields.a, fields.b].map((digits) => digits?.padStart(2, '0'));
   if (a !== b && [a, b].every((digits) => Number(digits) >= 1 && Number(digits) <= 12)) {
-    const readings = `${fields.year}-${b}-${a} (day first) or ${fields.year}-${a}-${b} (month first)`;
+    const year = fields.year ?? toWall(calendar.now, calendar.zone).getFullYear();
+    const readings = `${year}-${b}-${a} (day first) or ${year}-${a}-${b} (month first)`;
     refuse(`is ambiguous: it could be ${readings}. Write the one you mean in that form.`);
   }
   return day(Number(b) > 12 ? { ...fields, month: a, day: b } : { ...fields, month: b, day: a }, calendar, lean);

@@ -25,7 +25,7 @@ export interface Phrase extends Extent {
 const OPENING_WORDS =
   `${MONTH_NAME}|${WEEKDAY_NAME}|${COUNT}|in|the|day|right|now|noon|today|tonight|yesterday|tomorrow|this|last|past|` +
   'previous|current|next|coming|first|second|third|fourth|early|earlier|mid|middle|late|later|start|beginning|end|' +
-  'rest|half|midday|midnight|eo[dwmy]|cob|close';
+  'rest|half|month|quarter|year|lunchtime|midday|midnight|eo[dwmy]|cob|close';
 // Only a filter, which spares the grammar most words and anything inside a longer name.
 const OPENING = String.raw`(?<![\w\u00c0-\u024f./\\@#$=+-]|\w:)(?:[qh]?\d|(?:${OPENING_WORDS})\b)`;
 const QUALIFIER = pattern(

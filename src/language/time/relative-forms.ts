@@ -47,7 +47,8 @@ export const RELATIVE_FORMS: readonly Form[] = [
   namedDay('yesterday|last night', -1),
   namedDay('(?:earlier )?today|tonight|this (?:morning|afternoon|evening)', 0),
   namedDay('tomorrow', 1),
-  form('distance', `${AMOUNT} ago`, (fields, calendar) => distant(fields, calendar, -1)),
+  form('distance', `${AMOUNT} (?:ago|back(?! ?\\w))`, (fields, calendar) => distant(fields, calendar, -1)),
+  form('distance', 'a fortnight ago', (_, calendar) => distant({ count: '2', unit: 'week' }, calendar, -1)),
   form(
     'distance',
     `(?:(?<count>${COUNT}) and a half (?<unit>${HALVED})s|half an? (?<half>${HALVED})) ago`,
@@ -79,6 +80,9 @@ export const RELATIVE_FORMS: readonly Form[] = [
   ),
   form('day', 'eo(?<unit>[wmy])', ({ unit = '' }, calendar) =>
     lastDayOf(unit === 'm' ? 'month' : unitOf(unit), calendar),
+  ),
+  form('day', `(?<=(?:till?|through) )${CALENDAR_UNIT}(?:-| )end`, ({ unit }, calendar) =>
+    lastDayOf(unit as Unit, calendar),
   ),
   form('clock', END_OF_DAY, (_, calendar) => instant(currentPeriod('day', calendar).to - 1)),
   form('clock', `${CLOCK}(?: ?${ZONE})?`, (fields, calendar, lean) =>

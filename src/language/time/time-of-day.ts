@@ -23,7 +23,7 @@ export const ZONE = `(?<zone>(?:utc|gmt)?${OFFSET}|z|utc?|gmt|${Object.keys(ZONE
 // An hour needs minutes or am/pm after it to be a time.
 export const CLOCK =
   String.raw`(?:(?<hour>\d\d?)(?=:\d\d| ?[ap]m\b)(?::(?<minute>\d\d)(?::(?<second>\d\d)(?:[.,](?<fraction>\d+))?)?)?` +
-  '(?: ?(?<meridiem>[ap]m))?|(?<noon>noon|midday))';
+  '(?: ?(?<meridiem>[ap]m))?|(?<noon>noon|midday|lunchtime))';
 export const END_OF_DAY = 'eod|cob|midnight|(?:the )?(?:end|close) of (?:the )?(?:business|(?:working |business )?day)';
 export const OPTIONAL_TIME = `(?:(?:t|,? (?:at )?)${CLOCK}(?: ?${ZONE})?)?`;
 

@@ -3,6 +3,14 @@ import type { Unit } from './units.ts';
 const MONTHS = 'january february march april may june july august september october november december'.split(' ');
 const WEEKDAYS = 'monday tuesday wednesday thursday friday saturday sunday'.split(' ');
 const NUMBERS = 'one two three four five six seven eight nine ten eleven twelve'.split(' ');
+const TENS: Readonly<Record<string, number>> = {
+  fourteen: 14,
+  fifteen: 15,
+  twenty: 20,
+  thirty: 30,
+  sixty: 60,
+  ninety: 90,
+};
 const UNITS: readonly Unit[] = ['second', 'minute', 'hour', 'day', 'week', 'month', 'quarter', 'year'];
 
 /** A short form's full stop is its own only before a number; elsewhere it may end the sentence. */
@@ -12,8 +20,8 @@ function namesOrShortForms(names: readonly string[], ...others: string[]): strin
 
 export const MONTH_NAME = namesOrShortForms(MONTHS, 'sept');
 export const WEEKDAY_NAME = namesOrShortForms(WEEKDAYS, 'tues', 'thurs', 'thur');
-export const COUNT = `(?:\\d{1,4}|${NUMBERS.join('|')}|(?:a )?couple(?: of)?|(?:a )?few|an?)`;
-export const UNIT_NAME = `(?:${UNITS.join('|')}|sec|min|hr)`;
+export const COUNT = `(?:\\d{1,4}|${[...Object.keys(TENS), ...NUMBERS].join('|')}|(?:a )?couple(?: of)?|(?:a )?few|an?)`;
+export const UNIT_NAME = `(?:${UNITS.join('|')}|sec|min|hr|wk)`;
 
 /** Compiles a piece of the grammar, in which a space stands for a little white space and case is ignored. */
 export function pattern(source: string, flags = ''): RegExp {
@@ -33,11 +41,11 @@ export function daysAfterMonday(weekday: string): number {
 export function countOf(text = 'a'): number {
   if (/^\d/.test(text)) return Number(text);
   if (text.includes('couple')) return 2;
-  return text.includes('few') ? 3 : NUMBERS.indexOf(text) + 1 || 1;
+  return text.includes('few') ? 3 : (TENS[text] ?? (NUMBERS.indexOf(text) + 1 || 1));
 }
 
 export function unitOf(text: string): Unit {
-  return UNITS.find((unit) => unit.startsWith(text)) ?? 'hour';
+  return UNITS.find((unit) => unit.startsWith(text)) ?? (text === 'wk' ? 'week' : 'hour');
 }
 
 /** How many units from the current one "last", "this" or "next" points. */
