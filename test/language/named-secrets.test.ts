@@ -19,6 +19,7 @@ describe('a secret beside its name', () => {
     '<key>API_KEY</key>\n<string>%</string>',
     "define('DB_PASSWORD', '%');",
     'define( "AUTH_KEY", "%" );',
+    "define('SECURE_AUTH_SALT',  '%');",
     'os.Setenv("GITHUB_TOKEN", "%")',
     'headers.set("x-api-key", "%")',
     'setx API_KEY "%"',
@@ -44,6 +45,21 @@ describe('a secret beside its name', () => {
     'DB_\u001b[01;31m\u001b[KPASSWORD\u001b[m\u001b[K=%',
     '\u001b[34m"password"\u001b[0m: \u001b[32m"%"\u001b[0m',
     'API_KEY\\u001b[0m=%',
+    '- value: %\n  name: DB_PASSWORD',
+    '{"name":"API_KEY","type":"plain","value":"%"}',
+    '<entry key="db.password">%</entry>',
+    'ConvertTo-SecureString "%" -AsPlainText',
+    'gh secret set STRIPE -b"%"',
+    'gh secret set --body % DEPLOY',
+    'cat <<EOF | docker login --password-stdin\n%\nEOF',
+    '| staging | API key | % |',
+    '| User | Password |\n|---|---|\n| admin | `%` |',
+    'user,password,host\r\nadmin,%,db01primary\r\n',
+    'secret_key:\n  - %',
+    'fastcgi_param DB_PASSWORD %;',
+    'DB_PASSWORD -> %',
+    'htpasswd -b .htpasswd admin %',
+    "echo 'root:%' | chpasswd",
   ])('is masked in %j', (form) => {
     const [before, after] = form.split('%').map((part) => part.replace('\0', '%s'));
     const { text, kinds } = maskSecrets(before + SECRET + after);
@@ -67,6 +83,10 @@ describe('a secret beside its name', () => {
     'password:\n  minLength: 12',
     'password:\n  argon2_memory:\n    size: 12',
     "['password', 'username']",
+    '| Token | Means |\n|---|---|\n| IDENT | A name |',
+    'user,password\nadmin,unset\n\nThen deploy build42done.',
+    '- name: PORT\n  value: 8080abc12\n- name: DB_PASSWORD\n  valueFrom: vault',
+    'GITHUB_TOKEN expires in 90 days',
   ])('is not seen in %j', (text) => expect(maskSecrets(text)).toEqual({ text, kinds: [] }));
 });
 

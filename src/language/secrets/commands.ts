@@ -29,6 +29,10 @@ export const COMMAND_FINDERS: Finder[] = [
   afterOption(/mysql(?:dump|admin|import)?|mariadb(?:-dump)?/, /-p(?=[^\s`])/),
   afterOption(/sshpass/, /(?<=sshpass )-p ?/),
   afterOption(/(?:docker|podman|helm registry|az) login|mongo(?:sh|dump|restore)|cypher-shell/, /-p /),
+  afterOption(/ldap(?:search|add|modify|delete)/, /-w /),
+  /\bhtpasswd -\w{0,4}b\w{0,4} \S{1,200} \S{1,100} /g,
+  /\bConvertTo-SecureString (?:-String )?(?=["'])/gi,
+  /\becho ["']?\w{1,40}:(?=[^\s|]{1,200} ?\| ?(?:sudo )?chpasswd)/g,
   afterOption(/redis-cli|valkey-cli/, /-a /),
   /\b(?:IDENTIFIED BY|identified by(?= '\S{1,100}';)|PASSWORD|with password) (?=')/g,
   /\bmachine \S{1,100}\s{1,20}login \S{1,100}\s{1,20}password /g, // .netrc

@@ -15,7 +15,7 @@ const NOT_A_CREDENTIAL =
 /** Tried in order against the words of a name. Only its end counts: `token_url` and `password_policy` are no secrets. */
 const NAMES: [RegExp, SecretKind, 'certain' | 'ambiguous'][] = [
   [
-    /(?:password|passwd|pass ?phrase|sshpass)$|. pwd$|\b(?:db|smtp|mail|admin|root|user|redis|mysql|pg) ?pass$|^(?:require|store|key)pass$/,
+    /(?:passwor[dt]|passwd|pass ?phrase|sshpass)$|. pwd$|\b(?:db|smtp|mail|admin|root|user|redis|mysql|pg) ?pass$|^(?:require|store|key)pass$/,
     'password',
     'certain',
   ],
@@ -28,7 +28,7 @@ const NAMES: [RegExp, SecretKind, 'certain' | 'ambiguous'][] = [
   ],
   [/\b(?:neo4j|basic) auth$/, 'secret', 'certain'],
   [/\b(?:client|app|api|jwt|webhook|session|signing|auth|cookie) ?secret$/, 'secret', 'certain'],
-  [/secret$|\b(?:credentials?|auth)$/, 'secret', 'ambiguous'],
+  [/secret$|\b(?:credentials?|auth|auth salt)$/, 'secret', 'ambiguous'],
   [/token$|. pat$/, 'token', 'ambiguous'],
 ];
 
