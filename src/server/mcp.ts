@@ -1,15 +1,19 @@
 import { unescape as decode } from 'node:querystring';
 import {
+  type CallToolRequest,
   type CallToolResult,
   createMcpHandler,
   INTERNAL_ERROR,
   INVALID_PARAMS,
+  isJSONRPCRequest,
+  isJsonContentType,
   isLegacyRequest,
+  type JSONRPCRequest,
   ProtocolError,
   ResourceNotFoundError,
   Server,
+  SUPPORTED_PROTOCOL_VERSIONS,
   type Tool,
-  WebStandardStreamableHTTPServerTransport,
 } from '@modelcontextprotocol/server';
 import { quote } from '../core/call/arguments.ts';
 import { type Caller, meets } from '../core/call/caller.ts';
@@ -38,8 +42,9 @@ const LISTED = [...TOOLS].map(([name, operation]) => ({ operation, tool: toolOf(
 export function mcpEndpoint(monitor: Monitor): (request: Request, call: McpCall) => Promise<Response> {
   const handler = createMcpHandler(({ authInfo }) => serverFor(monitor, authInfo?.extra?.call as McpCall));
   return async (request, call) => {
-    const isToolCall = (call.body as { method?: unknown } | null | undefined)?.method === 'tools/call';
-    if (isToolCall && (await isLegacyRequest(request, call.body))) return answerInJson(monitor, request, call);
+    const { body } = call;
+    if (isPlainToolCall(request, body) && (await isLegacyRequest(request, body)))
+      return Response.json({ jsonrpc: '2.0', id: body.id, result: await callTool(monitor, body.params, call) });
     return handler.fetch(request, {
       parsedBody: call.body,
       authInfo: { token: '', clientId: call.caller.user, scopes: [], extra: { call } },
@@ -47,20 +52,42 @@ export function mcpEndpoint(monitor: Monitor): (request: Request, call: McpCall)
   };
 }
 
-/** For the 2025 revisions the handler would open an event stream, which costs more than the one reply is worth. */
-async function answerInJson(monitor: Monitor, request: Request, call: McpCall): Promise<Response> {
-  const server = serverFor(monitor, call);
-  const transport = new WebStandardStreamableHTTPServerTransport({ enableJsonResponse: true });
-  await server.connect(transport);
+/**
+ * For the 2025 revisions the handler builds a server and opens an event stream, which cost more than most calls do.
+ * So a call with nothing unusual about it is answered directly. The handler has all the rest, and every refusal.
+ */
+function isPlainToolCall({ headers }: Request, body: unknown): body is JSONRPCRequest & CallToolRequest {
+  if (!isJSONRPCRequest(body) || body.method !== 'tools/call') return false;
+  const { name, arguments: given = {}, _meta, ...others } = body.params ?? {};
+  const [accept, version] = [headers.get('accept') ?? '', headers.get('mcp-protocol-version')];
+  return (
+    TOOLS.has(name as string) &&
+    given?.constructor === Object &&
+    Object.keys(others).length === 0 &&
+    accept.includes('application/json') &&
+    accept.includes('text/event-stream') &&
+    isJsonContentType(headers.get('content-type')) &&
+    (version === null || SUPPORTED_PROTOCOL_VERSIONS.includes(version))
+  );
+}
+
+async function callTool(
+  monitor: Monitor,
+  params: CallToolRequest['params'],
+  { caller, structured }: McpCall,
+): Promise<CallToolResult> {
   try {
-    return await transport.handleRequest(request, { parsedBody: call.body });
-  } finally {
-    await server.close();
+    const reply = await monitor.run(params.name, params.arguments, caller);
+    const content = [{ type: 'text' as const, text: reply.text() }];
+    return structured ? { content, structuredContent: { ...reply.data } } : { content };
+  } catch (error) {
+    return { isError: true, content: [{ type: 'text', text: monitor.failureOf(error).message }] };
   }
 }
 
 // The low-level server, because arguments are checked once, in the service, and with our own messages.
-function serverFor(monitor: Monitor, { caller, structured }: McpCall): Server {
+function serverFor(monitor: Monitor, call: McpCall): Server {
+  const { caller } = call;
   const server = new Server(
     { name: 'hitherto', title: 'Hitherto', version: VERSION },
     {
@@ -75,15 +102,9 @@ function serverFor(monitor: Monitor, { caller, structured }: McpCall): Server {
   server.setRequestHandler('tools/list', () => ({
     tools: LISTED.filter(({ operation }) => meets(caller, operation)).map(({ tool }) => tool),
   }));
-  server.setRequestHandler('tools/call', async ({ params }): Promise<CallToolResult> => {
+  server.setRequestHandler('tools/call', ({ params }) => {
     if (!TOOLS.has(params.name)) throw new ProtocolError(INVALID_PARAMS, `There is no tool ${quote(params.name)}.`);
-    try {
-      const reply = await monitor.run(params.name, params.arguments, caller);
-      const content = [{ type: 'text' as const, text: reply.text() }];
-      return structured ? { content, structuredContent: { ...reply.data } } : { content };
-    } catch (error) {
-      return { isError: true, content: [{ type: 'text', text: monitor.failureOf(error).message }] };
-    }
+    return callTool(monitor, params, call);
   });
   serveBrief(server, monitor, caller);
   servePrompts(server);
