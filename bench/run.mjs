@@ -14,8 +14,10 @@ const PARTS = [
   'memory',
   'transcript',
   'shapes',
+  'stalls',
   'release',
   'postings',
+  'soak',
 ];
 
 const asked = process.argv.slice(2);

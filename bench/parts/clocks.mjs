@@ -1,11 +1,11 @@
 import { iso, latestOf, sampleOf } from '../support/corpus.mjs';
-import { ms, report, reportAtMost } from '../support/report.mjs';
+import { repeated, report, reportAtMost, spread } from '../support/report.mjs';
 import { embeddedStore, withEmbedded } from '../support/stores.mjs';
 import { recallOf, twoClockRecallOf, warmUp } from '../support/tasks.mjs';
 import { p50, timed, timedByTurns } from '../support/timing.mjs';
 
 const SIZE = 100_000;
-const CALLS = 500;
+const CALLS = 200;
 
 export const prepare = () => embeddedStore(SIZE);
 
@@ -15,11 +15,12 @@ export function measure() {
     await warmUp(server, facts);
     await timed(superseded(1).map((fact) => twoClockRecallOf(server, fact)));
     // Other facts for each, since the second question about one would find its pages in memory.
-    const [both, plain] = await timedByTurns([
-      superseded(2).map((fact) => twoClockRecallOf(server, fact)),
-      superseded(3).map((fact) => recallOf(server, latestOf(fact))),
-    ]);
-    reportAtMost('A two-clock recall against a plain one, p50', p50(both), p50(plain), 1.5);
+    const pairs = await repeated(async (run) => {
+      const both = superseded(2 * run).map((fact) => twoClockRecallOf(server, fact));
+      const plain = superseded(2 * run + 1).map((fact) => recallOf(server, latestOf(fact)));
+      return (await timedByTurns([both, plain])).map(p50);
+    });
+    reportAtMost('A two-clock recall against a plain one, p50', pairs, 1.5);
 
     const months = Array.from({ length: 100 }, (_, index) => iso(facts[index * 250].at).slice(0, 7));
     const early = months.map((month) => ({
@@ -27,6 +28,9 @@ export function measure() {
       run: () => server.call('recall', { query: 'timeout', at: month, match: 'started' }),
       isRight: (reply) => reply.match(new RegExp(`^- .* timeout .*\\((from )?${month}`, 'gm'))?.length === 10,
     }));
-    report('The commonest word in an early month, p50', ms(p50(await timed(early))));
+    report(
+      'The commonest word in an early month, p50',
+      spread(await repeated(async () => p50(await timed(early))), 'ms'),
+    );
   });
 }

@@ -7,14 +7,14 @@ import { Service } from '../../dist/service/service.js';
 import { installGraphiti, withGraphiti } from '../peers/graphiti.mjs';
 import { corpusOf, questionOn, sampleOf } from '../support/corpus.mjs';
 import { CACHE, scratchFolder } from '../support/folders.mjs';
-import { ms, report, reportFaster } from '../support/report.mjs';
+import { repeated, report, reportFaster, spread } from '../support/report.mjs';
 import { withServer } from '../support/server.mjs';
 import { cached, copyOf, neo4jStore, openNeo4j, withNeo4j } from '../support/stores.mjs';
 import { recallOf, recalls } from '../support/tasks.mjs';
 import { p50, timed, timedByTurns } from '../support/timing.mjs';
 
 const SIZE = 10_000;
-const [CALLS, BATCH] = [100, 250];
+const [CALLS, BATCH] = [40, 250];
 const MODELS = join(CACHE, '..', 'models');
 
 /** Graphiti's `search` does not rerank, so the like of it is a folder with only the embedder. */
@@ -70,9 +70,12 @@ async function compare(server, send, facts) {
       return answer.facts.includes(fact.text);
     },
   });
-  await timed([...recalls(server, facts, 5 * CALLS, 1), ...sought(1).map(search)]);
-  const [ours] = await timedByTurns([sought(2).map((fact) => recallOf(server, fact)), sought(2).map(search)]);
-  reportFaster('Search p50 on Neo4j at 10,000 facts, against Graphiti', p50(ours), p50(theirs.slice(CALLS)), 3);
+  await timed([...recalls(server, facts, 500, 100), ...[101, 102].flatMap(sought).map(search)]);
+  const pairs = await repeated(async (run) => {
+    const [ours] = await timedByTurns([sought(run).map((fact) => recallOf(server, fact)), sought(run).map(search)]);
+    return [p50(ours), p50(theirs.slice(-CALLS))];
+  });
+  reportFaster('Search p50 on Neo4j at 10,000 facts, against Graphiti', pairs, 6);
 }
 
 export async function measure() {
@@ -81,11 +84,10 @@ export async function measure() {
     await withServer({ ...settings, HITHERTO_MODELS: embedderOnly() }, (server) =>
       withGraphiti(settings, local.embed, (send) => compare(server, send, facts)),
     );
-    for (const [name, models] of Object.entries({ 'with the reranker too': MODELS, 'with no models': 'off' })) {
-      await withServer({ ...settings, HITHERTO_MODELS: models }, async (server) => {
-        await timed(recalls(server, facts, CALLS / 2, 1));
-        report(`Hitherto's search ${name}, p50`, ms(p50(await timed(recalls(server, facts, CALLS / 2, 2)))));
-      });
-    }
+    await withServer(settings, async (server) => {
+      await timed(recalls(server, facts, 200, 100));
+      const times = await repeated(async (run) => p50(await timed(recalls(server, facts, CALLS, run))));
+      report("Hitherto's search with no models, p50", spread(times, 'ms'));
+    });
   }).finally(() => local.close());
 }

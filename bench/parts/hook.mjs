@@ -4,14 +4,14 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sampleOf } from '../support/corpus.mjs';
 import { scratchFolder } from '../support/folders.mjs';
-import { ms, report, reportAtMost } from '../support/report.mjs';
+import { RUNS, report, reportAtMost, spread } from '../support/report.mjs';
 import { BIN } from '../support/server.mjs';
 import { embeddedStore, withEmbedded } from '../support/stores.mjs';
 import { warmUp } from '../support/tasks.mjs';
 import { p50, timed } from '../support/timing.mjs';
 
 const SIZE = 100_000;
-const RUNS = 31;
+const CALLS = 30;
 const PROJECT = 'repo1';
 /** Lets the hook's detached worker finish. */
 const PAUSE_MS = 200;
@@ -32,7 +32,7 @@ export function measure() {
     });
 
     const times = { bare: [], prompt: [], start: [], action: [] };
-    const sought = sampleOf(facts, RUNS, ({ next, service }) => !next && service.project === PROJECT);
+    const sought = sampleOf(facts, CALLS, ({ next, service }) => !next && service.project === PROJECT);
     for (const [index, { service, setting, claim }] of sought.entries()) {
       const hook = (event, more, isRight) => {
         const session = { session_id: `${event}${index}`, cwd: home, transcript_path: join(home, 'none.jsonl') };
@@ -50,7 +50,11 @@ export function measure() {
         await sleep(PAUSE_MS);
       }
     }
-    reportAtMost('Prompt hook at 100,000 facts, against a bare node start, p50', p50(times.prompt), p50(times.bare), 3);
-    report('The other hooks, p50', `a session's start ${ms(p50(times.start))}, an action ${ms(p50(times.action))}`);
+    const [bare, prompt, start, action] = Object.values(times).map((all) =>
+      Array.from({ length: RUNS }, (_, run) => p50(all.slice((run * CALLS) / RUNS, ((run + 1) * CALLS) / RUNS))),
+    );
+    const pairs = prompt.map((time, run) => [time, bare[run]]);
+    reportAtMost('Prompt hook at 100,000 facts, against a bare node start, p50', pairs, 3);
+    report('The other hooks, p50', `a session's start ${spread(start, 'ms')}, an action ${spread(action, 'ms')}`);
   });
 }

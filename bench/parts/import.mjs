@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Database } from '../../dist/store/sqlite/driver.js';
 import { corpusOf } from '../support/corpus.mjs';
 import { scratchFolder } from '../support/folders.mjs';
-import { ms, report, reportAtMost } from '../support/report.mjs';
+import { repeated, report, reportAtMost, spread } from '../support/report.mjs';
 import { withServer } from '../support/server.mjs';
 import { embeddedStore, withEmbedded } from '../support/stores.mjs';
 import { recalls, warmUp } from '../support/tasks.mjs';
@@ -13,13 +13,15 @@ import { firstOf, ordinarySession, startImport, writeTranscript } from '../suppo
 const SIZE = 100_000;
 /** As many as `hitherto import` sends in a call, and so commits at once. */
 const BATCH = 200;
-const IDLE_MS = 12_000;
+const IDLE_MS = 3000;
+/** Each run adds so many to the large store. */
+const BESIDE_RECALLS = 10_000;
 
 export const prepare = () => embeddedStore(SIZE);
 
-function transcriptOf(messages) {
+function transcriptOf(messages, sessionId = 'imported') {
   const path = join(scratchFolder(), 'session.jsonl');
-  writeTranscript(path, 'imported', messages);
+  writeTranscript(path, sessionId, messages);
   return path;
 }
 
@@ -49,18 +51,26 @@ export async function measure() {
   for (const [name, messages] of Object.entries(inputs)) {
     const path = transcriptOf(messages);
     const importAll = (server) => startImport(server, path, messages.length).done;
-    const { time, summary } = await withServer({ HITHERTO_DATA: scratchFolder() }, importAll);
-    const bare = p50([1, 2, 3].map(() => timeBareInserts(messages)));
-    reportAtMost(`Import of ${name}, against a bare FTS5 table`, time, bare, 10);
-    report('It said', summary);
+    const pairs = await repeated(async (run) => {
+      const { time, summary } = await withServer({ HITHERTO_DATA: scratchFolder() }, importAll);
+      if (run === 1) report('It said', summary);
+      return [time, p50([1, 2, 3].map(() => timeBareInserts(messages)))];
+    });
+    reportAtMost(`Import of ${name}, against a bare FTS5 table`, pairs, 10);
   }
 
   await withEmbedded(SIZE, async (server, facts) => {
     await warmUp(server, facts);
-    const path = transcriptOf(ordinary);
-    const idle = await timedDuring(sleep(IDLE_MS), recalls(server, facts, 2000, 2));
-    const busy = await timedDuring(startImport(server, path, ordinary.length).done, recalls(server, facts, 2000, 3));
-    reportAtMost('Recall p95 during an import, against idle, at 100,000 facts', p95(busy), p95(idle), 3);
-    report('The slowest recall during it', `${ms(slowest(busy))}, of ${busy.length}`);
+    const longest = [];
+    const pairs = await repeated(async (run) => {
+      const path = transcriptOf(firstOf(ordinarySession(corpusOf(500, 20 + run), run), BESIDE_RECALLS), `busy${run}`);
+      const idle = await timedDuring(sleep(IDLE_MS), recalls(server, facts, 500, 2 * run));
+      const importing = startImport(server, path, BESIDE_RECALLS).done;
+      const busy = await timedDuring(importing, recalls(server, facts, 500, 2 * run + 1));
+      longest.push(slowest(busy));
+      return [p95(busy), p95(idle)];
+    });
+    reportAtMost('Recall p95 during an import, against idle, at 100,000 facts', pairs, 3);
+    report('The slowest recall during it', spread(longest, 'ms'));
   });
 }

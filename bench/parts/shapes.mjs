@@ -5,12 +5,12 @@ import { ms, report } from '../support/report.mjs';
 import { seed } from '../support/seed.mjs';
 import { withServer } from '../support/server.mjs';
 import { cached, copyOf, embeddedStore } from '../support/stores.mjs';
-import { changesTo, recallOf, recalls, warmUp, writeOf } from '../support/tasks.mjs';
-import { p50, p95, slowest, timed, timedDuring } from '../support/timing.mjs';
+import { recallOf, recalls, warmUp } from '../support/tasks.mjs';
+import { p50, slowest, timed, timedDuring } from '../support/timing.mjs';
 import { filled, randomFrom } from '../support/words.mjs';
 
 const SIZE = 100_000;
-const [CHANGES, MENTIONS, DATASETS, CLIENTS, DISPUTANTS] = [5000, 50_000, 1000, 50, 200];
+const [CHANGES, MENTIONS, DATASETS, DISPUTANTS] = [5000, 50_000, 1000, 200];
 const CALLS = 20;
 
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
@@ -91,15 +91,5 @@ export async function measure() {
       const [others, own] = [await timedDuring(running, ordinary), await running];
       report(name, `p50 ${ms(p50(own))}, slowest ${ms(slowest(own))}`, `others' slowest ${ms(slowest(others))}`);
     }
-
-    const changes = changesTo(facts, CLIENTS * 8, 6);
-    const asked = sampleOf(facts, CLIENTS * 32, ({ next }) => !next, 7);
-    const mix = () =>
-      times(40, (index) => (index % 5 ? recallOf(server, asked.pop()) : writeOf(server, changes.pop())));
-    const started = performance.now();
-    const all = (await Promise.all(times(CLIENTS, mix).map(timed))).flat();
-    const rate = Math.round((all.length * 1000) / (performance.now() - started));
-    const figures = `p50 ${ms(p50(all))}, p95 ${ms(p95(all))}, slowest ${ms(slowest(all))}`;
-    report('50 clients without pause, a fifth of the calls writes', figures, `${rate} calls a second`);
   });
 }

@@ -40,8 +40,12 @@ export async function withServer(settings, work, program = BIN) {
       exited.then(() => reject(new Error('The server did not start.')));
     });
     const call = (name, input, dataset) => callTool(dataset ? `${url}/${dataset}` : url, agent, name, input);
+    const post = async (name, input, dataset = 'main') => {
+      const body = typeof input === 'string' ? input : JSON.stringify(input);
+      return JSON.parse(await send(new URL(`/api/v1/${dataset}/${name}`, url), agent, body));
+    };
     const health = async () => (await fetch(new URL('/healthz', url))).json();
-    return await work({ url, child, call, health });
+    return await work({ url, child, call, post, health });
   } finally {
     agent.destroy();
     await stop();
@@ -54,9 +58,7 @@ const HEADERS = {
   'mcp-protocol-version': PROTOCOL_VERSION,
 };
 
-/** The text that a model would read. */
-async function callTool(url, agent, name, input) {
-  const body = JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/call', params: { name, arguments: input } });
+async function send(url, agent, body) {
   const [response] = await once(request(url, { method: 'POST', agent, headers: HEADERS }).end(body), 'response');
   let reply = '';
   await once(
@@ -65,6 +67,13 @@ async function callTool(url, agent, name, input) {
     }),
     'end',
   );
+  return reply;
+}
+
+/** The text that a model would read. */
+async function callTool(url, agent, name, input) {
+  const body = JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/call', params: { name, arguments: input } });
+  const reply = await send(url, agent, body);
   return textOf(JSON.parse(/^data: (.*)$/m.exec(reply)?.[1] ?? reply));
 }
 

@@ -52,9 +52,9 @@ export function writeTranscript(path, sessionId, messages, output = 'ok') {
 }
 
 /** `done` checks that all the messages were stored, and gives the time taken and the command's summary. */
-export function startImport({ url }, path, messages) {
+export function startImport({ url }, path, messages, program = BIN) {
   const started = performance.now();
-  const args = [BIN, 'import', path, '--project', 'repo1'];
+  const args = [program, 'import', path, '--project', 'repo1'];
   const { child, exited } = launch(process.execPath, args, { HITHERTO_URL: url }, ['ignore', 'pipe', 'pipe']);
   const done = Promise.all([textFrom(child.stdout), textFrom(child.stderr), exited]).then(([out, err, [status]]) => {
     const summary = (out.trim() || err).replace(/\s+/g, ' ');
