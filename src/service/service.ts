@@ -1,7 +1,8 @@
+import { setImmediate as yieldToCalls } from 'node:timers/promises';
 import { parseArguments, quote, refuse } from '../core/call/arguments.ts';
 import { authorize, type Caller, type Grant, LOCAL_USER, SERVER_DATASET, SERVER_ITSELF } from '../core/call/caller.ts';
 import { masked } from '../core/call/masking.ts';
-import type { Context, Reply, Runtime } from '../core/call/operation.ts';
+import type { Context, Reply, Runtime, Use } from '../core/call/operation.ts';
 import { grantOf, hashOf, hasTokens, matches } from '../core/call/tokens.ts';
 import { runnersFor } from '../features/jobs/runner.ts';
 import { recordUses } from '../features/usage/uses.ts';
@@ -11,9 +12,11 @@ import { HithertoError } from '../shared/errors.ts';
 import type { Reader, Store } from '../store/store.ts';
 import { branchName } from '../timeline/branches.ts';
 import { LEDGERS, OPERATIONS, SUBSCRIBERS } from './registry.ts';
-import { type Use, UseBuffer, usesIn } from './use-buffer.ts';
+import { UseBuffer, usesIn } from './use-buffer.ts';
 
 const MIN_ADMIN_TOKEN_LENGTH = 16;
+/** Few enough that a write which comes meanwhile hardly waits. */
+const REPLIES_RECORDED_AT_ONCE = 50;
 
 export interface ServiceOptions {
   /** The IANA zone in which days, weeks and months are read. */
@@ -97,7 +100,7 @@ export class Service {
     const input = parseArguments(operation.input, given);
     const caller = typeof input.branch === 'string' ? { ...from, branch: branchName(input.branch) } : from;
     // First, so that the write knows what its caller was told a moment ago.
-    if (!onlyReads) await this.recordUses(caller.dataset).catch(() => {});
+    if (!onlyReads && !operation.frequent) await this.recordUses(caller.dataset).catch(() => {});
     if (operation.effect !== 'stores' || operation.keepsSecrets) {
       const reply = await operation.execute(input, this.runtime(name, caller));
       const uses = usesIn(reply, caller, this.now());
@@ -118,9 +121,12 @@ export class Service {
 
   /** Stores what reads of the dataset have given out since the last time. */
   async recordUses(dataset: string): Promise<void> {
-    const uses = this.uses.take(dataset);
-    if (uses.length === 0) return;
-    await this.runtimeIn(dataset).write(async (context) => context.store.clock > 0 && recordUses(context, uses));
+    for (let left = this.uses.waitingIn(dataset).length; left > 0; left -= REPLIES_RECORDED_AT_ONCE) {
+      const uses = this.uses.take(dataset, REPLIES_RECORDED_AT_ONCE);
+      if (uses.length === 0) return;
+      await this.runtimeIn(dataset).write(async (context) => context.store.clock > 0 && recordUses(context, uses));
+      if (left > REPLIES_RECORDED_AT_ONCE) await yieldToCalls();
+    }
   }
 
   /** Does every job that is due, and rejects if one fails. A server does them by itself. */
@@ -143,6 +149,7 @@ export class Service {
   }
 
   private runtime(action: string, caller: Caller): Runtime {
+    const waitingUses = this.uses.waitingIn(caller.dataset);
     // The dataset's own clock keeps order when the machine's stands still or steps back.
     const context = <Access extends Reader>(store: Access, earliest: number): Context<Access> => ({
       store,
@@ -151,6 +158,7 @@ export class Service {
       models: this.models,
       subscribers: SUBSCRIBERS,
       ledgers: LEDGERS,
+      waitingUses,
       calendar: { now: Math.max(this.now(), earliest), zone: this.zone },
     });
     return {

@@ -1,39 +1,40 @@
 import type { Caller } from '../core/call/caller.ts';
-import type { Reply } from '../core/call/operation.ts';
-import type { recordUses } from '../features/usage/uses.ts';
+import type { Reply, Use } from '../core/call/operation.ts';
 
-export type Use = Parameters<typeof recordUses>[1][number];
-
-/** Past this many, further uses go unrecorded until the store has caught up. They only affect ranking. */
-const CAPACITY = 20_000;
+/** Past this many replies, further ones go unrecorded until the store has caught up. They only affect ranking. */
+const CAPACITY = 5000;
 
 export function usesIn({ used = [], shown = [] }: Reply<object>, { user, browsing }: Caller, at: number): Use[] {
   if (browsing) return [];
   return [...used.map((id) => ({ id, user, at })), ...shown.map((id) => ({ id, user, at, shown: true as const }))];
 }
 
-/** What reads gave out, by dataset. It waits here so that a read never writes. */
+/** What reads gave out, by dataset and reply by reply. It waits here so that a read never writes. */
 export class UseBuffer {
-  private uses = new Map<string, Use[]>();
+  private readonly replies = new Map<string, (readonly Use[])[]>();
   private size = 0;
 
   add(dataset: string, uses: readonly Use[]): void {
     if (uses.length === 0 || this.size >= CAPACITY) return;
-    const waiting = this.uses.get(dataset) ?? [];
-    this.uses.set(dataset, waiting);
-    for (const use of uses) waiting.push(use);
-    this.size += uses.length;
+    this.replies.get(dataset)?.push(uses) ?? this.replies.set(dataset, [uses]);
+    this.size++;
   }
 
-  /** Empties it for one dataset. */
-  take(dataset: string): Use[] {
-    const uses = this.uses.get(dataset) ?? [];
-    this.uses.delete(dataset);
-    this.size -= uses.length;
-    return uses;
+  /** Taking from the buffer leaves this list as it is. */
+  waitingIn(dataset: string): readonly (readonly Use[])[] {
+    return this.replies.get(dataset) ?? [];
+  }
+
+  /** The uses of the oldest `count` replies. */
+  take(dataset: string, count: number): Use[] {
+    const waiting = this.waitingIn(dataset);
+    if (waiting.length > count) this.replies.set(dataset, waiting.slice(count));
+    else this.replies.delete(dataset);
+    this.size -= Math.min(waiting.length, count);
+    return waiting.slice(0, count).flat();
   }
 
   datasets(): string[] {
-    return [...this.uses.keys()];
+    return [...this.replies.keys()];
   }
 }

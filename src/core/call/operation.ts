@@ -25,6 +25,18 @@ export interface Context<Access extends Reader = Reader> {
   readonly models: Models;
   readonly subscribers: readonly Subscriber[];
   readonly ledgers: LedgerRules;
+  /** What replies gave out in this dataset that is not recorded yet, reply by reply. */
+  readonly waitingUses?: readonly (readonly Use[])[];
+}
+
+/** A fact that a reply gave to somebody. */
+export interface Use {
+  readonly id: string;
+  readonly user: string;
+  /** The same for all the facts of one reply, which come in its order. */
+  readonly at: number;
+  /** It was given unasked, as in a brief, which is no evidence that anybody needed it. */
+  readonly shown?: boolean;
 }
 
 /** The rows and edges that a write made or changed, as they now stand. */
@@ -83,6 +95,8 @@ export interface Operation<Input extends z.ZodObject = z.ZodObject, Output exten
   readonly keepsSecrets?: boolean;
   /** It only reads, but notes in the audit log that it ran, so it runs where writes do. */
   readonly auditedRead?: boolean;
+  /** It is called often, so it does not wait for `waitingUses` to be recorded, as other writes do. */
+  readonly frequent?: boolean;
   /** It is about all datasets, so the caller must have them all. */
   readonly serverWide?: boolean;
   readonly input: Input;

@@ -102,7 +102,7 @@ function update(
     findings: known.flatMap(({ findings }) => findings),
     rulings: [...known.flatMap((other) => other.rulings), ...rulings],
   };
-  const findings = [...cluster.findings, ...detectFindings(fresh, assignment.related, log, assignment.aliases)].map(
+  const findings = [...cluster.findings, ...detectFindings(fresh, assignment.related, log, assignment.judge)].map(
     recorded,
   );
   const claims = claimsOf(cluster.facts, topic, assignment.storedClaims);

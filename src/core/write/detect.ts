@@ -23,6 +23,18 @@ export function judge(a: StoredFact, b: StoredFact, aliases: Aliases): Compariso
   return comparison?.relation === 'same' && a.scope !== b.scope ? undefined : comparison;
 }
 
+export type Judge = (fresh: StoredFact, other: StoredFact) => Comparison | undefined;
+
+/** For one write, which compares a pair once to choose its topic and again to log the finding. */
+export function judgeOnce(aliases: Aliases): Judge {
+  const known = new Map<string, Comparison | undefined>();
+  return (fresh, other) => {
+    const pair = fresh.id + other.id;
+    if (!known.has(pair)) known.set(pair, judge(fresh, other, aliases));
+    return known.get(pair);
+  };
+}
+
 function mayMeet(a: StoredFact, b: StoredFact): boolean {
   return areNested(a.scope, b.scope) && a.claim !== b.claim && !a.erased && !b.erased;
 }
@@ -84,7 +96,7 @@ export function detectFindings(
   fresh: readonly StoredFact[],
   related: ReadonlyMap<string, ReadonlySet<string>>,
   log: TopicLog<StoredFact>,
-  aliases: Aliases,
+  compare: Judge,
 ): Finding[] {
   if (!fresh.some(({ id }) => related.has(id))) return [];
   const ordered = log.facts.toSorted(compareStatements);
@@ -107,7 +119,7 @@ export function detectFindings(
     if (!claims) return [];
     const next = indexAfter(ordered, fact, compareStatements);
     return [ordered.slice(0, next - 1).reverse(), ordered.slice(next)]
-      .flatMap((side) => findingsAmong(side, fact, claims, aliases))
+      .flatMap((side) => findingsAmong(side, fact, claims, compare))
       .map(([other, comparison]) => findingOn(firstLearned.get(other.claim) ?? other, fact, comparison))
       .filter(isNews);
   });
@@ -117,14 +129,14 @@ function findingsAmong(
   nearestFirst: readonly StoredFact[],
   fact: StoredFact,
   related: ReadonlySet<string>,
-  aliases: Aliases,
+  compare: Judge,
 ): [StoredFact, Comparison][] {
   const seen = new Set<string>();
   const findings: [StoredFact, Comparison][] = [];
   for (const other of nearestFirst) {
     if (other.erased || seen.has(other.claim) || (seen.size > CLASHES_EACH_WAY && !related.has(other.claim))) continue;
     seen.add(other.claim);
-    const comparison = judge(fact, other, aliases);
+    const comparison = compare(fact, other);
     const wanted = comparison?.relation === 'same' ? 1 : CLASHES_EACH_WAY;
     if (comparison && findings.filter(([, { relation }]) => relation === comparison.relation).length < wanted) {
       findings.push([other, comparison]);

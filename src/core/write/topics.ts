@@ -2,10 +2,10 @@ import { HithertoError } from '../../shared/errors.ts';
 import type { Claim, StoredFact } from '../../store/records.ts';
 import type { Reader } from '../../store/store.ts';
 import { type Finding, factsNamedBy, type Ruling } from '../../timeline/log.ts';
-import { type Aliases, loadAliases, NO_ALIASES } from '../search/aliases.ts';
+import { loadAliases, NO_ALIASES } from '../search/aliases.ts';
 import { type Candidate, findCandidates } from './candidates.ts';
 import type { NewFact } from './compose.ts';
-import { judge } from './detect.ts';
+import { type Judge, judgeOnce } from './detect.ts';
 
 /** The detector goes on to compare a fact with its neighbours in time, so a long history needs no more than these. */
 const RELATED_PER_TOPIC = 5;
@@ -35,7 +35,7 @@ export interface TopicAssignment {
   readonly compared: readonly NewFact[];
   /** For each of those, the facts that it was compared with. */
   readonly candidates: readonly (readonly Candidate[])[];
-  readonly aliases: Aliases;
+  readonly judge: Judge;
 }
 
 /**
@@ -78,6 +78,7 @@ export async function assignTopics(
   const related = new Map<string, Set<string>>();
   const compared = detect ? facts : [];
   const aliases = compared.length > 0 ? await loadAliases(store) : NO_ALIASES;
+  const judge = judgeOnce(aliases);
   const candidates = await findCandidates(store, compared, aliases, 'closest');
   for (const [index, found] of candidates.entries()) {
     const fact = facts[index]?.fact as StoredFact;
@@ -85,7 +86,7 @@ export async function assignTopics(
     const relatedIn = new Map<string, number>();
     for (const { fact: other, topic, set } of ties.sort((a, b) => b.closeness - a.closeness)) {
       const count = relatedIn.get(set) ?? 0;
-      if (count === RELATED_PER_TOPIC || !judge(fact, other, aliases)) continue;
+      if (count === RELATED_PER_TOPIC || !judge(fact, other)) continue;
       relatedIn.set(set, count + 1);
       related.set(fact.id, (related.get(fact.id) ?? new Set<string>()).add(other.claim));
       if (topic) joinTopic(fact.claim, topic);
@@ -104,7 +105,7 @@ export async function assignTopics(
   for (const fresh of facts) clusterOf(fresh.fact.claim).facts.push(fresh);
   for (const finding of findings ?? []) clusterOf(claimNamed(finding.first)).findings.push(finding);
   for (const ruling of rulings) clusterOf(claimNamed(factsNamedBy(ruling)[0] as string)).rulings.push(ruling);
-  return { clusters: [...clusters.values()], storedClaims, related, compared, candidates, aliases };
+  return { clusters: [...clusters.values()], storedClaims, related, compared, candidates, judge };
 }
 
 /** The claim of each new fact and of each fact in `ids`, by id. */

@@ -51,6 +51,7 @@ export const remember = defineWrite({
     'Not for one-off tasks or secrets. Give subject, predicate, object and exclusive whenever you can, so that ' +
     'changes and disagreements are tracked exactly. The reply shows clashes and near facts.',
   role: 'writer',
+  frequent: true,
   positional: 'text',
   input,
   output: z.object({

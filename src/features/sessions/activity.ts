@@ -5,7 +5,7 @@ import { actionId, actionIn, isFromHook } from '../../shared/actions.ts';
 import { keyOf } from '../../shared/ids.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import type { StoredMessage } from '../../store/records.ts';
-import type { GivenMessage, GivenSession } from './messages.ts';
+import type { GivenSession, KeyedMessage } from './messages.ts';
 
 const MAX_FILES = 5;
 const RELATIVE_PATH = /^(?:\.\/)?[\w@-][\w@.-]*(?:\/[\w@.-]+)+\.[a-z]\w*$/i;
@@ -33,7 +33,10 @@ export function activityOn({ store, viewer }: ReadView, path: string, limit: num
 }
 
 /** The actions that are already stored, whether a hook or the transcript brought them first. */
-export async function repeatedActions(session: GivenSession, context: Context): Promise<Set<GivenMessage>> {
+export async function repeatedActions(
+  session: GivenSession<KeyedMessage>,
+  context: Context,
+): Promise<Set<KeyedMessage>> {
   const { store } = context;
   const keyFor = (id: string): string => keyOf([session.sessionId, id]);
   const actions = session.messages.flatMap((message) => {
@@ -55,8 +58,12 @@ export async function repeatedActions(session: GivenSession, context: Context): 
 }
 
 /** Nothing, unless a hook's action comes late, as after an outage. */
-async function storedSinceSpooled({ sessionId, messages }: GivenSession, { store }: Context): Promise<StoredMessage[]> {
+async function storedSinceSpooled(
+  { sessionId, messages }: GivenSession<KeyedMessage>,
+  { store }: Context,
+): Promise<StoredMessage[]> {
   const at = messages.find(({ id }) => isFromHook(id))?.at;
-  const [latest] = at ? await store.lastMessages(sessionId, 1) : [];
-  return latest && latest.at >= Date.parse(at as string) ? store.lastMessages(sessionId, LOOK_BACK) : [];
+  if (at === undefined) return [];
+  const [latest] = await store.lastMessages(sessionId, 1);
+  return latest && latest.at >= at ? store.lastMessages(sessionId, LOOK_BACK) : [];
 }

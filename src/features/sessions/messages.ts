@@ -3,6 +3,7 @@ import type { Context } from '../../core/call/operation.ts';
 import { learnedAtOf, startOf } from '../../core/call/times.ts';
 import { scopeOf } from '../../core/write/compose.ts';
 import { searchTerms } from '../../language/terms.ts';
+import type { Calendar } from '../../language/time/calendar.ts';
 import { findMentionedPeriods } from '../../language/time/statement.ts';
 import { keyOf } from '../../shared/ids.ts';
 import type { Role, StoredMessage } from '../../store/records.ts';
@@ -23,9 +24,9 @@ export interface GivenMessage {
   readonly withdrawn?: boolean;
 }
 
-export interface GivenSession {
+export interface GivenSession<Message = GivenMessage> {
   readonly sessionId: string;
-  readonly messages: readonly GivenMessage[];
+  readonly messages: readonly Message[];
   readonly project?: string;
   /** For the messages that name none. */
   readonly branch?: string;
@@ -33,47 +34,66 @@ export interface GivenSession {
 
 export interface Sorted {
   readonly fresh: StoredMessage[];
+  /** For each of those, its index among the messages given. */
+  readonly indexes: number[];
   /** Ids that were already taken by other text. */
   readonly reused: string[];
   /** The keys of stored messages that now come as withdrawn. */
   readonly rewound: string[];
 }
 
+export interface KeyedMessage extends Omit<GivenMessage, 'at'> {
+  readonly key: string;
+  readonly at: number;
+}
+
 /** Picks out the messages that are not stored yet, and numbers them from `firstPlace`. */
-export async function sortOutMessages(session: GivenSession, firstPlace: number, context: Context): Promise<Sorted> {
+export function sortOutMessages(session: GivenSession, firstPlace: number, context: Context): Promise<Sorted> {
+  return sortOutKeyed({ ...session, messages: withKeys(session, context.calendar) }, firstPlace, context);
+}
+
+/** Gives each message its key and its time, and leaves out the empty ones. It refuses a time that cannot be read. */
+export function withKeys({ sessionId, messages }: GivenSession, calendar: Calendar): KeyedMessage[] {
+  const occurrences = new Map<string, number>();
+  return messages.flatMap((sent, index) => {
+    const { id, role } = sent;
+    const [text, argument] = [withoutEnvelopes(sent.text), `messages[${index}].at`];
+    const at = learnedAtOf(argument, sent.at, calendar);
+    if (text.trim() === '') return [];
+    // Forked sessions copy their messages, so a UUID names a message by itself.
+    if (id) return { ...sent, text, at, key: keyOf(STARTS_WITH_UUID.test(id) ? [id.toLowerCase()] : [sessionId, id]) };
+    const content = keyOf([sessionId, role, text, startOf(argument, sent.at, calendar)]);
+    occurrences.set(content, (occurrences.get(content) ?? 0) + 1);
+    return { ...sent, text, at, key: keyOf([content, occurrences.get(content)]) };
+  });
+}
+
+export async function sortOutKeyed(
+  session: GivenSession<KeyedMessage>,
+  firstPlace: number,
+  context: Context,
+): Promise<Sorted> {
   const { caller, calendar } = context;
   const { sessionId } = session;
   const project = projectToWrite(caller, session.project);
-  const occurrences = new Map<string, number>();
   const repeats = await repeatedActions(session, context);
-  const given = session.messages.flatMap((sent, index) => {
-    const message = { ...sent, text: withoutEnvelopes(sent.text) };
-    const { id, role, text } = message;
-    const argument = `messages[${index}].at`;
-    const at = learnedAtOf(argument, message.at, calendar);
-    if (text.trim() === '' || repeats.has(sent)) return [];
-    // Forked sessions copy their messages, so a UUID names a message by itself.
-    if (id) return [{ ...message, at, key: keyOf(STARTS_WITH_UUID.test(id) ? [id.toLowerCase()] : [sessionId, id]) }];
-    const content = keyOf([sessionId, role, text, startOf(argument, message.at, calendar)]);
-    occurrences.set(content, (occurrences.get(content) ?? 0) + 1);
-    return [{ ...message, at, key: keyOf([content, occurrences.get(content)]) }];
-  });
-
+  const given = session.messages;
   const { keys, texts, erased } = await lookUp(
     given.map(({ key }) => key),
     context,
   );
-  const sorted: Sorted = { fresh: [], reused: [], rewound: [] };
+  const sorted: Sorted = { fresh: [], indexes: [], reused: [], rewound: [] };
   for (const [index, message] of given.entries()) {
     const key = keys[index] as string;
     const { id = `m_${key.slice(0, 12)}`, role, text, at, author = caller.user } = message;
-    if (erased.has(key)) continue;
+    if (erased.has(key) || repeats.has(message)) continue;
     if (texts.has(key)) {
       if (texts.get(key) !== text) sorted.reused.push(id);
       else if (message.withdrawn) sorted.rewound.push(key);
       continue;
     }
     texts.set(key, text);
+    sorted.indexes.push(index);
     sorted.fresh.push({
       key,
       id,

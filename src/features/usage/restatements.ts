@@ -38,14 +38,21 @@ function signalFor(fact: StoredFact, hearings: readonly Hearing[]): Signal {
 
 /** Who was given a claim, in any wording that shares a row with it. */
 async function hearingFinder(
-  { store, calendar }: Context,
+  { store, calendar, waitingUses = [] }: Context,
   claims: readonly string[],
 ): Promise<(claim: string) => Hearing[]> {
   if (claims.length === 0) return () => [];
   const rows = await store.rows({ claims: [...new Set(claims)] }, calendar.now);
   const audiences = await store.entries('audiences', [...new Set(rows.flatMap((row) => row.claims))]);
+  const ids = new Set(rows.map(({ id }) => id));
+  const waiting = waitingUses.flatMap((uses) => uses.filter(({ id }) => ids.has(id)));
   return (claim) =>
-    audiences
-      .filter(({ key }) => rows.some((row) => row.claims.includes(key) && row.claims.includes(claim)))
-      .flatMap(({ hearings }) => hearings);
+    rows
+      .filter((row) => row.claims.includes(claim))
+      .flatMap((row): Hearing[] => [
+        ...audiences.flatMap(({ key, hearings }) => (row.claims.includes(key) ? hearings : [])),
+        ...waiting
+          .filter(({ id }) => id === row.id)
+          .map(({ user, at, shown }) => ({ user: user.toLowerCase(), at, by: shown ? 'list' : 'answer' }) as const),
+      ]);
 }

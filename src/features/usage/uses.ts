@@ -1,4 +1,4 @@
-import type { Context } from '../../core/call/operation.ts';
+import type { Context, Use } from '../../core/call/operation.ts';
 import { append } from '../../core/write/append.ts';
 import { LedgerEdits } from '../../core/write/ledger-edits.ts';
 import type { Reader, Writer } from '../../store/store.ts';
@@ -10,15 +10,6 @@ import { addSignal, signalsOn } from './signals.ts';
 
 /** Further down a reply, a fact was only near what was asked for. */
 const PLACES_THAT_COUNT = 3;
-
-export interface Use {
-  readonly id: string;
-  readonly user: string;
-  /** The same for all the facts of one reply, which come in its order. */
-  readonly at: number;
-  /** It was given unasked, as in a brief, which is no evidence that anybody needed it. */
-  readonly shown?: boolean;
-}
 
 /** Records what replies gave. Ids that have been erased since are passed over. */
 export async function recordUses(context: Context<Writer>, uses: readonly Use[]): Promise<void> {

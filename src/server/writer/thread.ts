@@ -8,7 +8,7 @@ import { Service } from '../../service/service.ts';
 import { HithertoError } from '../../shared/errors.ts';
 import { openStore } from '../../store/open.ts';
 import { Notifier } from '../notifier.ts';
-import type { Answer, Failure, Request, WriterSettings } from './protocol.ts';
+import type { Answer, Envelope, Failure, WriterSettings } from './protocol.ts';
 
 // The writer thread: a second service, on a connection of its own.
 
@@ -37,12 +37,13 @@ async function open(): Promise<{ service: Service; background: Background }> {
   return { service, background: new Background(service, (error) => send({ failure: failureOf(error) })) };
 }
 
-async function handle(request: Request): Promise<{ data?: object; text?: string }> {
+async function handle({ request, replies }: Envelope): Promise<{ data?: object; text?: string }> {
   opened ??= open().catch((error) => {
     opened = undefined;
     throw error;
   });
   const { service, background } = await opened;
+  for (const { dataset, uses } of replies) service.uses.add(dataset, uses);
   if (request.type === 'run') {
     const reply = await service.run(request.name, request.given, request.caller);
     background.noteCall({ wrote: true });
@@ -54,10 +55,7 @@ async function handle(request: Request): Promise<{ data?: object; text?: string 
   }
   if (request.type === 'notify')
     notifier ??= new Notifier(service, request.publicUrl, (error) => send({ failure: failureOf(error) }));
-  if (request.type === 'uses') {
-    service.uses.add(request.dataset, request.uses);
-    background.noteCall({ wrote: false });
-  }
+  if (request.type === 'uses') background.noteCall({ wrote: false });
   if (request.type === 'close') {
     await Promise.all([background.stop(), notifier?.stop()]);
     await service.close();
@@ -65,8 +63,9 @@ async function handle(request: Request): Promise<{ data?: object; text?: string 
   return {};
 }
 
-port.on('message', ({ id, request }: { id: number; request: Request }) => {
-  handle(request)
+port.on('message', (envelope: Envelope) => {
+  const { id } = envelope;
+  handle(envelope)
     .then((result) => send({ id, ...result }))
     .catch((error) => send({ id, failure: failureOf(error) }));
 });

@@ -1,15 +1,16 @@
 import { Worker } from 'node:worker_threads';
 import type { Caller } from '../../core/call/caller.ts';
-import type { Reply } from '../../core/call/operation.ts';
+import type { Reply, Use } from '../../core/call/operation.ts';
 import type { GrantChange } from '../../features/oauth/grants.ts';
 import type { Writes } from '../../service/service.ts';
-import type { Use } from '../../service/use-buffer.ts';
 import { HithertoError } from '../../shared/errors.ts';
 import type { Logger } from '../log.ts';
-import type { Answer, Failure, Request, WriterSettings } from './protocol.ts';
+import type { Answer, Envelope, Failure, Request, WriterSettings } from './protocol.ts';
 
 /** V8's default would let each thread's garbage take several times this. */
 const YOUNG_GENERATION_MB = 8;
+/** Uses go along with the next write, or by themselves after this long. Waking the thread for each read costs more. */
+const SEND_USES_MS = 200;
 
 type Result = Extract<Answer, { data?: object }>;
 
@@ -21,6 +22,8 @@ export class Writer implements Writes {
   private worker: Worker | undefined;
   private publicUrl: string | undefined;
   private lastId = 0;
+  private replies: Envelope['replies'][number][] = [];
+  private sendingUses: NodeJS.Timeout | undefined;
 
   /** The thread starts loading at once, and opens the store at the first request. */
   constructor(settings: WriterSettings, log: Logger) {
@@ -50,7 +53,11 @@ export class Writer implements Writes {
   }
 
   noteUses(dataset: string, uses: readonly Use[]): void {
-    this.ask({ type: 'uses', dataset, uses }).catch((error) => this.report(error));
+    this.replies.push({ dataset, uses });
+    this.sendingUses ??= setTimeout(
+      () => this.ask({ type: 'uses' }).catch((error) => this.report(error)),
+      SEND_USES_MS,
+    );
   }
 
   /** Lets the thread finish its work, if it had begun any. */
@@ -67,7 +74,9 @@ export class Writer implements Writes {
         if (this.publicUrl) this.startNotifying(this.publicUrl);
       }
       const id = ++this.lastId;
-      this.worker.postMessage({ id, request });
+      this.worker.postMessage({ id, request, replies: this.replies } satisfies Envelope);
+      clearTimeout(this.sendingUses);
+      [this.replies, this.sendingUses] = [[], undefined];
       this.waiting.set(id, { resolve, reject });
     });
   }
