@@ -139,6 +139,27 @@ describe.each(STORES)('forget on $name', (store) => {
     expect(await team.facts()).toMatchObject([{ text: 'Reviews take a day.' }]);
   });
 
+  test.each([
+    ['forget', () => ({ containing: 'quokka' })],
+    ['dataset_delete', (team) => ({ name: team.dataset })],
+  ])("%s with no version is held to its caller's last preview", async (operation, targetOf) => {
+    const team = newTeam();
+    const target = targetOf(team);
+    await team.call('remember', { text: 'The quokka host is slow.' });
+    await team.call(operation, target);
+    await team.call('remember', { text: 'Builds run on quokka.' });
+    await team.call(operation, target, { user: 'dan' });
+    const confirm = () => team.call(operation, { ...target, confirm: true });
+    await expect(confirm()).rejects.toThrow(/2 facts.*Preview it again/);
+    await expect(confirm()).rejects.toThrow(/Preview it again/);
+    expect(await team.facts()).toHaveLength(2);
+    await team.call(operation, target);
+    await confirm();
+    await team.call('remember', { text: 'The quokka host is back.' });
+    await confirm();
+    expect(await team.facts()).toEqual([]);
+  });
+
   test('a preview lists each thing with its cause, and words match a name only whole', async () => {
     const team = newTeam();
     await team.say('Always squash commits.', '2025-01-10', { author: 'roberta' });

@@ -10,6 +10,7 @@ import { HithertoError } from '../../shared/errors.ts';
 import { keyOf } from '../../shared/ids.ts';
 import type { DatasetSummary } from '../../store/records.ts';
 import { NOT_SCRUBBED } from '../erasure/forget.ts';
+import { lastPreviewOf } from '../erasure/previews.ts';
 
 const dataset = z.object({
   name: z.string(),
@@ -78,26 +79,30 @@ export const datasetDelete = defineOperation({
     scrubbed: z.boolean().optional(),
   }),
 
-  async execute({ name, confirm, seen }, runtime) {
+  async execute({ name, confirm, seen: named }, runtime) {
     checkDatasetName(name);
     const summary = (await runtime.store.datasets()).find((stored) => stored.name === name);
     if (!summary)
       throw new HithertoError('not_found', `name: there is no dataset ${quote(name)}. dataset list shows them.`);
     const found = present(name, summary);
     const version = keyOf([found], 12);
+    const shown = lastPreviewOf(runtime, { name });
     if (!confirm) {
+      shown.set(version);
       const text = `Preview only. This would delete ${line(found)}. To delete, repeat with --confirm --seen ${version}. It cannot be undone.`;
       return { data: { confirmed: false, dataset: found, version }, text: () => text };
     }
+    const seen = named ?? shown.version;
     if (seen !== undefined && seen !== version) {
       throw new HithertoError(
         'conflict',
-        `The dataset has changed since the preview, and is now ${line(found)}. Nothing was deleted.`,
+        `The dataset has changed since the preview, and is now ${line(found)}. Nothing was deleted. Preview it again.`,
       );
     }
     // Noted first, because the dataset's own log goes with it.
     await noteOnServer(runtime, name);
     await runtime.store.drop(name);
+    shown.clear();
     const scrubbed = await runtime.store.scrub().catch(() => false);
     return {
       data: { confirmed: true, dataset: found, scrubbed },

@@ -10,6 +10,7 @@ import { keyOf } from '../../shared/ids.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import type { LedgerWrite } from '../../store/records.ts';
 import { type Erasure, erase, findTraces, planErasure, sweepTraces } from './erase.ts';
+import { lastPreviewOf } from './previews.ts';
 import { LogScan, type Target } from './target.ts';
 
 const SAMPLES = 5;
@@ -69,7 +70,7 @@ export const forget = defineOperation({
   }),
   output,
 
-  async execute({ confirm, seen, ...target }, runtime) {
+  async execute({ confirm, seen: named, ...target }, runtime) {
     const given = Object.keys(target);
     if (given.length !== 1) refuse('Give exactly one of id, sessionId, author and containing.');
     if ((target.containing?.length ?? MIN_CONTAINED) < MIN_CONTAINED) {
@@ -82,8 +83,13 @@ export const forget = defineOperation({
       clock: context.store.clock,
     }));
     const traces = await findTraces(runtime, planned.erased);
-    if (!confirm) return preview(target, planned, traces);
+    const shown = lastPreviewOf(runtime, target);
+    if (!confirm) {
+      shown.set(versionOf(target, planned, traces));
+      return preview(target, planned, traces);
+    }
 
+    const seen = named ?? shown.version;
     const { erasure, receipt, overtaken } = await runtime.write(async (context) => {
       const overtaken = context.store.clock !== clock;
       const erasure = overtaken ? await planErasure(context, scan) : planned;
@@ -99,6 +105,7 @@ export const forget = defineOperation({
       await erase(context, erasure, traces, { ledger: 'audit', entry });
       return { erasure, receipt: entry.key, overtaken };
     });
+    shown.clear();
     if (overtaken) await sweepTraces(runtime, erasure.erased);
     // The erasure is committed, so a scrub that fails is reported and not thrown. The store tries again.
     const scrubbed = await runtime.store.scrub().catch(() => false);
