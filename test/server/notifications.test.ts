@@ -149,6 +149,49 @@ describe.each(STORES)('webhooks on $name', (store) => {
     expect(shown).not.toMatch(/whsec_|ghp_/);
   });
 
+  test('a branch is named in its own news, and its merge is news for everybody', async () => {
+    const { team, receiver, say, dispute, deliver } = await start();
+    const [shop, tried] = [{ project: 'shop' }, { project: 'shop', branch: 'try' }];
+    const news = async () => {
+      await deliver(1000);
+      const events = receiver.events().map(({ type, branch, facts }) => [type, branch, facts[0].text]);
+      receiver.taken.length = 0;
+      return events;
+    };
+    await say('ana', 'api', 'Redis', shop);
+    await say('ben', 'api', 'Valkey', tried);
+    await say('ben', 'api', 'Garnet', { ...tried, branch: 'dropped' });
+    expect(await news()).toEqual([]);
+    await dispute('web', tried);
+    expect(await news()).toEqual([['dispute', 'try', 'The web cache is Redis.']]);
+    const at = new Date(team.clock.now).toISOString();
+    const branches = [
+      { name: 'try', state: 'merged', at },
+      { name: 'dropped', state: 'abandoned', at },
+    ];
+    await team.call('settle_branches', { ...shop, branches });
+    expect((await news()).sort()).toEqual([
+      ['dispute', undefined, expect.stringContaining('The web cache')],
+      ['win', undefined, 'The api cache is Valkey.'],
+    ]);
+  });
+
+  test('an erasure is no news, and takes its words out of a message that waits for a retry', async () => {
+    const { team, receiver, say, dispute, deliver } = await start();
+    await dispute('api');
+    await say('cy', 'api', 'Quokka');
+    await say('ana', 'web', 'Quokka');
+    await say('ben', 'web', 'Varnish');
+    receiver.status = 500;
+    await deliver();
+    await team.call('forget', { containing: 'quokka', confirm: true });
+    receiver.status = 200;
+    await deliver(HOUR);
+    await deliver(HOUR);
+    expect(receiver.events()).toMatchObject([{ type: 'dispute', settled: false }]);
+    expect(receiver.taken[0].raw).not.toMatch(/quokka/i);
+  });
+
   test("a Slack digest waits for its hour, and keeps people's words as text", async () => {
     const { team, receiver, say, dispute, deliver, state } = await start({ format: 'slack', schedule: 'daily' });
     await say('ana', 'api', 'Redis', { text: '<!channel> *use* <https://example.com|Redis> & @here' });

@@ -7,7 +7,7 @@ import type { Position } from '../../store/queries.ts';
 import type { IndexedEdge, Kind, StoredFact } from '../../store/records.ts';
 import { compareText } from '../../timeline/order.ts';
 import { isPersonal } from '../../timeline/scope.ts';
-import { isEdgeInView, statusAt } from '../../timeline/view.ts';
+import { isEdgeInView, rowNear, statusAt } from '../../timeline/view.ts';
 import type { ProposalEntry } from '../curation/ledgers.ts';
 import type { EventType, OutboxEntry, StoredWebhook } from './ledgers.ts';
 
@@ -24,6 +24,8 @@ export interface TeamEvent {
   readonly type: EventType;
   readonly at: string;
   readonly project?: string;
+  /** Set if it is about facts that hold only on this git branch. */
+  readonly branch?: string;
   /** For a win, the winner comes first. */
   readonly facts: readonly { readonly id: string; readonly text: string; readonly kind: Kind }[];
   /** Somebody dealt with it, or it was overtaken, before it was sent. */
@@ -105,11 +107,21 @@ async function contradictionEvent(view: ReadView, entry: OutboxEntry, inbox: str
   const ids = type === 'win' && edge.winner === edge.second ? [edge.second, edge.first] : [edge.first, edge.second];
   const found = await visibleFacts(view, ids);
   if (found.size < ids.length) return undefined;
+  const rows = await view.store.rows({ ids }, view.knownAt);
+  // A merged fact has a row on its branch, and a later one off it.
+  const [branch] = ids.flatMap(
+    (id) =>
+      rowNear(
+        rows.filter((row) => row.id === id),
+        edge.at,
+      )?.branch ?? [],
+  );
   return {
     id: key,
     type,
     at: iso(at),
     ...describeFacts(ids.map((id) => found.get(id) as StoredFact)),
+    branch,
     settled: edge.knownTo <= view.knownAt || typeOf(edge, view.knownAt) !== type,
     url: `${inbox}/${contradiction}${type === 'win' ? '?tab=wins' : ''}`,
   };

@@ -98,10 +98,12 @@ function slackBody({ schedule }: StoredWebhook, { dataset, events }: Message): o
     type: 'section',
     text: { type: 'plain_text', text: escapeForSlack(words), emoji: false },
   });
-  const blocks = events.flatMap(({ type, project, facts, settled, url }) => {
+  const blocks = events.flatMap(({ type, project, branch, facts, settled, url }) => {
     const { title, labels } = WORDS[type];
     const link = { type: 'mrkdwn', text: `<${escapeForSlack(url)}|${title}>`, verbatim: true };
-    const notes = `${project ? inline(project) : 'Team-wide'}${settled ? ', settled since' : ''}`;
+    const notes = inline(
+      [project ?? 'Team-wide', branch && `on branch ${branch}`, settled && 'settled since'].filter(Boolean).join(', '),
+    );
     const lines = facts
       .slice(0, 2)
       .map((fact, index) => (labels[index] ?? '') + inline(fact.text, SLACK_FACT_CHARACTERS));
