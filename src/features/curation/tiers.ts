@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { refuse } from '../../core/call/arguments.ts';
 import { checkMayChange, projectToWrite } from '../../core/call/caller.ts';
 import * as fields from '../../core/call/fields.ts';
-import { type Context, defineOperation, defineWrite, type Reply } from '../../core/call/operation.ts';
+import { type Context, defineOperation, type Reply } from '../../core/call/operation.ts';
 import * as shapes from '../../core/call/shapes.ts';
 import { leftOut, withinBudget } from '../../core/view/budget.ts';
 import { factLine } from '../../core/view/lines.ts';
@@ -57,37 +57,44 @@ export const promote = defineOperation({
     ),
 });
 
-export const demote = defineWrite({
+export const demote = defineOperation({
   title: 'Demote a fact',
   description: 'End a fact now, and restate it in a narrower scope: one project, or its author alone.',
   role: 'reviewer',
+  effect: 'stores',
   positional: 'id',
   input: z.strictObject({
     id: fields.name,
     project: fields.name.optional().describe('The project that keeps it'),
     personal: z.boolean().optional().describe('Only its first author keeps it'),
+    ...previewInput,
   }),
-  output: moved,
+  output: moved.extend(previewOutput),
 
-  async run({ id, project, personal = false }, context) {
-    const { store, caller, calendar } = context;
-    if ((project !== undefined) === personal) refuse('Give either project or personal, and not both.');
-    const subject = await subjectOf(context, id);
-    const { head } = subject;
-    const copy = restated(context, subject, { project, personal });
-    if (!isNarrower(copy.fact.scope, head.scope))
-      refuse(
-        `id: ${id} is ${tierOf(subject)}, and that is no narrower. The order is: whole dataset, project, personal.`,
-      );
-    if (personal && caller.role !== 'admin' && head.author.toLowerCase() !== caller.user.toLowerCase())
-      throw new HithertoError('forbidden', "personal: making somebody else's fact personal needs the role admin.");
-
-    const edits = new LedgerEdits(store);
-    const done = logStep(context, edits, { action: 'demote', facts: [head.id, copy.fact.id] });
-    const act = { type: 'retire', id: newId('r'), by: caller.user, learnedAt: calendar.now, alone: false } as const;
-    return commitMove(context, edits, done, copy, [{ ...act, fact: head.id, how: 'ended', at: calendar.now }]);
-  },
+  execute: ({ id, project, personal, ...previewing }, runtime) =>
+    writeOrPreview(runtime, previewing, (context) => demoteFact(context, id, { project, personal })),
 });
+
+async function demoteFact(
+  context: Context<Writer>,
+  id: string,
+  { project, personal = false }: Destination,
+): Promise<Reply<Moved>> {
+  const { store, caller, calendar } = context;
+  if ((project !== undefined) === personal) refuse('Give either project or personal, and not both.');
+  const subject = await subjectOf(context, id);
+  const { head } = subject;
+  const copy = restated(context, subject, { project, personal });
+  if (!isNarrower(copy.fact.scope, head.scope))
+    refuse(`id: ${id} is ${tierOf(subject)}, and that is no narrower. The order is: whole dataset, project, personal.`);
+  if (personal && caller.role !== 'admin' && head.author.toLowerCase() !== caller.user.toLowerCase())
+    throw new HithertoError('forbidden', "personal: making somebody else's fact personal needs the role admin.");
+
+  const edits = new LedgerEdits(store);
+  const done = logStep(context, edits, { action: 'demote', facts: [head.id, copy.fact.id] });
+  const act = { type: 'retire', id: newId('r'), by: caller.user, learnedAt: calendar.now, alone: false } as const;
+  return commitMove(context, edits, done, copy, [{ ...act, fact: head.id, how: 'ended', at: calendar.now }]);
+}
 
 export async function promoteFact(
   context: Context<Writer>,

@@ -3,7 +3,7 @@ import * as shapes from '../../core/call/shapes.ts';
 import { presentRows } from '../../core/view/present.ts';
 import { distinctRows, type ReadView, rowsOfFacts, visibleFacts } from '../../core/view/view.ts';
 import { contains, instant } from '../../timeline/intervals.ts';
-import { isInView, type Viewer } from '../../timeline/scope.ts';
+import { isInView, isPersonal, personScope, type Viewer } from '../../timeline/scope.ts';
 import { rowNear, seenBy } from '../../timeline/view.ts';
 import type { Dispute } from './dispute.ts';
 
@@ -27,9 +27,9 @@ export async function outlookOf(view: ReadView, { edges: [edge], sides }: Disput
 
   // A teammate's agent in the question's scope: it has no personal facts but those that the question is about.
   const { scope } = edge;
-  const viewer: Viewer = scope.startsWith('person:')
+  const viewer: Viewer = isPersonal(scope)
     ? { ...view.viewer, person: scope, seesEveryPerson: false }
-    : { ...view.viewer, project: scope, person: 'person:', seesEveryPerson: false };
+    : { ...view.viewer, project: scope, person: personScope(''), seesEveryPerson: false };
   // Read again, because a new answer can merge topics.
   const told = (await store.rows({ topic: periods[0]?.topic ?? edge.topic }, knownAt))
     .filter((row) => isInView(row.scope, viewer) && isInView(row.scope, view.viewer))
