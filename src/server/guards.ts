@@ -1,4 +1,5 @@
 import type { MiddlewareHandler } from 'hono';
+import { cors } from 'hono/cors';
 import { HithertoError } from '../shared/errors.ts';
 import { isLoopback } from '../shared/loopback.ts';
 
@@ -57,7 +58,11 @@ export function guardSites(exposure: Exposure): MiddlewareHandler {
     origins.push(origin);
   }
 
-  return async ({ req }, next) => {
+  // Never with credentials: a page of another site must bring a token, and cannot use the dashboard's cookie.
+  const share = cors({ origin: origins, exposeHeaders: ['www-authenticate', 'retry-after'], maxAge: 600 });
+
+  return async (c, next) => {
+    const { req } = c;
     const host = parse(`http://${req.header('host') ?? ''}`);
     if (!anyHost && !isLoopback(host?.hostname) && !hosts.includes(host?.hostname ?? '')) {
       throw new HithertoError(
@@ -76,7 +81,7 @@ export function guardSites(exposure: Exposure): MiddlewareHandler {
     if (req.method === 'POST' && !takesForms && !req.header('content-type')?.startsWith('application/json')) {
       throw new HithertoError('forbidden', 'A call from a page needs Content-Type: application/json.');
     }
-    return next();
+    return origins.includes(origin.origin) ? share(c, next) : next();
   };
 }
 

@@ -46,15 +46,15 @@ async function startProvider(redirectUri, people) {
 }
 
 /** Hitherto in this process, with a clock that a test can move. With `people`, it has a provider that knows them. */
-export async function startHitherto({ people, roles, publicUrl } = {}) {
+export async function startHitherto({ people, roles, publicUrl, allowedOrigins = [], place } = {}) {
   const { url, handle } = await openPort();
   const clock = { ahead: 0 };
-  const service = new Service(await openStore({ data: scratch() }), { now: () => Date.now() + clock.ahead });
+  const service = new Service(await openStore(place ?? { data: scratch() }), { now: () => Date.now() + clock.ahead });
   closers.push(() => service.close());
   const idp = people && (await startProvider(`${url}/oauth/callback`, people));
   const provider =
     idp && new Provider({ issuer: idp.url, clientId: 'hitherto', clientSecret: 'a secret of the tests', roles });
-  const exposure = { host: '127.0.0.1', allowedHosts: [], allowedOrigins: [], publicUrl };
+  const exposure = { host: '127.0.0.1', allowedHosts: [], allowedOrigins, publicUrl };
   handle(
     getRequestListener(createApp(service, { ...exposure, rateLimit: 0, log: createLogger('silent'), provider }).fetch),
   );

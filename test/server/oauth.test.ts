@@ -3,6 +3,7 @@ import { parsePublicUrl } from '../../src/server/guards.ts';
 import { Provider } from '../../src/server/oauth/provider.ts';
 import { loaded, NO_BROWSER, useBrowser, violations } from '../dashboard/browser.ts';
 import { serve } from '../support/processes.ts';
+import { newDataset, STORES } from '../support/stores.ts';
 import { newBrowser, openPort, rpc, startHitherto, startSignIn } from './oauth-support.ts';
 
 const [MINUTE, HOUR, DAY] = [60_000, 3_600_000, 86_400_000];
@@ -172,6 +173,23 @@ describe.each(MODES)('with $name', ({ start, user }) => {
   });
 });
 
+// With a provider, since a token would close every other server on a store that the suites share.
+test.each(STORES)('a grant is made, refreshed and revoked on $name', async ({ place }) => {
+  const server = await startHitherto({ people: PEOPLE, roles: ROLES, place: place() });
+  server.idp.signedIn = 'ana';
+  const resource = `${server.url}/mcp/${newDataset()}`;
+  const [browser, { saved, finish }] = [newBrowser(), await startSignIn(resource)];
+  const page = await browser.continueWithProvider(await browser.open(saved.authorizationUrl));
+  const client = await finish((await browser.allow(page, { role: 'writer' })).answer);
+  const first = saved.tokens.access_token;
+  server.clock.ahead = 2 * HOUR;
+  expect((await rpc(resource, first)).status).toBe(401);
+  expect(await toolsOf(client)).toContain('remember');
+  const { id } = (await server.call('grant_list')).grants.find((grant) => grant.resource === resource);
+  await server.call('grant_revoke', { id });
+  expect((await rpc(resource, saved.tokens.access_token)).status).toBe(401);
+});
+
 describe('the consent page', () => {
   const own = {};
   beforeAll(async () => {
@@ -312,6 +330,28 @@ describe.skipIf(NO_BROWSER)('in a browser', () => {
     await server.stop();
   });
 
+  test('a client in a page of an allowed site finds the sign-in and calls with a token; other sites cannot', async () => {
+    const [allowed, other] = [await openPort(), await openPort()];
+    for (const site of [allowed, other])
+      site.handle((_, response) => response.setHeader('content-type', 'text/html').end('<h1>A client</h1>'));
+    const server = await startHitherto({ allowedOrigins: [allowed.url] });
+    const { secret } = await server.call('token_create', { user: 'ana', role: 'reader' });
+    const callFrom = async (site) =>
+      (await open(site.url)).evaluate(
+        async ([url, token]) => {
+          const headers = { 'content-type': 'application/json', accept: 'application/json, text/event-stream' };
+          const body = JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/list' });
+          const call = (more) => fetch(url, { method: 'POST', body, headers: { ...headers, ...more } });
+          const [, metadata] = /resource_metadata="(.*?)"/.exec((await call()).headers.get('www-authenticate'));
+          const { resource } = await (await fetch(metadata)).json();
+          return [resource, await (await call({ authorization: `Bearer ${token}` })).text()];
+        },
+        [`${server.url}/mcp`, secret],
+      );
+    expect(await callFrom(allowed)).toEqual([`${server.url}/mcp`, expect.stringContaining('"recall"')]);
+    await expect(callFrom(other)).rejects.toThrow(/Failed to fetch/);
+  });
+
   test('a person signs in to the dashboard through the provider, and comes back to the view that they wanted', async () => {
     const server = await startHitherto({ people: PEOPLE, roles: ROLES });
     server.idp.signedIn = 'ben';
@@ -325,5 +365,10 @@ describe.skipIf(NO_BROWSER)('in a browser', () => {
     await server.call('grant_revoke', { id: grant.id });
     await page.reload();
     await page.getByText('This sign-in has ended').waitFor();
+
+    await page.getByRole('button', { name: /^Continue with/ }).click();
+    await page.getByRole('button', { name: 'Sign out' }).click();
+    await page.getByLabel('Token', { exact: true }).waitFor();
+    expect((await server.call('grant_list')).grants.map(({ status }) => status)).toEqual(['revoked', 'revoked']);
   });
 });
