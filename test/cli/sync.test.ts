@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { ignoredIn } from '../../src/sources/documents/git.ts';
 import { scratch } from '../support/scratch.ts';
 import { STORES } from '../support/stores.ts';
-import { project, repository, useMemories, write } from './support.ts';
+import { project, repository, useMemories, write } from '../support/repository.ts';
 
 const record = (title, status, date, decision) =>
   `# ${title}\n\nDate: 2025-${date}\n\n## Status\n\n${status}\n\n## Context\n\nWe must choose.\n\n## Decision\n\n${decision}\n`;

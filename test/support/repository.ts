@@ -7,8 +7,8 @@ import { afterAll, beforeAll, beforeEach, vi } from 'vitest';
 import { LOCAL_USER } from '../../src/core/call/caller.ts';
 import { sync } from '../../src/importer/sync/sync.ts';
 import { Service } from '../../src/service/service.ts';
-import { scratch } from '../support/scratch.ts';
-import { newDataset, openStore } from '../support/stores.ts';
+import { scratch } from './scratch.ts';
+import { newDataset, openStore } from './stores.ts';
 
 export const project = 'github.com/acme/shop';
 

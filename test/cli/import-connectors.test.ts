@@ -5,7 +5,7 @@ import { importAll } from '../../src/importer/files.ts';
 import { startRun } from '../../src/importer/run.ts';
 import { scratch } from '../support/scratch.ts';
 import { STORES } from '../support/stores.ts';
-import { project, useLoopback, useMemories, write } from './support.ts';
+import { project, useLoopback, useMemories, write } from '../support/repository.ts';
 
 const newMemory = useMemories(STORES[0]);
 afterEach(() => vi.unstubAllEnvs());
