@@ -26,17 +26,17 @@ export function addCheckCommand(program: Command): void {
 }
 
 async function run({ salvage, ...given }: CheckOptions): Promise<void> {
-  const [{ openIntegrity, salvageLog }, { check, flawsIn, rebuild }, { advice, findingLines }] = await Promise.all([
+  const [{ openIntegrity, salvageLog }, { check, flawsIn, rebuild }, { advice, reportLines }] = await Promise.all([
     import('../store/open-integrity.ts'),
     import('../features/check/check.ts'),
-    import('../features/check/account.ts'),
+    import('../features/check/report.ts'),
   ]);
   const options: CheckOptions = salvage ? { data: salvage, rebuild: true } : given;
   if (salvage) await salvageLog(given, options);
   const integrity = await openIntegrity(options);
   const checkAloud = async (): Promise<Report> => {
     const report = await check(integrity, options.dataset);
-    console.log(findingLines(report).join('\n'));
+    console.log(reportLines(report).join('\n'));
     return report;
   };
   try {

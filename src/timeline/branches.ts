@@ -1,13 +1,14 @@
-import { DAWN, DAY } from './intervals.ts';
+import { DAWN, DAY, FOREVER } from './intervals.ts';
 import type { Placement } from './log.ts';
 
 // Which facts belong to a branch, given all that is known of it. The answer does not depend on whether the sessions or
-// the news of the merge came first. docs/branches.md states these rules for users.
+// the report of the merge came first. docs/branches.md states these rules for users.
 
 /** A branch that nobody reports counts as gone once its project has moved on for this long without it. */
-export const QUIET = 14 * DAY;
+export const QUIET_PERIOD = 14 * DAY;
 
-const USUAL_DEFAULTS = ['main', 'master', 'trunk'];
+/** Count as the default branch until a project names its own. */
+export const USUAL_DEFAULTS: readonly string[] = ['main', 'master', 'trunk'];
 
 export type BranchState = 'open' | 'merged' | 'abandoned' | 'unknown';
 
@@ -22,7 +23,7 @@ export interface SaidOnBranch {
   readonly fact: string;
   readonly at: number;
   readonly portable: boolean;
-  /** It is from a session that was already older than `QUIET` when it was stored. */
+  /** It is from a session that was already older than `QUIET_PERIOD` when it was stored. */
   readonly imported: boolean;
   /** It keeps the placement that it had, and its time still shows that the branch was in use. */
   readonly erased?: boolean;
@@ -61,8 +62,8 @@ export function placementsOn(branch: BranchHistory, project: ProjectHistory): Ma
   const placements = new Map<string, Placement>();
   let later: { at: number; quietAt: number } | undefined;
   for (const { fact: key, at, portable, imported, erased } of branch.said.toReversed()) {
-    // When the talk that this fact is a part of had been over for `QUIET`.
-    const quietAt = later && later.at < at + QUIET ? later.quietAt : at + QUIET;
+    // When the talk that this fact is a part of had been over for `QUIET_PERIOD`.
+    const quietAt = later && later.at < at + QUIET_PERIOD ? later.quietAt : at + QUIET_PERIOD;
     later = { at, quietAt };
     if (erased) continue;
     const life = branch.ends.findIndex((end) => end.at >= at);
@@ -72,27 +73,39 @@ export function placementsOn(branch: BranchHistory, project: ProjectHistory): Ma
       placements.set(key, { key, line: `${branch.id}.${life}`, portable, end: { how: end.how, at: end.at } });
       continue;
     }
-    const reported = branch.open && quietAt >= (branch.open.since ?? DAWN) ? branch.open.at + QUIET : DAWN;
-    const movedOn = Math.max(project.listedAt ?? DAWN, (imported ? project.activeAt : undefined) ?? DAWN);
-    if (movedOn >= Math.max(quietAt, reported)) continue;
+    // A branch that was reported open is gone only once a later list lacks it.
+    const seenAt = branch.open && quietAt >= (branch.open.since ?? DAWN) ? branch.open.at : undefined;
+    const isUnlisted = (project.listedAt ?? DAWN) >= Math.max(quietAt, (seenAt ?? DAWN) + QUIET_PERIOD);
+    const isLeftBehind = imported && seenAt === undefined && (project.activeAt ?? DAWN) >= quietAt;
+    if (isUnlisted || isLeftBehind) continue;
     placements.set(key, { key, line: `${branch.id}.${branch.ends.length}`, portable });
   }
   return placements;
 }
 
-export type BranchNews = { readonly how: 'open'; readonly since?: number } | BranchEnd;
+/** For an open branch, `at` is when it was last worked on. */
+export type BranchUpdate = { readonly how: 'open'; readonly at?: number; readonly since?: number } | BranchEnd;
 
-/** A merge stands once it is reported. A branch that was given up, or lost sight of, can come back. */
-export function withNews(branch: BranchHistory, news: BranchNews, now: number): Pick<BranchHistory, 'ends' | 'open'> {
-  const { since } = news;
-  if (news.how === 'open') {
+/** Of two ends of one branch, as a clone and a pull request may report, the better founded one counts. */
+const CERTAINTY = { unknown: 0, abandoned: 1, merged: 2 } as const;
+
+/** A merge stands once it is reported. A branch that was given up, or lost sight of, comes back if work on it goes on. */
+export function withUpdate(
+  branch: BranchHistory,
+  update: BranchUpdate,
+  now: number,
+): Pick<BranchHistory, 'ends' | 'open'> {
+  if (update.how === 'open') {
+    const { since, at: workedAt = FOREVER } = update;
     const from = since ?? branch.ends.at(-1)?.at ?? now;
-    return { ends: branch.ends.filter(({ how, at }) => how === 'merged' || at < from), open: { at: now, since } };
+    const ends = branch.ends.filter(({ how, at }) => how === 'merged' || at < from || at >= workedAt);
+    return { ends, open: { at: now, since } };
   }
-  const isWithdrawn = ({ how, at }: BranchEnd): boolean =>
-    at === news.at || (how !== 'merged' && since !== undefined && since <= at && at < news.at);
-  const ends = [...branch.ends.filter((end) => !isWithdrawn(end)), news].sort((a, b) => a.at - b.at);
+  const all = [...branch.ends.filter(({ at }) => at !== update.at), update].sort((a, b) => a.at - b.at);
+  const outweighs = ({ how, at, since = FOREVER }: BranchEnd, earlier: BranchEnd): boolean =>
+    since <= earlier.at && earlier.at < at && CERTAINTY[how] > CERTAINTY[earlier.how];
+  const ends = all.filter((end) => !all.some((later) => outweighs(later, end)));
   // A report of an open branch is outdated by an end, unless it came with it or is of a later branch of that name.
-  const staysOpen = branch.open?.at === now || (branch.open?.since ?? DAWN) > news.at;
+  const staysOpen = branch.open?.at === now || (branch.open?.since ?? DAWN) > update.at;
   return { ends, open: staysOpen ? branch.open : undefined };
 }

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { ignoredIn } from '../../src/sources/documents/git.ts';
+import { project, repository, useMemories, write } from '../support/repository.ts';
 import { scratch } from '../support/scratch.ts';
 import { STORES } from '../support/stores.ts';
-import { project, repository, useMemories, write } from '../support/repository.ts';
 
 const record = (title, status, date, decision) =>
   `# ${title}\n\nDate: 2025-${date}\n\n## Status\n\n${status}\n\n## Context\n\nWe must choose.\n\n## Decision\n\n${decision}\n`;
@@ -193,5 +193,109 @@ describe('sync and git', () => {
     ]);
     const reused = (await memory.facts({ project })).filter(({ text }) => text.includes('reused'));
     expect(reused.map(({ mergedFrom }) => mergedFrom).sort()).toEqual(['reused', undefined]);
+  });
+
+  /** A clone, with a fact for each piece of work. `fates` says what became of each fact. */
+  function workshop() {
+    const [memory, repo] = [newMemory(), repository()];
+    repo.commit('01-05', 'Start', { readme: 'x' });
+    return {
+      ...repo,
+      memory,
+      say: (branch, day, word) => memory.note(`${word} is in place.`, `2025-${day}T11:00:00Z`, { branch }),
+      async work(branch, day, word) {
+        repo.git(day, 'checkout', '-b', branch, 'main');
+        await this.say(branch, day, word);
+        repo.commit(day, `Add ${word}`, { [word]: `${word} one\n${word} two\n` });
+        repo.git(day, 'checkout', 'main');
+      },
+      async fates(clone = repo) {
+        await memory.sync(clone);
+        const latest = (await memory.facts({ after: '1990' })).filter(({ branchEnd }) => branchEnd !== 'merged');
+        const fateOf = ({ branch, branchEnd, validFrom }) =>
+          branchEnd ?? (branch ? 'open' : `main from ${validFrom.slice(5, 10)}`);
+        return Object.fromEntries(latest.map((fact) => [fact.text.split(' ')[0], fateOf(fact)]));
+      },
+    };
+  }
+
+  test.each([true, false])(
+    'a name that is deleted and used again has two fates (synced between: %s)',
+    async (between) => {
+      const shop = workshop();
+      await shop.work('fix', '02-01', 'Anchor');
+      shop.git('02-02', 'branch', '-D', 'fix');
+      if (between) expect(await shop.fates()).toEqual({ Anchor: 'dropped' });
+      await shop.work('fix', '02-04', 'Buoy');
+      expect(await shop.fates()).toEqual({ Anchor: 'dropped', Buoy: 'open' });
+      shop.git('02-06', 'merge', '--squash', 'fix');
+      shop.commit('02-06', 'Add a buoy', {});
+      shop.git('02-06', 'branch', '-D', 'fix');
+      await shop.work('fix', '02-08', 'Crane');
+      shop.git('02-10', 'merge', '--no-ff', 'fix');
+      expect(await shop.fates()).toEqual({ Anchor: 'dropped', Buoy: 'main from 02-06', Crane: 'main from 02-10' });
+    },
+  );
+
+  test('a renamed branch takes its facts along, and talk can come weeks before the first commit', async () => {
+    const shop = workshop();
+    await shop.say('slow', '01-10', 'Anchor');
+    await shop.work('slow', '03-01', 'Buoy');
+    await shop.work('draft', '03-02', 'Crane');
+    shop.git('03-03', 'checkout', 'draft');
+    shop.git('03-03', 'branch', '-m', 'final');
+    shop.git('03-03', 'checkout', 'main');
+    expect(await shop.fates()).toEqual({ Anchor: 'open', Buoy: 'open', Crane: 'open' });
+    shop.git('03-05', 'merge', '--no-ff', 'slow');
+    shop.git('03-06', 'merge', '--no-ff', 'final');
+    const merged = { Anchor: 'main from 03-05', Buoy: 'main from 03-05', Crane: 'main from 03-06' };
+    expect(await shop.fates()).toEqual(merged);
+    const commits = (await shop.memory.messages()).map(({ text, branch }) => `${text.slice(8)} on ${branch}`);
+    expect(commits).toEqual(['Start on undefined', 'Add Buoy on slow', 'Add Crane on final']);
+  });
+
+  test("a checkout as GitHub Actions makes it settles squashes and rebases, and keeps to pull requests' word", async () => {
+    const [shop, folder] = [workshop(), scratch()];
+    const branches = { squashed: 'Anchor', rebased: 'Buoy', closed: 'Crane', redone: 'Dock', erased: 'Engine' };
+    for (const [branch, word] of Object.entries(branches)) await shop.work(branch, '02-01', word);
+    await shop.say('pull/7', '02-01', 'Ferry');
+    await shop.say('pull/8', '02-01', 'Gull');
+    shop.git('02-03', 'merge', '--squash', 'squashed');
+    shop.commit('02-03', 'Add an anchor (#3)', {});
+    shop.git('02-04', 'rebase', 'main', 'rebased');
+    shop.git('02-04', 'checkout', 'main');
+    shop.git('02-04', 'merge', '--ff-only', 'rebased');
+    shop.git('02-05', 'merge', '--no-ff', 'redone');
+    shop.commit('02-06', 'Add a gull (#8)', { gull: 'x' });
+    shop.git('02-06', 'branch', '-D', 'erased');
+    const ci = (...args) => shop.git('02-07', '-C', folder, ...args);
+    ci('init');
+    ci('remote', 'add', 'origin', `https://${project}`);
+    ci('fetch', shop.folder, '+refs/heads/*:refs/remotes/origin/*');
+    ci('checkout', '-B', 'main', 'refs/remotes/origin/main');
+    await shop.fates({ folder });
+    const closed = ['closed', 'redone'].map((name) => ({ name, state: 'abandoned', at: '2025-02-02' }));
+    await shop.memory.call('settle_branches', { project, branches: [...closed, { name: 'pull/7', state: 'open' }] });
+    ci('branch', 'another');
+    expect(await shop.fates({ folder })).toEqual({
+      Anchor: 'main from 02-03',
+      Buoy: 'main from 02-04',
+      Crane: 'dropped',
+      Dock: 'main from 02-05',
+      Engine: 'main from 02-01',
+      Ferry: 'open',
+      Gull: 'main from 02-06',
+    });
+  });
+
+  test("a clone that lacks an old file's contents is read, and it is said what that cost", async () => {
+    const [memory, repo] = [newMemory(), rulesHistory()];
+    repo.commit('06-01', 'Add data', { 'big.csv': 'one,two\n'.repeat(50) });
+    const blob = repo.git('06-01', 'rev-parse', 'HEAD:big.csv');
+    const moved = repo.commit('06-02', 'Move data', { 'big.csv': null, 'data.csv': 'one,two\n'.repeat(51) });
+    write(repo.folder, { [`.git/objects/${blob.slice(0, 2)}/${blob.slice(2)}`]: null });
+    await memory.sync(repo);
+    expect(await memory.periods()).toEqual(RULE_PERIODS);
+    expect(memory.said()).toContain(`lacks a file of ${moved.slice(0, 7)}`);
   });
 });

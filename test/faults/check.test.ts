@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { advice, findingLines } from '../../src/features/check/account.ts';
 import { check, flawsIn, rebuild } from '../../src/features/check/check.ts';
-import { amend, PAGE } from '../../src/features/check/pass.ts';
+import { amendIndex, PAGE } from '../../src/features/check/pass.ts';
+import { advice, reportLines } from '../../src/features/check/report.ts';
 import { openIntegrity } from '../../src/store/open-integrity.ts';
 import { settingsFor } from '../support/neo4j.ts';
 import { cli } from '../support/processes.ts';
@@ -47,7 +47,7 @@ describe.each(STORES)('check on $name', ({ name, place, propertyRuns }) => {
     await inflict(options, team.dataset, how);
     const report = await check(integrity, team.dataset);
     await rebuild(integrity, team.dataset);
-    expect(findingLines(report).join('\n')).toMatch(said);
+    expect(reportLines(report).join('\n')).toMatch(said);
     expect(advice(report, false)).toContain('nothing is lost');
     expect(await flawsOf(team)).toEqual([]);
     expect(await everythingIn(team)).toEqual(before);
@@ -57,7 +57,7 @@ describe.each(STORES)('check on $name', ({ name, place, propertyRuns }) => {
     const team = await seasoned();
     onTestFinished(() => team.store().drop(team.dataset));
     await inflict(options, team.dataset, how);
-    expect(findingLines(await check(integrity, team.dataset)).join('\n')).toMatch(said);
+    expect(reportLines(await check(integrity, team.dataset)).join('\n')).toMatch(said);
     await rebuild(integrity, team.dataset);
     expect(advice(await check(integrity, team.dataset), true)).toContain('Restore a backup');
   });
@@ -76,7 +76,7 @@ describe.each(STORES)('check on $name', ({ name, place, propertyRuns }) => {
     await team.store().write(team.dataset, async (writer) => {
       const messages = (await writer.scan('messages', 0, 10)).map(({ record }) => record.key);
       await writer.purge({ topics: [], entities: [], messages });
-      await amend(writer, {
+      await amendIndex(writer, {
         ledgerWrites: messages.map((key) => ({ ledger: 'erased', entry: { key, at: writer.clock } })),
       });
     });

@@ -1,8 +1,8 @@
 import { copyFileSync, readdirSync, readFileSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { advice } from '../../src/features/check/account.ts';
 import { check, flawsIn, rebuild } from '../../src/features/check/check.ts';
+import { advice } from '../../src/features/check/report.ts';
 import { salvageLog } from '../../src/store/open-integrity.ts';
 import { Database } from '../../src/store/sqlite/driver.ts';
 import { cli, serve } from '../support/processes.ts';

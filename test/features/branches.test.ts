@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { check, flawsIn, rebuild } from '../../src/features/check/check.ts';
-import { amend } from '../../src/features/check/pass.ts';
+import { amendIndex } from '../../src/features/check/pass.ts';
 import { openIntegrity } from '../../src/store/open-integrity.ts';
 import { STORES } from '../support/stores.ts';
 import { useTeams } from '../support/team.ts';
@@ -217,7 +217,7 @@ describe.each(STORES)('branches on $name', ({ place }) => {
   test('check finds a fact that has lost its place on a branch, and a rebuild puts it back', async () => {
     const team = await trial();
     const removals = [{ ledger: 'placements', key: team.valkey.id }];
-    await team.store().write(team.dataset, (writer) => amend(writer, { removals }));
+    await team.store().write(team.dataset, (writer) => amendIndex(writer, { removals }));
     expect(await team.flaws()).toContainEqual(
       expect.objectContaining({ what: expect.stringMatching(/branch's record/) }),
     );

@@ -4,14 +4,14 @@ import type { EntryRef, LedgerEntry, LedgerWrite, StoredFact, StoredMessage } fr
 import type { Reader } from '../../store/store.ts';
 import {
   type BranchHistory,
-  type BranchNews,
+  type BranchUpdate,
   branchName,
   isDefaultBranch,
   type ProjectHistory,
   placementsOn,
-  QUIET,
+  QUIET_PERIOD,
   type SaidOnBranch,
-  withNews,
+  withUpdate,
 } from '../../timeline/branches.ts';
 import { DAWN, DAY } from '../../timeline/intervals.ts';
 import type { Placement } from '../../timeline/log.ts';
@@ -44,7 +44,7 @@ export interface BranchReport {
   readonly default?: string;
   /** It names every unmerged branch. */
   readonly complete?: boolean;
-  readonly news: readonly (readonly [name: string, news: BranchNews])[];
+  readonly updates: readonly (readonly [name: string, update: BranchUpdate])[];
 }
 
 export interface BranchAdditions {
@@ -101,7 +101,7 @@ export async function placeOnBranches({ store, calendar }: Context, additions: B
   const [said, heard] = [facts.filter((fact) => isOnBranch(fact) && !isPromoted(fact)), messages.filter(isOnBranch)];
   for (const scope of new Set([...said, ...heard, ...(branchReport ? [branchReport] : [])].map(({ scope }) => scope))) {
     const inScope = (record: { readonly scope: Scope }): boolean => record.scope === scope;
-    const report = branchReport && inScope(branchReport) ? branchReport : { scope, news: [] };
+    const report = branchReport && inScope(branchReport) ? branchReport : { scope, updates: [] };
     await updateProject(store, placing, report, said.filter(inScope), heard.filter(inScope), calendar.now);
   }
   return placing;
@@ -115,7 +115,7 @@ async function updateProject(
   messages: readonly StoredMessage[],
   now: number,
 ): Promise<void> {
-  const { scope, news } = report;
+  const { scope, updates } = report;
   const key = repositoryKey(scope);
   const [before = { key, at: now, branches: [], open: [] }] = await store.entries('repositories', [key]);
   // By the day, so that most writes leave the entry as it is.
@@ -130,7 +130,11 @@ async function updateProject(
   };
 
   const onSide = facts.filter(({ branch }) => !isDefaultBranch(branch as string, project));
-  const names = [...onSide.map(({ branch }) => branch as string), ...news.map(([name]) => name), report.default ?? []];
+  const names = [
+    ...onSide.map(({ branch }) => branch as string),
+    ...updates.map(([name]) => name),
+    report.default ?? [],
+  ];
   const nameOf = new Map(names.flat().map((name) => [branchKey(scope, name), name]));
   const movedOn = project.listedAt !== before.listedAt || project.activeAt !== before.activeAt;
   const keys = [...new Set([...nameOf.keys(), ...(movedOn ? before.open : [])])];
@@ -143,7 +147,8 @@ async function updateProject(
     const name = nameOf.get(key);
     const added = onSide.filter(({ branch }) => branch === name).map(saidOnBranch);
     let branch: BranchEntry = { ...old, said: [...old.said, ...added].sort((a, b) => a.at - b.at) };
-    for (const [about, item] of news) if (about === name) branch = { ...branch, ...withNews(branch, item, now) };
+    for (const [about, update] of updates)
+      if (about === name) branch = { ...branch, ...withUpdate(branch, update, now) };
     if (name !== undefined && name === project.default) branch = { ...old, said: [] };
     const hasFacts = branch.said.some(({ erased }) => !erased);
     branch = { ...branch, name: hasFacts ? (name ?? old.name) : undefined };
@@ -168,7 +173,7 @@ function saidOnBranch({ id, learnedAt, recordedAt, kind, portable, source }: Sto
     fact: id,
     at: learnedAt,
     portable: portable ?? (kind === 'rule' || kind === 'preference'),
-    imported: source !== undefined && recordedAt - learnedAt >= QUIET,
+    imported: source !== undefined && recordedAt - learnedAt >= QUIET_PERIOD,
   };
 }
 

@@ -66,7 +66,7 @@ export const branches = defineRead({
 const reported = z.strictObject({
   name: fields.name,
   state,
-  at: fields.time.optional().describe('When it ended; needed unless it is open'),
+  at: fields.time.optional().describe('When it ended. For an open one, optionally, when it was last worked on'),
   since: fields.time.optional().describe('When it began, which tells it from older branches of that name'),
 });
 
@@ -94,7 +94,7 @@ export const settleBranches = defineWrite({
       scope,
       default: input.default && nameOf('default', input.default),
       complete: input.complete,
-      news: (input.branches ?? []).map((branch, index) => newsOf(`branches.${index}`, branch, calendar)),
+      updates: (input.branches ?? []).map((branch, index) => updateOf(`branches.${index}`, branch, calendar)),
     };
     const before = await placementsIn(store, scope);
     await append(context, { branchReport, ledgerWrites: [auditEntry(context, {})] });
@@ -125,11 +125,16 @@ function nameOf(argument: string, given: string): string {
   return branchName(given) ?? refuse(`${argument}: ${quote(given)} is not a branch. Give a name such as "main".`);
 }
 
-function newsOf(argument: string, given: z.output<typeof reported>, calendar: Calendar): BranchReport['news'][number] {
+function updateOf(
+  argument: string,
+  given: z.output<typeof reported>,
+  calendar: Calendar,
+): BranchReport['updates'][number] {
   const [name, since] = [nameOf(`${argument}.name`, given.name), startOf(`${argument}.since`, given.since, calendar)];
-  if (given.state === 'open') return [name, { how: 'open', since }];
-  if (given.at === undefined) refuse(`${argument}.at is required: say when ${quote(name)} ended.`);
-  return [name, { how: given.state, at: learnedAtOf(`${argument}.at`, given.at, calendar), since }];
+  const at = given.at === undefined ? undefined : learnedAtOf(`${argument}.at`, given.at, calendar);
+  if (given.state === 'open') return [name, { how: 'open', at, since }];
+  if (at === undefined) refuse(`${argument}.at is required: say when ${quote(name)} ended.`);
+  return [name, { how: given.state, at, since }];
 }
 
 async function branchesIn(store: Reader, scope: Scope): Promise<{ history: ProjectHistory; entries: BranchEntry[] }> {

@@ -3,7 +3,7 @@ import { HithertoError } from '../../shared/errors.ts';
 import type { Flaw, Integrity } from '../../store/integrity.ts';
 import { checkFacts, checkPlacements } from './facts.ts';
 import { checkMessages } from './messages.ts';
-import type { Cursor, Pass, Problems } from './pass.ts';
+import type { Cursor, PageResult, Pass } from './pass.ts';
 import { checkIndex } from './replay.ts';
 import { checkTopics } from './topics.ts';
 
@@ -28,7 +28,7 @@ export async function check(integrity: Integrity, only?: string): Promise<Report
   for (const dataset of await datasetsOf(integrity, only)) {
     let flaws = await integrity.inspect(dataset);
     for (const pass of flaws.some(({ blocking }) => blocking) ? [] : PASSES) {
-      for await (const { problems } of pages(integrity, dataset, pass)) flaws = tally([...flaws, ...problems.flaws]);
+      for await (const { result } of pages(integrity, dataset, pass)) flaws = tally([...flaws, ...result.flaws]);
     }
     datasets.set(dataset, flaws);
   }
@@ -49,8 +49,8 @@ export async function rebuild(integrity: Integrity, only?: string): Promise<void
     // Before, so that what is left of the old index is not in the way; after, to link up and count the new one.
     await integrity.mend(dataset);
     for (const pass of PASSES) {
-      for await (const { after, problems } of pages(integrity, dataset, pass)) {
-        if (!problems.flaws.some(({ part }) => part === 'index')) continue;
+      for await (const { after, result } of pages(integrity, dataset, pass)) {
+        if (!result.flaws.some(({ part }) => part === 'index')) continue;
         // Looked at again under the write lock, since a server may have written meanwhile.
         await integrity.write(
           dataset,
@@ -73,17 +73,17 @@ async function* pages(
   integrity: Integrity,
   dataset: string,
   pass: Pass,
-): AsyncGenerator<{ after: Cursor | undefined; problems: Problems }> {
+): AsyncGenerator<{ after: Cursor | undefined; result: PageResult }> {
   let after: Cursor | undefined;
   do {
-    const problems = await integrity.read(dataset, (inspector) => pass(inspector, after)).catch(unreadable);
-    yield { after, problems };
-    after = problems.next;
+    const result = await integrity.read(dataset, (inspector) => pass(inspector, after)).catch(unreadable);
+    yield { after, result };
+    after = result.next;
   } while (after !== undefined);
 }
 
 /** A record that lacks a field fails in whatever reads it. The message is left out, as it could quote the record. */
-function unreadable(error: unknown): Problems {
+function unreadable(error: unknown): PageResult {
   if (!(error instanceof TypeError || error instanceof SyntaxError)) throw error;
   return { next: undefined, flaws: [{ part: 'log', what: 'malformed records that stopped a pass', count: 1 }] };
 }

@@ -3,7 +3,7 @@ import { entitiesOf } from '../../core/write/compose.ts';
 import { placementsOf } from '../../store/placements.ts';
 import type { StoredFact } from '../../store/records.ts';
 import { claimsStatedBy } from './claims.ts';
-import { amend, canonical, flaw, logPage, lost, type Pass } from './pass.ts';
+import { amendIndex, canonical, flaw, logPage, missingAmong, type Pass } from './pass.ts';
 
 /** What each fact refers to. Missing claims are made in order of arrival, which is how search breaks ties. */
 export const checkFacts: Pass = async (store, after) => {
@@ -12,8 +12,8 @@ export const checkFacts: Pass = async (store, after) => {
   const idsOf = (wrong: (fact: StoredFact) => unknown): string[] => facts.filter(wrong).map(({ id }) => id);
 
   const [sources, named] = [facts.flatMap(({ source }) => source ?? []), facts.flatMap(factsReferredTo)];
-  const lostSources = await lost(store, sources, keysOf(await store.messages(sources)));
-  const lostFacts = await lost(store, named, (await store.topicsOfFacts(named)).keys());
+  const lostSources = await missingAmong(store, sources, keysOf(await store.messages(sources)));
+  const lostFacts = await missingAmong(store, named, (await store.topicsOfFacts(named)).keys());
   const entities = keysOf(await store.entities([...new Set(facts.flatMap(({ mentions }) => mentions))]));
   const claims = keysOf(await store.claims(facts.map(({ claim }) => claim)));
   const unclaimed = facts.filter(({ claim }) => !claims.has(claim));
@@ -40,7 +40,7 @@ export const checkFacts: Pass = async (store, after) => {
     ],
     async mend(repairer) {
       const topics = await repairer.topicsOfFacts(unclaimed.map(({ id }) => id));
-      await amend(repairer, {
+      await amendIndex(repairer, {
         claims: claimsStatedBy(unclaimed, ({ id }) => topics.get(id) as string),
         entities: facts.flatMap((fact) => {
           const names = new Map(entitiesOf(fact).map(({ key, name }) => [key, name]));
@@ -62,7 +62,7 @@ export const checkPlacements: Pass = async (store, after) => {
     next,
     flaws: flaw('index', "facts whose place differs from their branch's record", wrong),
     mend: (repairer) =>
-      amend(repairer, {
+      amendIndex(repairer, {
         removals: wrong.map((key) => ({ ledger: 'placements', key })),
         ledgerWrites: wrong
           .flatMap((id) => due.get(id) ?? [])

@@ -1,8 +1,7 @@
 import { searchTerms } from '../../language/terms.ts';
 import { FOREVER } from '../../timeline/intervals.ts';
 import type { Viewer } from '../../timeline/scope.ts';
-import { amend, flaw, logPage, type Pass } from './pass.ts';
-import { unfound } from './search.ts';
+import { amendIndex, flaw, logPage, missedBySearch, type Pass } from './pass.ts';
 
 const EVERYTHING: Viewer = { person: 'dataset', seesEveryPerson: true };
 
@@ -16,7 +15,7 @@ export const checkMessages: Pass = async (store, after) => {
   });
   const files = new Set(messages.flatMap((message) => message.files ?? []));
   for (const { key } of await store.entities([...files])) files.delete(key);
-  const missed = await unfound(messages, (query) =>
+  const missed = await missedBySearch(messages, (query) =>
     store.searchMessages(query, { knownAt: FOREVER, viewer: EVERYTHING }),
   );
 
@@ -33,7 +32,7 @@ export const checkMessages: Pass = async (store, after) => {
     ],
     async mend(repairer) {
       await repairer.setTerms(stale);
-      await amend(repairer, { entities: [...files].map((key) => ({ key, name: key })) });
+      await amendIndex(repairer, { entities: [...files].map((key) => ({ key, name: key })) });
     },
   };
 };

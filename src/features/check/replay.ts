@@ -5,8 +5,7 @@ import type { IndexPatch } from '../../store/store.ts';
 import { DAWN } from '../../timeline/intervals.ts';
 import { factsNamedBy, type TopicLog } from '../../timeline/log.ts';
 import { claimsStatedBy, isFiledAlike, isSameClaim } from './claims.ts';
-import { amend, canonical, flaw, PAGE, type Pass } from './pass.ts';
-import { unfound } from './search.ts';
+import { amendIndex, canonical, flaw, missedBySearch, PAGE, type Pass } from './pass.ts';
 
 /** Each topic's claims, rows and edges are what a fresh replay of its log gives, in every version. */
 export const checkIndex: Pass = async (store, after = '') => {
@@ -30,7 +29,7 @@ export const checkIndex: Pass = async (store, after = '') => {
   const matches = (same: typeof isSameClaim, claim: Claim): boolean => same(claim, present.get(claim.key) ?? claim);
   const claims = wanted.filter((claim) => !present.has(claim.key) || !matches(isSameClaim, claim));
   const stray = stored.claims.filter(({ key }) => !keys.has(key));
-  const missed = await unfound(stored.claims, async (query) => (await store.searchClaims([query])).flat());
+  const missed = await missedBySearch(stored.claims, async (query) => (await store.searchClaims([query])).flat());
 
   const shown = [...new Set([...stored.claims.map(({ fact }) => fact), ...stored.rows.map(({ id }) => id)])];
   const logged = await store.topicsOfFacts(shown);
@@ -52,7 +51,7 @@ export const checkIndex: Pass = async (store, after = '') => {
     async mend(repairer) {
       const misfiled = claims.filter((claim) => !matches(isFiledAlike, claim));
       await repairer.removeClaims([...stray, ...misfiled].map(({ key }) => key));
-      await amend(repairer, { claims, rows: rows.patch, edges: edges.patch });
+      await amendIndex(repairer, { claims, rows: rows.patch, edges: edges.patch });
     },
   };
 };

@@ -11,6 +11,7 @@ import type { StoredMessage } from '../../store/records.ts';
 import { contains } from '../../timeline/intervals.ts';
 import { SURE } from '../../timeline/log.ts';
 import { isInView, projectScope } from '../../timeline/scope.ts';
+import { seenBy } from '../../timeline/view.ts';
 import { type FileEntry, fileKey, PATH_LENGTH } from './ledgers.ts';
 
 const SHOWN = { facts: 20, changes: 5, relatedFiles: 8, factsOfEach: 3 } as const;
@@ -42,6 +43,7 @@ export const fileContext = defineRead({
   input: z.strictObject({
     path: z.string().trim().min(1).max(PATH_LENGTH).describe('Its path in the repository'),
     project: fields.name.optional(),
+    branch: fields.branch,
   }),
   output,
 
@@ -114,7 +116,9 @@ function endingsOf(path: string): string[] {
 /** Sure ones first, and then the newest. */
 async function currentFacts(view: ReadView, ids: readonly string[]): Promise<shapes.Fact[]> {
   const rows = await rowsOfFacts(view, [...(await visibleFacts(view, ids)).values()]);
-  const current = distinctRows([...rows.values()].flat()).filter((row) => contains(row, view.knownAt));
+  const current = distinctRows([...rows.values()].flat())
+    .flatMap((row) => seenBy(row, view.viewer))
+    .filter((row) => contains(row, view.knownAt));
   current.sort((a, b) => Number(b.confidence >= SURE) - Number(a.confidence >= SURE) || b.from - a.from);
   return presentRows(view, current);
 }

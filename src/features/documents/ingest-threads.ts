@@ -22,7 +22,7 @@ const post = z.strictObject({
   text: z.string().max(LIMITS.messageText),
   at: fields.time,
   author: fields.name,
-  branch: fields.name.optional().describe('The branch of the pull request that it was said in'),
+  branch: fields.name.optional().describe('The branch of its pull request or commit'),
   bot: z.boolean().optional().describe("It is stored as a tool's output, which is never read for facts"),
   url: z
     .url({ protocol: /^https?$/ })

@@ -1,7 +1,13 @@
 import { count } from '../../core/view/lines.ts';
 import type { ResultOf } from '../../service/registry.ts';
 import { HithertoError, messageOf } from '../../shared/errors.ts';
-import { checkedItem, type Discussion, discussionOf, looksLikeGhJson } from '../../sources/connectors/github.ts';
+import {
+  checkedItem,
+  type Discussion,
+  discussionOf,
+  looksLikeGhJson,
+  repositoryOf,
+} from '../../sources/connectors/github.ts';
 import { readDiscussions } from '../../sources/connectors/github-api.ts';
 import { type Archive, conversationsIn, openExport, peopleIn, postsIn } from '../../sources/connectors/slack.ts';
 import { layoutOf, readTickets } from '../../sources/connectors/tickets.ts';
@@ -100,14 +106,17 @@ const importGhJson: Connector = async (file, bytes, run) => {
       `it starts like the output of gh, but is not whole JSON (${messageOf(error)}). Save one command's output in a file.`,
     );
   }
-  const discussions = [parsed].flat().map((item, index) => discussionOf(checkedItem(item, `item ${index + 1}`)));
-  const projects = new Set(discussions.map(({ repository }) => projectOf(run, repository)));
+  const items = [parsed].flat().map((item, index) => checkedItem(item, `item ${index + 1}`));
+  const projects = new Set(items.map((item) => projectOf(run, repositoryOf(item))));
   let added = 0;
   for (const project of projects) {
-    const own = discussions.filter(({ repository }) => projectOf(run, repository) === project);
-    added += await sendDiscussions(own, project, run);
+    // gh does not print which branch is the default.
+    const known = await run.client?.json<ResultOf<'branches'>>('branches', { project });
+    const own = items.filter((item) => projectOf(run, repositoryOf(item)) === project);
+    const discussions = own.map((item) => discussionOf(item, known?.default));
+    added += await sendDiscussions(discussions, project, run);
   }
-  run.report.done(file, outcome(run, `GitHub, ${count(discussions.length, 'discussion')}`, added), [...projects]);
+  run.report.done(file, outcome(run, `GitHub, ${count(items.length, 'discussion')}`, added), [...projects]);
 };
 
 function projectOf({ projects }: Run, repository: string): string {

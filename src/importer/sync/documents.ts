@@ -57,12 +57,12 @@ export async function syncDocuments(target: Target, steps: readonly Step[], toda
     .flatMap((step) => step.changes)
     .filter(({ path, renamedFrom }) => isCandidate(path) || isCandidate(renamedFrom));
   if (changes.length === 0) return [];
-  const replay = new Replay(target, steps, today);
-  await replay.prepare(changes);
-  return replay.run();
+  const history = new DocumentHistory(target, steps, today);
+  await history.prepare(changes);
+  return history.run();
 }
 
-class Replay {
+class DocumentHistory {
   private readonly target: Target;
   private readonly steps: readonly Step[];
   private readonly today: Today | undefined;

@@ -1,7 +1,9 @@
 import { iso } from '../../core/view/present.ts';
 import type { Post } from '../../features/documents/ingest-threads.ts';
 import { keyOf } from '../../shared/ids.ts';
+import { LIMITS } from '../../shared/limits.ts';
 import { isTeamPath } from '../../sources/files.ts';
+import { branchMergedBy } from '../../sources/git/branches.ts';
 import type { Commit } from '../../sources/git/history.ts';
 import {
   type ChangelogEntry,
@@ -22,19 +24,20 @@ function threadOf({ project, repository }: Target, name: string): string {
   return ['git', ...new Set([project.toLowerCase(), repository.toLowerCase()]), name].join(':');
 }
 
-/** One day's commits are one thread. */
-export function commitPosts(target: Target, steps: readonly Step[]): Post[] {
+/** One day's commits are one thread. Those that a merge brought were said on its branch, and count from the merge. */
+export function commitPosts(target: Target, steps: readonly Step[], defaultBranch: string): Post[] {
   return steps
     .flatMap(({ commit, messages }) => {
       const commits = new Map(commit.brought.map((one) => [one.id, one]));
+      const merged = branchMergedBy(commit);
+      const sideBranch = merged === defaultBranch || (merged?.length ?? 0) > LIMITS.name ? undefined : merged;
       return messages.toReversed().flatMap(({ id, author, text, files }): Post[] => {
         const { authoredAt, parents } = commits.get(id) as Commit;
         const [at, said] = [iso(authoredAt), commitText(text, parents.length > 1)];
         if (said === undefined) return [];
         const source = { thread: threadOf(target, at.slice(0, 10)), id, url: commitUrl(target.repository, id) };
-        return [
-          { ...source, text: `${id.slice(0, SHORT_ID)} ${said}`, at, author, bot: BOT.test(author), files: [...files] },
-        ];
+        const [branch, bot] = [id === commit.id ? undefined : sideBranch, BOT.test(author)];
+        return [{ ...source, text: `${id.slice(0, SHORT_ID)} ${said}`, at, author, bot, branch, files: [...files] }];
       });
     })
     .sort((a, b) => Date.parse(a.at) - Date.parse(b.at));

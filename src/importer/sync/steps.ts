@@ -7,6 +7,7 @@ import {
   readMessages,
   readTree,
 } from '../../sources/git/history.ts';
+import type { Target } from './target.ts';
 
 /** One commit of the main line, with what it changed and the messages of all that it brought, its own first. */
 export interface Step {
@@ -15,12 +16,12 @@ export interface Step {
   readonly messages: readonly CommitMessage[];
 }
 
-export async function readSteps(root: string, commits: readonly MainCommit[]): Promise<Step[]> {
-  const changes = await readChanges(root, commits);
-  const messages = await readMessages(
-    root,
-    commits.flatMap(({ brought }) => brought),
+export async function readSteps({ root, run }: Target, commits: readonly MainCommit[]): Promise<Step[]> {
+  const changes = await readChanges(root, commits, (id) =>
+    run.report.note(root, `it lacks a file of ${id.slice(0, 7)}, so only that commit's exact renames were followed.`),
   );
+  const brought = commits.flatMap((commit) => commit.brought);
+  const messages = await readMessages(root, brought);
   return commits.map((commit) => ({
     commit,
     changes: changes.get(commit.id) ?? [],

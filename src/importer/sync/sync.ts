@@ -10,13 +10,16 @@ import { LIMITS } from '../../shared/limits.ts';
 import {
   type Clone,
   defaultBranchOf,
+  type Fate,
   fatesOf,
   hasAllBranches,
+  isPullRequestBranch,
   readReflog,
   readRefs,
 } from '../../sources/git/branches.ts';
 import { type History, type MainCommit, readHistory } from '../../sources/git/history.ts';
 import { isShallow } from '../../sources/git/run.ts';
+import { QUIET_PERIOD } from '../../timeline/branches.ts';
 import { sendPosts } from '../connectors/posts.ts';
 import { OPTED_OUT } from '../projects.ts';
 import { Report } from '../report.ts';
@@ -91,12 +94,8 @@ export async function sync(folder: string, options: SyncOptions): Promise<SyncSu
   const { name: defaultBranch, tip } = await defaultBranchOf(root, refs, options.defaultBranch, stored.defaultBranch);
   const reflog = await readReflog(root, defaultBranch);
   let reading: Promise<History> | undefined;
-  const history = (): Promise<History> =>
-    (reading ??= readHistory(
-      root,
-      tip,
-      [...refs, ...reflog.left.values()].map((ref) => ref.tip),
-    ));
+  const tips = [...new Set([...refs, ...reflog.departures].map((ref) => ref.tip))];
+  const history = (): Promise<History> => (reading ??= readHistory(root, tip, tips));
 
   const pending = checkpoint.history?.commit === tip ? [] : commitsAfter(target, await history(), checkpoint.history);
   const isLost = stored.history && pending.length > 0 && !(await history()).arrivals.has(stored.history.commit);
@@ -109,9 +108,9 @@ export async function sync(folder: string, options: SyncOptions): Promise<SyncSu
   for (const commits of slicesOf(pending, COMMITS_PER_STAGE)) {
     const span = `commits ${done + 1} to ${done + commits.length} of ${pending.length}`;
     const stage = { ...target, progress: (state: string) => target.progress(`${span}: ${state}`) };
-    const steps = await readSteps(root, commits);
+    const steps = await readSteps(target, commits);
     for (const path of await syncDocuments(stage, steps, today)) documents.add(path);
-    const posts = commitPosts(target, steps);
+    const posts = commitPosts(target, steps, defaultBranch);
     await sendPosts(posts, project, run, (sent) => stage.progress(`message ${sent} of ${posts.length}`));
     await sendPosts(changelogPosts(stage, steps), project, run);
     const last = commits.at(-1) as MainCommit;
@@ -190,24 +189,31 @@ async function syncBranches(
   const client = target.run.client as Client;
   const known = await client.json<ResultOf<'branches'>>('branches', { project });
   const lastSaid = new Map(known.branches.map(({ name, lastSaidAt }) => [name, Date.parse(lastSaidAt)]));
-  const digest = keyOf([defaultBranch, refs, reflog.fastForwards, [...lastSaid].sort()]);
+  const open = known.branches.filter(({ state }) => state === 'open');
+  // Time alone can settle a branch that is gone.
+  const quiet = open.filter(({ lastSaidAt }) => Date.parse(lastSaidAt) + QUIET_PERIOD <= Date.now());
+  const gone = quiet.flatMap(({ name }) => (refs.some((ref) => ref.name === name) ? [] : name));
+  const digest = keyOf([defaultBranch, refs, reflog.fastForwards, [...lastSaid].sort(), gone.sort()]);
   const tally = { merged: 0, abandoned: 0 };
   if (digest === settled) return tally;
 
   target.progress('branches');
-  const fates = (await fatesOf({ ...clone, history: await history() }, lastSaid))
+  const found = await fatesOf({ ...clone, history: await history() }, lastSaid);
+  // No clone has a fork's branch, so this list must not say that it is gone.
+  const forks = open
+    .filter(({ name }) => isPullRequestBranch(name) && !found.some((fate) => fate.name === name))
+    .map(({ name }): Fate => ({ name, state: 'open', at: lastSaid.get(name) }));
+  const fates = [...found, ...forks]
     .filter(({ name }) => name.length <= LIMITS.name)
     .map(({ name, state, at, since }) => ({ name, state, at: isoIfSet(at), since: isoIfSet(since) }));
   const unmerged = fates.filter(({ state }) => state === 'open' || state === 'abandoned');
   const complete = (await hasAllBranches(root)) && unmerged.length <= BRANCHES_PER_CALL;
-  const ended = [
-    ...slicesOf(
-      fates.filter((fate) => !unmerged.includes(fate)),
-      BRANCHES_PER_CALL,
-    ),
-  ];
+  const others = fates.filter(({ state }) => state === 'merged' || state === 'unknown');
   // One call where they fit, since the server reads a complete list as all that is unmerged.
-  const calls = fates.length <= BRANCHES_PER_CALL ? [fates] : [...ended, ...slicesOf(unmerged, BRANCHES_PER_CALL)];
+  const calls =
+    fates.length <= BRANCHES_PER_CALL
+      ? [fates]
+      : [others, unmerged].flatMap((some) => [...slicesOf(some, BRANCHES_PER_CALL)]);
   for (const branches of calls) {
     const input = { project, default: defaultBranch, branches, complete: complete && branches === calls.at(-1) };
     const { merged, abandoned } = await client.json<ResultOf<'settle_branches'>>('settle_branches', input);

@@ -2,6 +2,8 @@ import { z } from 'zod';
 import type { Post } from '../../features/documents/ingest-threads.ts';
 import { HithertoError } from '../../shared/errors.ts';
 import { LIMITS } from '../../shared/limits.ts';
+import { isDefaultBranch } from '../../timeline/branches.ts';
+import { pullRequestBranch } from '../git/branches.ts';
 
 // Pull requests and issues in the shape that `gh … --json` prints. The API's answers are put into it too.
 
@@ -9,7 +11,8 @@ import { LIMITS } from '../../shared/limits.ts';
 const BOT =
   /\[bot\]$|^app\/|[-_]bot$|^(?:github-actions|dependabot|renovate|codecov(?:-commenter)?|coderabbitai|copilot(?:-[\w-]+)?|cursor|claude|vercel|netlify|sonarq?u?b?e?cloud|gemini-code-assist|chatgpt-codex-connector|greptile-apps|mergify|stale|linear)$/i;
 const ITEM_URL = /^https?:\/\/([^/]+)\/([^/]+\/[^/]+)\/(pull|issues)\/(\d+)$/;
-const USUAL_DEFAULTS = ['main', 'master', 'trunk'];
+/** "Close with comment" posts the comment a moment before it closes. */
+const CLOSING_COMMENT_MS = 5000;
 
 const time = z.iso.datetime({ offset: true });
 const author = z.object({ login: z.string().nullish(), is_bot: z.boolean().nullish() }).nullish();
@@ -45,11 +48,9 @@ const item = z.object({
 export type Item = z.output<typeof item>;
 
 export interface Discussion {
-  /** As hooks name it, such as `github.com/acme/shop`. */
-  readonly repository: string;
   readonly posts: Post[];
   /** Of a pull request's branch. */
-  readonly fate?: { name: string; state: 'open' | 'merged' | 'abandoned' | 'unknown'; at?: string };
+  readonly fate?: { name: string; state: 'open' | 'merged' | 'abandoned'; at?: string; since?: string };
 }
 
 export function looksLikeGhJson(start: string): boolean {
@@ -77,11 +78,17 @@ export function checkedItem(given: unknown, place: string): Item {
   );
 }
 
+/** As hooks name it, such as `github.com/acme/shop`. */
+export function repositoryOf({ url }: Item): string {
+  const [, host, name] = ITEM_URL.exec(url) ?? [];
+  return `${host}/${name}`.toLowerCase();
+}
+
 export function discussionOf(given: Item, defaultBranch?: string): Discussion {
-  const [, host = '', name = '', type, number] = ITEM_URL.exec(given.url) ?? [];
-  const repository = `${host}/${name}`.toLowerCase();
+  const [, , name = '', type, number = ''] = ITEM_URL.exec(given.url) ?? [];
   const thread = `github:${name.toLowerCase()}#${number}`;
-  const fate = type === 'pull' ? fateOf(given, `pull/${number}`, defaultBranch) : undefined;
+  const { branch, fate } = type === 'pull' ? branchOf(given, number, defaultBranch) : {};
+  const lastOnBranch = fate?.at ? Date.parse(fate.at) - (fate.state === 'merged' ? 0 : CLOSING_COMMENT_MS) : Infinity;
   const post = (id: string, text: string, at: string, by: Item['author']): Post => ({
     thread,
     id,
@@ -90,8 +97,8 @@ export function discussionOf(given: Item, defaultBranch?: string): Discussion {
     // GitHub's own name for a deleted account.
     author: by?.login || 'ghost',
     bot: by?.is_bot === true || BOT.test(by?.login ?? ''),
-    // What is said in a pull request holds on its branch until that is merged.
-    branch: fate?.state === 'merged' && Date.parse(at) > Date.parse(fate.at as string) ? undefined : fate?.name,
+    // What is said in a pull request holds on its branch. The comment that closes it is about what happens instead.
+    branch: Date.parse(at) <= lastOnBranch ? branch : undefined,
   });
 
   const replies = [...(given.comments ?? []), ...(given.reviews ?? [])].flatMap((one): Post[] => {
@@ -104,20 +111,24 @@ export function discussionOf(given: Item, defaultBranch?: string): Discussion {
   const heading = `${type === 'pull' ? 'Pull request' : 'Issue'} #${number}: ${given.title}`;
   const opening = post('opening', `${heading}\n\n${visible(given.body)}`.trim(), given.createdAt, given.author);
   const first = { ...opening, url: given.url, files: given.files?.map(({ path }) => path) };
-  return { repository, fate, posts: [first, ...replies.sort((a, b) => Date.parse(a.at) - Date.parse(b.at))] };
+  return { fate, posts: [first, ...replies.sort((a, b) => Date.parse(a.at) - Date.parse(b.at))] };
 }
 
-/** Undefined where the fields that were asked for do not tell. */
-function fateOf(given: Item, standIn: string, defaultBranch?: string): Discussion['fate'] {
-  const { headRefName: head, baseRefName: base, mergedAt, closedAt, isCrossRepository } = given;
-  const isDefault = (branch: string): boolean => (defaultBranch ? [defaultBranch] : USUAL_DEFAULTS).includes(branch);
+/** Empty where the fields that were asked for do not tell what became of the branch. */
+function branchOf(given: Item, number: string, defaultBranch?: string): { branch?: string; fate?: Discussion['fate'] } {
+  const { headRefName: head, baseRefName: base, createdAt: since, mergedAt, closedAt, isCrossRepository } = given;
+  const isDefault = (branch: string): boolean => isDefaultBranch(branch, { default: defaultBranch });
   // A fork's branch may have the name of one of ours.
-  const name = head && !isCrossRepository && !isDefault(head) && head.length <= LIMITS.name ? head : standIn;
+  const isOurs = head && !isCrossRepository && !isDefault(head) && head.length <= LIMITS.name;
+  const name = isOurs ? head : pullRequestBranch(number);
   const state = given.state?.toLowerCase();
-  if (mergedAt) return { name, state: !base || isDefault(base) ? 'merged' : 'unknown', at: mergedAt };
-  if (state === 'open') return { name, state };
-  const isDropped = state === 'closed' && closedAt;
-  return isDropped ? { name, state: 'abandoned', at: closedAt } : undefined;
+  // One that was merged into another branch has not reached the default one. `sync` sees when it does.
+  if (mergedAt && base && !isDefault(base)) return { branch: name };
+  if (mergedAt) return { branch: name, fate: { name, state: 'merged', at: mergedAt, since } };
+  if (state === 'open') return { branch: name, fate: { name, state } };
+  return state === 'closed' && closedAt
+    ? { branch: name, fate: { name, state: 'abandoned', at: closedAt, since } }
+    : {};
 }
 
 /** Without the comments that templates are full of. */

@@ -1,11 +1,11 @@
 import { HithertoError } from '../../shared/errors.ts';
+import { USUAL_DEFAULTS } from '../../timeline/branches.ts';
 import { DAY } from '../../timeline/intervals.ts';
 import { type Commit, type History, type MainCommit, unmergedCommits } from './history.ts';
-import { git, gitLines } from './run.ts';
+import { git, gitLines, isMissingFile } from './run.ts';
 
 // What became of each branch. Git records only true merges, so the rest is inferred, and doubt is reported as doubt.
 
-const USUAL_DEFAULTS = ['main', 'master', 'trunk'];
 /** How far the default branch has to go on without a branch before that counts as left behind. */
 const IDLE = 90 * DAY;
 /** Shares of a branch's changed lines that the default branch changed in the same way. */
@@ -36,15 +36,27 @@ export interface Ref {
 export interface Fate {
   readonly name: string;
   readonly state: 'open' | 'merged' | 'abandoned' | 'unknown';
+  /** When it ended or, if it is open, was last worked on. */
   readonly at?: number;
   /** When its first own commit was made. */
   readonly since?: number;
+  /** When the commit that it started from was made. Talk on a branch can come long before its first commit. */
+  readonly forkedAt?: number;
 }
 
-/** What only this clone remembers. */
+/** A checkout that left a branch. */
+interface Departure {
+  readonly name: string;
+  readonly tip: string;
+  readonly at: number;
+  /** Where a branch of that name stood when it was next checked out. */
+  resumedAt?: string;
+}
+
+/** What only this clone remembers, oldest first. */
 export interface Reflog {
-  /** Where each branch stood when it was last left, and when that was. */
-  readonly left: ReadonlyMap<string, { readonly tip: string; readonly at: number }>;
+  readonly departures: readonly Departure[];
+  readonly renames: readonly { readonly from: string; readonly to: string; readonly at: number }[];
   readonly fastForwards: readonly Fate[];
 }
 
@@ -98,18 +110,26 @@ export async function readReflog(root: string, defaultBranch: string): Promise<R
       return { tip, at: Math.min(Number(/\{(\d+)\}$/.exec(selector)?.[1]) * 1000 || 0, Date.now()), action };
     });
   };
-  const left = new Map<string, { tip: string; at: number }>();
+  const [departures, renames]: [Departure[], Reflog['renames'][number][]] = [[], []];
+  const latest = new Map<string, Departure>();
   const moves = await entriesOf('HEAD');
-  for (const [index, { at, action }] of moves.entries()) {
-    const [name, before] = [/^checkout: moving from (\S+) to /.exec(action)?.[1], moves[index - 1]];
+  for (const [index, { tip, at, action }] of moves.entries()) {
+    const [, from, to] = /^Branch: renamed refs\/heads\/(\S+) to refs\/heads\/(\S+)/.exec(action) ?? [];
+    if (from && to) renames.push({ from, to, at });
+    const [, name, next = ''] = /^checkout: moving from (\S+) to (\S+)/.exec(action) ?? [];
+    const [before, resumed] = [moves[index - 1], latest.get(next)];
+    if (resumed) resumed.resumedAt ??= tip;
     // A detached head is logged by its commit.
-    if (name && before && name !== before.tip) left.set(name, { tip: before.tip, at });
+    if (!name || !before || name === before.tip || name === next) continue;
+    const departure = { name, tip: before.tip, at };
+    departures.push(departure);
+    latest.set(name, departure);
   }
   const fastForwards = (await entriesOf(`refs/heads/${defaultBranch}`)).flatMap(({ at, action }): Fate[] => {
     const name = /^merge (?:origin\/)?(\S+): Fast-forward/.exec(action)?.[1];
     return name ? [{ name, state: 'merged', at }] : [];
   });
-  return { left, fastForwards };
+  return { departures, renames, fastForwards };
 }
 
 export interface Clone {
@@ -120,41 +140,59 @@ export interface Clone {
   readonly history: History;
 }
 
-/** `lastSaid` has, for each branch with unsettled facts, when the last of them was said. */
-export async function fatesOf(clone: Clone, lastSaid: ReadonlyMap<string, number>): Promise<Fate[]> {
+/** `withFacts` has, for each branch with facts, when the last of them was said. */
+export async function fatesOf(clone: Clone, withFacts: ReadonlyMap<string, number>): Promise<Fate[]> {
   const { history, reflog, defaultBranch } = clone;
-  const fates = [...namedMerges(history), ...reflog.fastForwards];
+  const lastSaid = new Map(withFacts);
+  for (const { from, to } of reflog.renames) {
+    if (lastSaid.has(from)) lastSaid.set(to, Math.max(lastSaid.get(from) as number, lastSaid.get(to) ?? 0));
+  }
+  const fates = [...namedMerges(history, lastSaid), ...reflog.fastForwards];
   const copies = new Map(
     [...history.arrivals].map(([id, main]) => [signatureOf(history.commits.get(id) as Commit), main]),
   );
   const branches = branchesOf(clone, lastSaid).sort((a, b) => b.head.committedAt - a.head.committedAt);
   const mainMovedAt = history.mainLine.at(-1)?.committedAt ?? 0;
 
-  for (const [rank, { name, head, isCheckedOut, deletedAfter }] of branches.entries()) {
+  for (const [rank, { name, head, isCheckedOut, deletedAfter, isReused }] of branches.entries()) {
     const isCompared = lastSaid.has(name) || (rank < COMPARED_WITHOUT_FACTS && mainMovedAt - head.committedAt < IDLE);
     const own = isCompared ? unmergedCommits(history, head.id) : [head];
-    const since = isCompared && own.length > 0 ? earliest(own) : undefined;
+    const start = isCompared && own.length > 0 ? startOf(own, history) : {};
     const copied = history.arrivals.get(head.id) ?? rebasedIn(own, copies);
     const { landed, share } =
-      copied || !isCompared ? { landed: copied, share: undefined } : await overlapOf(clone, own);
-    const lastActive = Math.max(head.committedAt, lastSaid.get(name) ?? 0, deletedAfter ?? 0);
+      copied || !isCompared
+        ? { landed: copied, share: undefined }
+        : await overlapOf(clone, own).catch(unlessMissingFile);
+    const lastActive = Math.max(head.committedAt, isReused ? 0 : (lastSaid.get(name) ?? 0), deletedAfter ?? 0);
     if (landed) {
-      const isKnown = fates.some((fate) => fate.name === name && (fate.at as number) >= landed.committedAt);
-      if (!isKnown) fates.push({ name, state: 'merged', at: landed.committedAt, since });
+      const at = landed.committedAt;
+      const isKnown = fates.some(
+        (fate) => isEnd(fate) && fate.name === name && fate.at >= at && (fate.since ?? 0) <= at,
+      );
+      if (!isKnown) fates.push({ name, state: 'merged', at, ...start });
       // It was only just made, or went on after a squash.
-      const goesOn = landed.id === head.id ? isCheckedOut && !isKnown : head.committedAt > landed.committedAt;
-      if (goesOn && deletedAfter === undefined) fates.push({ name, state: 'open' });
+      const goesOn = landed.id === head.id ? isCheckedOut && !isKnown : head.committedAt > at;
+      if (goesOn && deletedAfter === undefined) fates.push({ name, state: 'open', at: lastActive });
     } else if (deletedAfter === undefined && (isCheckedOut || mainMovedAt - lastActive < IDLE)) {
-      fates.push({ name, state: 'open', since });
+      fates.push({ name, state: 'open', at: lastActive, ...start });
     } else {
       // Its commits may live on under another name.
       const contains = ['for-each-ref', '--count=1', `--contains=${head.id}`, 'refs/heads', 'refs/remotes'];
       const isElsewhere = deletedAfter !== undefined && (await gitLines(clone.root, contains)).length > 0;
       const state = share !== undefined && share < DOUBTFUL_SHARE && !isElsewhere ? 'abandoned' : 'unknown';
-      fates.push({ name, state, at: Math.min(lastActive + (deletedAfter ? 1 : IDLE), Date.now()), since });
+      fates.push({ name, state, at: Math.min(lastActive + (deletedAfter ? 1 : IDLE), Date.now()), ...start });
     }
   }
+  // What was said under a former name shares the fate of the new one.
+  for (const { from, to, at } of reflog.renames.toReversed()) {
+    const next = inOrder(fates).find((fate) => fate.name === to && (!isEnd(fate) || fate.at >= at));
+    if (next) fates.push({ ...next, name: from, since: undefined });
+  }
   return inOrder(fates.filter(({ name }) => name !== defaultBranch && name !== 'HEAD'));
+}
+
+function isEnd(fate: Fate): fate is Fate & { at: number } {
+  return fate.state !== 'open';
 }
 
 interface Branch {
@@ -163,9 +201,11 @@ interface Branch {
   readonly isCheckedOut: boolean;
   /** Set for one that only the reflog remembers. */
   readonly deletedAfter?: number;
+  /** A later branch has taken its name. */
+  readonly isReused?: boolean;
 }
 
-/** Each name once, at the newest of its tips. */
+/** Each name at the newest of its tips, and the deleted branches that have facts. */
 function branchesOf({ refs, reflog, history, defaultBranch }: Clone, lastSaid: ReadonlyMap<string, number>): Branch[] {
   const branches = new Map<string, Branch>();
   for (const { name, tip, target, isCheckedOut } of refs) {
@@ -174,28 +214,50 @@ function branchesOf({ refs, reflog, history, defaultBranch }: Clone, lastSaid: R
     const newest = known && known.head.committedAt >= head.committedAt ? known.head : head;
     branches.set(name, { name, head: newest, isCheckedOut: isCheckedOut || known?.isCheckedOut === true });
   }
-  for (const [name, { tip, at }] of reflog.left) {
+  const deleted = reflog.departures.flatMap(({ name, tip, at, resumedAt }): Branch[] => {
     const head = history.commits.get(tip);
-    if (!head || branches.has(name) || !lastSaid.has(name)) continue;
-    branches.set(name, { name, head, isCheckedOut: false, deletedAfter: at });
-  }
-  branches.delete(defaultBranch);
-  return [...branches.values()];
+    // A name that comes back at a commit of the default branch, without its own, was made anew.
+    const isReused = resumedAt !== undefined && history.arrivals.has(resumedAt) && !history.arrivals.has(tip);
+    const isGone = resumedAt === undefined && !branches.has(name);
+    if (!head || !lastSaid.has(name) || !(isReused || isGone)) return [];
+    return [{ name, head, isCheckedOut: false, deletedAfter: at, isReused }];
+  });
+  return [...branches.values(), ...deleted].filter(({ name }) => name !== defaultBranch);
+}
+
+/** The branch that a merge commit says it brings in. */
+export function branchMergedBy({ parents, subject }: Commit): string | undefined {
+  return parents.length > 1 ? MERGE_SUBJECTS.map((form) => form.exec(subject)?.[1]).find(Boolean) : undefined;
+}
+
+/** Stands for the branch of a pull request from a fork, which no clone has. */
+export function pullRequestBranch(number: string): string {
+  return `pull/${number}`;
+}
+
+export function isPullRequestBranch(name: string): boolean {
+  return /^pull\/\d+$/.test(name);
 }
 
 /** A branch that was merged into another is merged when that one is. */
-function namedMerges({ mainLine }: History): Fate[] {
-  return mainLine.flatMap((main) =>
-    main.brought.flatMap(({ id, parents, subject }): Fate[] => {
-      const name = parents.length > 1 && MERGE_SUBJECTS.map((form) => form.exec(subject)?.[1]).find(Boolean);
-      const since = id === main.id ? earliest(main.brought) : undefined;
-      return name ? [{ name, state: 'merged', at: main.committedAt, since }] : [];
-    }),
-  );
+function namedMerges(history: History, withFacts: ReadonlyMap<string, number>): Fate[] {
+  return history.mainLine.flatMap((main) => {
+    const merged = { state: 'merged', at: main.committedAt } as const;
+    const fates = main.brought.flatMap((commit): Fate[] => {
+      const name = branchMergedBy(commit);
+      return name ? [{ ...merged, name, ...(commit.id === main.id && startOf(main.brought, history)) }] : [];
+    });
+    const [, byMerge, bySquash] = /^Merge pull request #(\d+) |\(#(\d+)\)$/.exec(main.subject) ?? [];
+    const name = pullRequestBranch(byMerge ?? bySquash ?? '');
+    return withFacts.has(name) ? [...fates, { ...merged, name }] : fates;
+  });
 }
 
-function earliest(commits: readonly Commit[]): number {
-  return commits.reduce((first, { authoredAt }) => Math.min(first, authoredAt), Infinity);
+function startOf(own: readonly Commit[], { commits }: History): Pick<Fate, 'since' | 'forkedAt'> {
+  const ids = new Set(own.map(({ id }) => id));
+  const bases = own.flatMap(({ parents }) => parents.flatMap((id) => (ids.has(id) ? [] : (commits.get(id) ?? []))));
+  const since = own.reduce((first, { authoredAt }) => Math.min(first, authoredAt), Infinity);
+  return { since, forkedAt: bases.reduce((first, { committedAt }) => Math.min(first, committedAt), since) };
 }
 
 /** A rebase and a cherry-pick keep these. */
@@ -209,11 +271,13 @@ function rebasedIn(own: readonly Commit[], copies: ReadonlyMap<string, MainCommi
   return (found as MainCommit[]).sort((a, b) => b.at - a.at)[0];
 }
 
-/** How much of a branch's work the default branch has, and the commit that completed it, as a squash does. */
-async function overlapOf(
-  { root, history }: Clone,
-  own: readonly Commit[],
-): Promise<{ landed?: MainCommit; share?: number }> {
+/** How much of a branch's work the default branch has, or the commit that completed it, as a squash does. */
+interface Overlap {
+  readonly landed?: MainCommit;
+  readonly share?: number;
+}
+
+async function overlapOf({ root, history }: Clone, own: readonly Commit[]): Promise<Overlap> {
   const forks = own.flatMap(({ parents }) => parents.filter((id) => history.arrivals.has(id)));
   const arrivalOf = (id: string): MainCommit => history.arrivals.get(id) as MainCommit;
   const base = forks.sort((a, b) => arrivalOf(b).at - arrivalOf(a).at)[0];
@@ -228,23 +292,17 @@ async function overlapOf(
   if (total === 0) return {};
 
   const range = `${base}..${history.mainLine.at(-1)?.id}`;
-  const log = [
-    'log',
-    '--first-parent',
-    '-m',
-    '--reverse',
-    '--patch',
-    '--format=%x00%H',
-    ...shape,
-    range,
-    '--',
-    ...files,
-  ];
-  for (const entry of (await patchOf(log)).split(/^\0/m).slice(1)) {
+  const log = ['log', '--first-parent', '-m', '--reverse', '--patch', '--format=%x00%H', ...shape, range];
+  for (const entry of (await patchOf([...log, '--', ...files])).split(/^\0/m).slice(1)) {
     for (const line of changedLinesIn(entry)) missing.delete(line);
     if (1 - missing.size / total >= MERGED_SHARE) return { landed: arrivalOf(entry.slice(0, entry.indexOf('\n'))) };
   }
   return { share: 1 - missing.size / total };
+}
+
+function unlessMissingFile(error: unknown): Overlap {
+  if (isMissingFile(error)) return {};
+  throw error;
 }
 
 /** Each added or removed line with its file. Braces and blank lines prove nothing. */
@@ -258,16 +316,17 @@ function changedLinesIn(patch: string): Set<string> {
   return lines;
 }
 
-/** Oldest first. A name's next life starts after its last end, even if it began with commits that are older. */
+/** Oldest first. A branch may be as old as its fork, unless its name was in use before: then it starts after that end. */
 function inOrder(fates: readonly Fate[]): Fate[] {
-  const sorted = fates.toSorted((a, b) => (a.at ?? Number.MAX_VALUE) - (b.at ?? Number.MAX_VALUE));
+  const endOf = (fate: Fate): number => (isEnd(fate) ? fate.at : Number.MAX_VALUE);
   const ends = new Map<string, number>();
-  return sorted.flatMap((fate) => {
-    const before = ends.get(fate.name);
-    if (before !== undefined && before === fate.at) return [];
-    if (fate.at !== undefined) ends.set(fate.name, fate.at);
-    return [
-      before !== undefined && fate.since !== undefined ? { ...fate, since: Math.max(fate.since, before + 1) } : fate,
-    ];
-  });
+  return fates
+    .toSorted((a, b) => endOf(a) - endOf(b))
+    .flatMap((fate) => {
+      const before = ends.get(fate.name);
+      if (before === endOf(fate)) return [];
+      ends.set(fate.name, endOf(fate));
+      if (fate.since === undefined) return [fate];
+      return [{ ...fate, since: before === undefined ? fate.forkedAt : Math.max(fate.since, before + 1) }];
+    });
 }

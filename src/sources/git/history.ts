@@ -1,10 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import { git, gitLines } from './run.ts';
+import { git, gitLines, isMissingFile } from './run.ts';
 
 // The main line is the default branch along its first parents. Only it says what was true when: the commits of side
 // branches interleave, and would make rules come and go.
 
 const FILE_MODE = /^100/;
+const EXACT_RENAMES = '--find-renames=100%';
 
 export interface Commit {
   readonly id: string;
@@ -103,15 +104,27 @@ async function logOf(
   return entries.map((entry) => entry.split('\0'));
 }
 
-/** What each of these commits changed against its first parent, by its id. */
-export async function readChanges(root: string, commits: readonly Commit[]): Promise<Map<string, Change[]>> {
-  const shape = ['--first-parent', '-m', '--raw', '--no-abbrev', '--find-renames'];
-  const entries = await logOf(
-    root,
-    commits.map(({ id }) => id),
-    '%H',
-    shape,
-  );
+/**
+ * What each of these commits changed against its first parent, by its id. To see that an edited file was renamed, git
+ * needs its contents. `onGap` hears of a commit for which the clone lacks them, where only exact renames are seen.
+ */
+export async function readChanges(
+  root: string,
+  commits: readonly Commit[],
+  onGap?: (commit: string) => void,
+): Promise<Map<string, Change[]>> {
+  const read = async (ids: readonly string[], renames = '--find-renames'): Promise<string[][]> => {
+    try {
+      return await logOf(root, ids, '%H', ['--first-parent', '-m', '--raw', '--no-abbrev', renames]);
+    } catch (error) {
+      if (!isMissingFile(error) || renames === EXACT_RENAMES) throw error;
+      const half = ids.length >> 1;
+      if (half > 0) return [...(await read(ids.slice(0, half))), ...(await read(ids.slice(half)))];
+      onGap?.(ids[0] as string);
+      return read(ids, EXACT_RENAMES);
+    }
+  };
+  const entries = await read(commits.map(({ id }) => id));
   return new Map(entries.map(([id = '', ...fields]) => [id, changesIn(fields)]));
 }
 
@@ -135,12 +148,8 @@ function changesIn(fields: readonly string[]): Change[] {
 
 /** Authors are as the mailmap names them. A merge has no files of its own. */
 export async function readMessages(root: string, commits: readonly Commit[]): Promise<CommitMessage[]> {
-  const entries = await logOf(
-    root,
-    commits.map(({ id }) => id),
-    '%H%x00%aN%x00%B',
-    ['--name-only', '--no-renames'],
-  );
+  const ids = commits.map(({ id }) => id);
+  const entries = await logOf(root, ids, '%H%x00%aN%x00%B', ['--name-only', '--no-renames']);
   return entries.map(([id = '', author = '', text = '', ...files]) => ({
     id,
     author,

@@ -21,7 +21,9 @@ const BLOBS_PER_CALL = 200;
 export async function git(folder: string, args: readonly string[], input = ''): Promise<Buffer> {
   const all = [...SETTINGS.flatMap((setting) => ['-c', setting]), '--literal-pathspecs', '-C', folder, ...args];
   // Inside a git hook, these would point at another repository.
-  const { GIT_DIR: _dir, GIT_WORK_TREE: _tree, GIT_INDEX_FILE: _index, ...env } = process.env;
+  const { GIT_DIR: _dir, GIT_WORK_TREE: _tree, GIT_INDEX_FILE: _index, ...inherited } = process.env;
+  // Its messages are read, so they must not be translated.
+  const env = { ...inherited, LC_ALL: 'C' };
   try {
     const options = { encoding: 'buffer', maxBuffer: MAX_OUTPUT_BYTES, timeout: TIMEOUT_MS, env } as const;
     const running = promisify(execFile)('git', all, options);
@@ -34,6 +36,11 @@ export async function git(folder: string, args: readonly string[], input = ''): 
     const said = stderr?.toString().replace(/\s+/g, ' ').trim().slice(0, 500) || message.split('\n')[0];
     throw new HithertoError('invalid', `git failed in ${folder} (${said}). Fix that, and run this again.`);
   }
+}
+
+/** Whether git failed for want of a file's contents, as in a mirror that leaves out large files. */
+export function isMissingFile(error: unknown): boolean {
+  return error instanceof HithertoError && /fatal: unable to read [0-9a-f]{40,}\)/.test(error.message);
 }
 
 export async function gitLines(folder: string, args: readonly string[], input?: string): Promise<string[]> {

@@ -14,7 +14,7 @@ const REMEDIES: Record<Flaw['part'], string> = {
 };
 
 /** A line for the store and for each dataset, with its flaws beneath it. */
-export function findingLines({ store, datasets }: Report): string[] {
+export function reportLines({ store, datasets }: Report): string[] {
   const named = (dataset: string): string => (dataset === SERVER_DATASET ? 'Tokens' : `Dataset ${dataset}`);
   return [
     ...section('Storage and schema', store),
