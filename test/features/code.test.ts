@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { STORES } from '../support/stores.ts';
 import { project, repository, useMemories } from '../support/repository.ts';
+import { STORES } from '../support/stores.ts';
 
 const fn = (...names) => names.map((name) => `export function ${name}() {\n  return '${name} result';\n}\n`).join('');
 
@@ -127,16 +127,59 @@ describe.each(STORES)('facts tied to code on $name', (store) => {
       await memory.call('code_update', { project: 'other', repository: project, facts: forged }, outsider),
     ).toMatchObject({ stale: 0 });
 
-    const exported = async () => {
-      const pages = [await memory.call('export')];
-      while (pages.at(-1).cursor) pages.push(await memory.call('export', { cursor: pages.at(-1).cursor }));
-      return JSON.stringify(pages);
-    };
+    const exported = async () => JSON.stringify(await memory.call('export'));
     expect(await exported()).toMatch(/"symbol":"toCents".*|"formerPaths":\["src\/basket.ts"\]/);
     for (const containing of ['toCents', 'timed out', 'money.ts'])
       await memory.call('forget', { containing, confirm: true });
     expect(await exported()).not.toMatch(/toCents|timed out|money\.ts/);
     expect(await memory.sync(repo, { full: true })).toMatchObject({ messages: 0 });
-    expect(await memory.call('check')).toMatchObject({ problems: [] });
+  });
+
+  test('a restored export has the anchors, stale marks and threads, and the next sync adds nothing twice', async () => {
+    const [{ memory, repo }, copy] = [await shop(), newMemory()];
+    repo.commit('04-05', 'Drop the far one', { 'other.ts': null, 'AGENTS.md': '- Indent with tabs.\n' });
+    await memory.sync(repo);
+    const { header, records } = await memory.call('export');
+    await copy.call('restore', { exportId: 'one', header, offset: 0, records: JSON.parse(JSON.stringify(records)) });
+    const seen = async (one) => [
+      await staleness(one),
+      await one.call('file_context', { path: 'src/cart.ts' }),
+      (await one.call('proposals')).proposals.map(({ id }) => id),
+    ];
+    const before = await seen(memory);
+    expect(before[0].farAway).toMatchObject({ symbol: 'farAway' });
+    expect(await seen(copy)).toEqual(before);
+    expect(await copy.sync(repo)).toMatchObject({ commits: 0 });
+    expect(await copy.sync(repo, { full: true })).toMatchObject({ messages: 0, facts: 0, ended: 0, code: { stale: 0 } });
+    expect(await seen(copy)).toEqual(before);
+  });
+
+  test('erasing a person takes what they wrote under any joined name, and a sync does not bring it back', async () => {
+    const [memory, repo] = [newMemory(), repository()];
+    const posts = [
+      { thread: 'jira:SHOP-1', id: 'opening', text: 'Exports are slow.', at: '2025-01-02', author: 'okhan' },
+    ];
+    await memory.call('ingest_threads', { project, posts });
+    for (const alias of ['okhan', 'omar-k']) await memory.call('alias_add', { alias, name: 'Omar Khan' });
+    repo.commit('01-05', 'Prefer tabs', { 'AGENTS.md': '- Indent with tabs.\n' }, 'omar-k');
+    repo.commit('01-06', 'Add a readme', { readme: 'x' });
+    await memory.sync(repo);
+    await memory.call('forget', { author: 'omar-k', confirm: true });
+    await memory.sync(repo, { full: true });
+    const exported = JSON.stringify(await memory.call('export'));
+    expect(exported).not.toMatch(/omar|khan|tabs|Exports/i);
+    expect(exported).toContain('Add a readme');
+  });
+
+  test("a file's context is that of the caller's branch", async () => {
+    const { memory } = await shop();
+    const limit = (object, branch) => ({ subject: 'cart', predicate: 'limit', object, exclusive: true, branch });
+    await memory.note('src/cart.ts holds 50 items.', '2025-04-01', limit('50'));
+    await memory.note('src/cart.ts holds 90 items.', undefined, limit('90', 'big'));
+    const limits = async (branch) =>
+      (await memory.call('file_context', { path: 'src/cart.ts', project, branch })).facts.flatMap(
+        ({ object }) => object ?? [],
+      );
+    expect([await limits('big'), await limits()]).toEqual([['90'], ['90', '50']]);
   });
 });

@@ -35,6 +35,11 @@ export class Aliases {
     return [...all].filter((spelling) => !found.has(aliasKey(spelling)));
   }
 
+  /** A name with all that mean the same, such as one person's in git, GitHub and Slack. */
+  groupOf(name: string): readonly string[] {
+    return this.groups.get(aliasKey(name)) ?? [name];
+  }
+
   /** The text with everything called by its usual name. */
   unified(text: string): string {
     return this.pattern ? text.replace(this.pattern, (found) => this.groups.get(aliasKey(found))?.[0] ?? found) : text;

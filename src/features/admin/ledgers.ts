@@ -30,6 +30,8 @@ export const ledgers: LedgerRules<'tokens' | 'audit' | 'aliases'> = {
   },
   aliases: {
     exported: aliases,
-    erase: { rewrite: (entry, { isIn }) => (isIn([entry.alias, entry.name]) ? undefined : entry) },
+    erase: {
+      rewrite: (entry, { isIn, isName }) => (isIn([entry.alias, entry.name]) || isName(entry.name) ? undefined : entry),
+    },
   },
 };

@@ -91,16 +91,18 @@ export const ledgers: LedgerRules<'anchors' | 'files' | 'syncs'> = {
     },
   },
   syncs: {
-    // Places in the log differ from store to store. A sync with no checkpoint reads everything, and adds nothing twice.
-    exported: false,
+    exported: z.strictObject({ ...entry, project: stored.name, checkpoint: checkpoint.transform(fromFirstFact) }),
     erase: {
       rewrite(sync, { facts, isIn }) {
-        const { code, defaultBranch } = sync.checkpoint;
-        if (isIn([sync.project, defaultBranch])) return undefined;
-        // An erasure files the facts that it leaves again, in other places.
-        if (!code || facts.size === 0) return sync;
-        return { ...sync, checkpoint: { ...sync.checkpoint, code: { ...code, seen: 0, retryAfter: 0 } } };
+        if (isIn([sync.project, sync.checkpoint.defaultBranch])) return undefined;
+        const kept = facts.size === 0 ? sync.checkpoint : fromFirstFact(sync.checkpoint);
+        return kept === sync.checkpoint ? sync : { ...sync, checkpoint: kept };
       },
     },
   },
 };
+
+/** A restore or an erasure gives facts other places in the log, so the next sync looks at all of them again. */
+function fromFirstFact(before: Checkpoint): Checkpoint {
+  return before.code ? { ...before, code: { ...before.code, seen: 0, retryAfter: 0 } } : before;
+}

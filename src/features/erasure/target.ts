@@ -1,6 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { quote } from '../../core/call/arguments.ts';
 import type { Runtime } from '../../core/call/operation.ts';
+import { loadAliases } from '../../core/search/aliases.ts';
 import { scanLog } from '../../core/view/scan.ts';
 import { HithertoError } from '../../shared/errors.ts';
 import type { LogRecords, StoredFact, StoredMessage } from '../../store/records.ts';
@@ -58,15 +59,15 @@ function wordsOf(text: string): string {
 }
 
 /** Prose matches anywhere, as a secret may be part of a longer string. A name matches by whole words. */
-export function matcherFor({ author, containing }: Target): Matcher {
+export function matcherFor({ author, containing }: Target, otherNames: readonly string[] = []): Matcher {
+  const names = new Set([author ?? '', ...otherNames].map(fold));
   const needle = containing === undefined ? undefined : fold(containing);
   const words = wordsOf(containing ?? '');
   const isIn: Matcher['isIn'] = (texts) =>
     needle !== undefined && texts.some((text) => text && fold(text).includes(needle));
   return {
     isIn,
-    isName: (name) =>
-      author === undefined ? isIn([name]) && wordsOf(name).includes(words) : fold(name) === fold(author),
+    isName: (name) => (author === undefined ? isIn([name]) && wordsOf(name).includes(words) : names.has(fold(name))),
   };
 }
 
@@ -76,7 +77,7 @@ const KINDS: readonly Kind[] = ['messages', 'facts', 'findings', 'rulings'];
 /** The keys of the records that may be affected, gathered over as many transactions as it takes. */
 export class LogScan {
   readonly target: Target;
-  readonly matcher: Matcher;
+  matcher: Matcher;
   readonly messages = new Set<string>();
   readonly facts = new Set<string>();
   /** For a message's key, the facts that quote it. */
@@ -92,6 +93,11 @@ export class LogScan {
 
   /** Reads the whole log, a page to a transaction. */
   async run({ read }: Runtime): Promise<void> {
+    const { author } = this.target;
+    if (author !== undefined) {
+      const aliases = await read(({ store }) => loadAliases(store));
+      this.matcher = matcherFor(this.target, aliases.groupOf(author));
+    }
     for (const kind of this.kinds()) {
       for (let more = true; more; await setImmediate()) {
         const page = await read(async ({ store }) => store.scan(kind, await this.resumeAfter(store, kind), SCAN_PAGE));
@@ -116,7 +122,7 @@ export class LogScan {
     const prose =
       'claim' in record
         ? { text, ...pick(record, 'subject', 'predicate', 'object', 'reason'), 'list of things': record.things?.join() }
-        : { text, link: record.url };
+        : { text, link: record.url, 'list of files': record.files?.join() };
     const names = { project, branch, 'session id': sessionId, id: 'claim' in record ? undefined : record.id };
     const [field] =
       Object.entries(prose).find(([, value]) => isIn([value])) ??
