@@ -3,9 +3,9 @@ import { crc32 } from 'node:zlib';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { importAll } from '../../src/importer/files.ts';
 import { startRun } from '../../src/importer/run.ts';
+import { project, useLoopback, useMemories, write } from '../support/repository.ts';
 import { scratch } from '../support/scratch.ts';
 import { STORES } from '../support/stores.ts';
-import { project, useLoopback, useMemories, write } from '../support/repository.ts';
 
 const newMemory = useMemories(STORES[0]);
 afterEach(() => vi.unstubAllEnvs());

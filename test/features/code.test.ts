@@ -150,7 +150,12 @@ describe.each(STORES)('facts tied to code on $name', (store) => {
     expect(before[0].farAway).toMatchObject({ symbol: 'farAway' });
     expect(await seen(copy)).toEqual(before);
     expect(await copy.sync(repo)).toMatchObject({ commits: 0 });
-    expect(await copy.sync(repo, { full: true })).toMatchObject({ messages: 0, facts: 0, ended: 0, code: { stale: 0 } });
+    expect(await copy.sync(repo, { full: true })).toMatchObject({
+      messages: 0,
+      facts: 0,
+      ended: 0,
+      code: { stale: 0 },
+    });
     expect(await seen(copy)).toEqual(before);
   });
 
