@@ -1,25 +1,6 @@
 import { Command, CommanderError } from 'commander';
-import { feature as curation } from '../features/curation/feature.ts';
-import { feature as reading } from '../features/reading/feature.ts';
-import { TOOLS } from '../service/registry.ts';
 import { HithertoError } from '../shared/errors.ts';
 import { VERSION } from '../shared/version.ts';
-import { addAdminCommands } from './admin-commands.ts';
-import { addCheckCommand } from './check-command.ts';
-import { addDemoCommand } from './demo-command.ts';
-import { addExportCommand } from './export-command.ts';
-import { addGrantCommand } from './grant-command.ts';
-import { addImportCommand } from './import-command.ts';
-import { addJobCommands } from './job-commands.ts';
-import { addMigrateCommand } from './migrate-command.ts';
-import { addModelsCommand } from './models-command.ts';
-import { addNotificationCommands } from './notification-commands.ts';
-import { addReadCommand } from './read-command.ts';
-import { addServeCommand } from './serve-command.ts';
-import { addServiceCommand } from './service-command.ts';
-import { addSetupCommands } from './setup-commands.ts';
-import { addSyncCommand } from './sync-command.ts';
-import { addAliasCommands, addOperationCommands } from './tool-commands.ts';
 
 const USAGE_ERROR = 2;
 
@@ -33,45 +14,11 @@ const program = new Command('hitherto')
   .configureHelp({ subcommandTerm: (command) => command.name() })
   .exitOverride();
 
-program.commandsGroup('Start:');
-addServeCommand(program);
-addServiceCommand(program);
-addDemoCommand(program);
-addImportCommand(program);
-addReadCommand(program);
-addSyncCommand(program);
-addModelsCommand(program);
-
-program.commandsGroup('Agents:');
-addSetupCommands(program);
-// Listed for --help. main.ts runs it without loading this file.
-program
-  .command('hook')
-  .summary("Handle an agent's hook event")
-  .description("Handle one of an agent's hook events, read from stdin. connect sets this up.")
-  .option('--client <name>', 'claude-code, codex, gemini or cursor')
-  .option('--url <url>', 'the MCP endpoint, for a client with a dataset of its own');
-
-program.commandsGroup('Tools:');
-addOperationCommands(
-  program,
-  [...TOOLS.keys()].filter((name) => !(name in reading.tools)),
-);
-
-program.commandsGroup('Curate:');
-addOperationCommands(program, Object.keys(curation.operations));
-addAliasCommands(program);
-
-program.commandsGroup('Operate:');
-addAdminCommands(program);
-addGrantCommand(program);
-addNotificationCommands(program);
-addOperationCommands(program, ['audit']);
-addExportCommand(program);
-addCheckCommand(program);
-addMigrateCommand(program);
-addJobCommands(program);
-program.helpCommand(true);
+// The server's memory and an import's time count, so those two load no other command's code.
+const [, , asked] = process.argv;
+if (asked === 'serve') (await import('./serve-command.ts')).addServeCommand(program);
+else if (asked === 'import') (await import('./import-command.ts')).addImportCommand(program);
+else (await import('./commands.ts')).addCommands(program);
 
 try {
   await program.parseAsync();

@@ -1,4 +1,4 @@
-import { calculatePKCECodeChallenge } from 'oauth4webapi';
+import { createHash } from 'node:crypto';
 import { callerFor, type Grant, LOCAL_USER, SERVER_DATASET } from '../../core/call/caller.ts';
 import {
   type Consent,
@@ -129,7 +129,10 @@ export class Authority {
     const found = await this.findFor(form, 'code', form.get('code'));
     const { codeChallenge, redirectUri } = found.grant.consent as Consent;
     const verifier = form.get('code_verifier') ?? '';
-    if (!/^[\w.~-]{43,128}$/.test(verifier) || (await calculatePKCECodeChallenge(verifier)) !== codeChallenge)
+    if (
+      !/^[\w.~-]{43,128}$/.test(verifier) ||
+      createHash('sha256').update(verifier).digest('base64url') !== codeChallenge
+    )
       throw new OAuthRefusal('invalid_grant', 'code_verifier does not match the code_challenge.');
     if ((form.get('redirect_uri') ?? redirectUri) !== redirectUri)
       throw new OAuthRefusal('invalid_grant', 'redirect_uri is not the one that the code was sent to.');
