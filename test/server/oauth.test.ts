@@ -130,14 +130,22 @@ describe.each(MODES)('with $name', ({ start, user }) => {
     await expect(toolsOf(ours.client)).rejects.toThrow(/Unauthorized/);
   });
 
-  test('a refresh token works once, and coming back later ends the grant', async () => {
+  test('parallel calls that all find the token expired all go through', async () => {
+    const { client } = await connect();
+    server.clock.ahead = 2 * HOUR;
+    const calls = [1, 2, 3].map(() => client.callTool({ name: 'recall', arguments: {} }));
+    expect((await Promise.all(calls)).map(({ isError }) => isError ?? false)).toEqual([false, false, false]);
+  });
+
+  test.each(['the first token', 'the other one of a race'])('a later refresh with %s ends the grant', async (which) => {
     const { saved } = await connect();
-    const both = await Promise.all([refresh(saved), refresh(saved)]);
-    expect(both.map(({ status }) => status).sort()).toEqual([200, 400]);
-    const { access_token: access } = both.find(({ status }) => status === 200);
-    expect(await statusWith(access)).toBe(200);
+    const [one, other] = await Promise.all([refresh(saved), refresh(saved)]);
+    expect([await statusWith(one.access_token), await statusWith(other.access_token)]).toEqual([200, 200]);
+    const { access_token: access } = await refresh(saved, one.refresh_token);
     server.clock.ahead = 2 * MINUTE;
-    expect(await refresh(saved)).toMatchObject({ error: 'invalid_grant' });
+    expect(await statusWith(access)).toBe(200);
+    const again = which === 'the first token' ? saved.tokens : other;
+    expect(await refresh(saved, again.refresh_token)).toMatchObject({ error: 'invalid_grant' });
     expect(await statusWith(access)).toBe(401);
   });
 
@@ -177,12 +185,14 @@ describe.each(MODES)('with $name', ({ start, user }) => {
 test.each(STORES)('a grant is made, refreshed and revoked on $name', async ({ place }) => {
   const server = await startHitherto({ people: PEOPLE, roles: ROLES, place: place() });
   server.idp.signedIn = 'ana';
+  // It starts in the past, since a write in the future would move the shared store's clock for good.
+  server.clock.ahead = -2 * HOUR;
   const resource = `${server.url}/mcp/${newDataset()}`;
   const [browser, { saved, finish }] = [newBrowser(), await startSignIn(resource)];
   const page = await browser.continueWithProvider(await browser.open(saved.authorizationUrl));
   const client = await finish((await browser.allow(page, { role: 'writer' })).answer);
   const first = saved.tokens.access_token;
-  server.clock.ahead = 2 * HOUR;
+  server.clock.ahead = 0;
   expect((await rpc(resource, first)).status).toBe(401);
   expect(await toolsOf(client)).toContain('remember');
   const { id } = (await server.call('grant_list')).grants.find((grant) => grant.resource === resource);

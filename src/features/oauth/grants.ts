@@ -87,8 +87,10 @@ export function withSecret(
   return { grant: { ...grant, at, secrets }, secret, expiresAt };
 }
 
-export function withSpent(grant: StoredGrant, spent: GrantSecret, now: number): StoredGrant {
-  return { ...grant, secrets: grant.secrets.map((one) => (one === spent ? { ...one, spentAt: now } : one)) };
+/** Spends every secret for that use, so that of the refresh tokens that a race gave out, only one line goes on. */
+export function withSpent(grant: StoredGrant, use: SecretUse, now: number): StoredGrant {
+  const secrets = grant.secrets.map((one) => (one.use === use ? { ...one, spentAt: one.spentAt ?? now } : one));
+  return { ...grant, secrets };
 }
 
 export function revoked(grant: StoredGrant, now: number): StoredGrant {

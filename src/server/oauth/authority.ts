@@ -32,8 +32,9 @@ const LIFETIMES: Record<SecretUse, number> = {
   access: 60 * MINUTE,
   refresh: 90 * DAY,
 };
-/** Two windows of one client may refresh at once. The later one is refused, but that is no sign of theft. */
+/** A client's parallel calls each refresh with the same token. Refusing one would make it drop the whole sign-in. */
 const REFRESH_RACE_MS = MINUTE;
+const REFRESH_ATTEMPTS = 10;
 
 export interface AuthorityOptions {
   readonly provider?: Provider;
@@ -136,11 +137,18 @@ export class Authority {
       throw new OAuthRefusal('invalid_grant', 'code_verifier does not match the code_challenge.');
     if ((form.get('redirect_uri') ?? redirectUri) !== redirectUri)
       throw new OAuthRefusal('invalid_grant', 'redirect_uri is not the one that the code was sent to.');
-    return this.exchange(found, 0);
+    const tokens = await this.exchange(found, 0);
+    if (!tokens) throw deadGrant();
+    return tokens;
   }
 
   async refresh(form: URLSearchParams): Promise<TokenResponse> {
-    return this.exchange(await this.findFor(form, 'refresh', form.get('refresh_token')), REFRESH_RACE_MS);
+    for (let attempt = 0; attempt < REFRESH_ATTEMPTS; attempt++) {
+      const found = await this.findFor(form, 'refresh', form.get('refresh_token'));
+      const tokens = await this.exchange(found, REFRESH_RACE_MS);
+      if (tokens) return tokens;
+    }
+    throw new HithertoError('unavailable', 'Too many refreshes of this grant at once. Try again.');
   }
 
   /** Ends the grant that this secret belongs to, if there is one. */
@@ -172,7 +180,7 @@ export class Authority {
   private async spendTicket(secret: string): Promise<{ grant: StoredGrant; person: Grant }> {
     const found = await this.find(secret, 'ticket');
     if (!found?.person || found.held.spentAt !== undefined) throw staleTicket();
-    return { grant: withSpent(found.grant, found.held, this.service.now()), person: found.person };
+    return { grant: withSpent(found.grant, 'ticket', this.service.now()), person: found.person };
   }
 
   private async findFor(form: URLSearchParams, use: SecretUse, secret: string | null): Promise<Found> {
@@ -186,16 +194,20 @@ export class Authority {
     return found;
   }
 
-  /** Spends a code or a refresh token on new tokens. One that comes again after `grace` was stolen, and ends the grant. */
-  private async exchange({ grant, held }: Found, grace: number): Promise<TokenResponse> {
+  /**
+   * Spends a code or a refresh token on new tokens. One that comes again after `grace` was stolen, and ends the grant.
+   * Undefined if another call changed the grant meanwhile.
+   */
+  private async exchange({ grant, held }: Found, grace: number): Promise<TokenResponse | undefined> {
     const now = this.service.now();
-    if (held.spentAt !== undefined) {
-      if (now - held.spentAt >= grace) await this.end(grant);
+    if (held.spentAt !== undefined && Math.max(now - held.spentAt, 0) >= grace) {
+      await this.end(grant);
       throw deadGrant();
     }
-    const access = withSecret(withSpent(grant, held, now), 'access', LIFETIMES.access, now);
+    const spent = held.spentAt === undefined ? withSpent(grant, held.use, now) : grant;
+    const access = withSecret(spent, 'access', LIFETIMES.access, now);
     const refresh = withSecret(access.grant, 'refresh', LIFETIMES.refresh, now);
-    if (!(await this.save({ grant: refresh.grant }))) throw deadGrant();
+    if (!(await this.save({ grant: refresh.grant }))) return undefined;
     return {
       access_token: access.secret,
       token_type: 'Bearer',
