@@ -10,7 +10,7 @@ import { BY_MEANING, BY_WORDS } from '../../dist/features/recall/weights.js';
 import { Service } from '../../dist/service/service.js';
 import { modelsIn, refuse } from '../folders.mjs';
 import { fitRanking } from './newton.mjs';
-import { answered, DATASETS, questionsIn, withTeam } from './team.mjs';
+import { DATASETS, placesOfAnswers, questionsIn, withTeam } from './team.mjs';
 
 const USAGE = 'node eval/recall/fit.mjs TEAM_FOLDER [--models FOLDER] [--keep STORE_FOLDER] [--write]';
 const FOLDS = 4;
@@ -36,7 +36,7 @@ if (values.write) {
     const lines = Object.entries(weights).map(([feature, weight]) => `  ${feature}: ${weight},\n`);
     return `export const ${name}: Weights = {\n${lines.join('')}};\n`;
   };
-  const notice = "// Written by eval/recall/fit.mjs, from questions about a team's coding sessions.\n";
+  const notice = "// Written by eval/recall/fit.mjs, from questions about a team's coding sessions. Do not edit.\n";
   const parts = [
     "import type { Weights } from './ranking.ts';\n",
     notice,
@@ -65,21 +65,24 @@ async function fit(title, weights, service) {
     for (const name of names) weights[name] = Number(fitted[name].toFixed(1));
   };
 
-  const totals = DATASETS.map(() => ({ first3: 0, reply: 0 }));
+  const results = [];
   for (let fold = 0; fold < FOLDS; fold++) {
     fitOn((list) => list.fold !== fold);
     const unseen = questions.filter((_, index) => index % FOLDS === fold);
-    for (const [index, dataset] of DATASETS.entries()) {
-      const { first3, reply } = await answered(service, dataset, unseen);
-      totals[index] = { first3: totals[index].first3 + first3, reply: totals[index].reply + reply };
+    for (const dataset of DATASETS) {
+      const places = await placesOfAnswers(service, dataset, unseen);
+      results.push(...places.map((place, index) => ({ group: `${dataset}, ${unseen[index].set} questions`, place })));
     }
   }
   fitOn(() => true);
   console.log(title, JSON.stringify(weights));
-  for (const [index, { first3, reply }] of totals.entries())
+  for (const name of new Set(results.map(({ group }) => group))) {
+    const places = results.filter(({ group }) => group === name).map(({ place }) => place);
+    const [first3, reply] = [places.filter((place) => place <= 3), places.filter(Number.isFinite)];
     console.log(
-      `  ${DATASETS[index]}, cross-validated: ${first3} in the first 3 and ${reply} in the reply, of ${questions.length}`,
+      `  ${name}, cross-validated: ${first3.length} in the first 3 and ${reply.length} in the reply, of ${places.length}`,
     );
+  }
 }
 
 function candidatesFor(service, dataset, { question: query, isAnsweredBy }) {

@@ -21,21 +21,28 @@ export const callerOf = (dataset) => ({ ...LOCAL_USER, dataset });
 const linesOf = (file) => readFileSync(file, 'utf8').trim().split('\n').map(JSON.parse);
 const keyFile = (folder, name) => linesOf(join(existsSync(join(folder, name)) ? folder : KEY, name));
 
+/** The key's own questions, and more on the decisions that those leave out. */
 export function questionsIn(folder) {
-  return keyFile(folder, 'questions.jsonl').map((question) => {
+  const decisions = new Map(keyFile(folder, 'decisions.jsonl').map(({ id, match }) => [id, match]));
+  const more = readFileSync(new URL('more-questions.txt', import.meta.url), 'utf8')
+    .split('\n')
+    .filter((line) => /^\w/.test(line))
+    .map((line) => ({ set: 'more', question: line.slice(5), answer: decisions.get(line.slice(0, 4)) }));
+  const own = keyFile(folder, 'questions.jsonl').map((question) => ({ ...question, set: 'key' }));
+  return [...own, ...more].map((question) => {
     const patterns = question.answer.map((pattern) => new RegExp(pattern, 'i'));
     return { ...question, isAnsweredBy: (text) => patterns.every((one) => one.test(text.replace(/\s+/g, ' '))) };
   });
 }
 
-/** How many questions the default reply answers in its first three items, and in any. */
-export async function answered(service, dataset, questions) {
+/** For each question, the place of the first item of the default reply that answers it. */
+export async function placesOfAnswers(service, dataset, questions) {
   const places = [];
   for (const question of questions) {
     const reply = await service.run('recall', { query: question.question }, callerOf(dataset));
     places.push(reply.text().split(/^- /m).slice(1).findIndex(question.isAnsweredBy) + 1 || Infinity);
   }
-  return { first3: places.filter((place) => place <= 3).length, reply: places.filter(Number.isFinite).length, places };
+  return places;
 }
 
 /** Runs `work` on a store with both datasets. One that is built in `kept` is used again the next time. */

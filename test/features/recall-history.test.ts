@@ -37,6 +37,56 @@ describe.each(STORES)('history, changes and the graph, on $name', (store) => {
     );
   });
 
+  test('the same is asked in many ways', async () => {
+    const { team } = await withHistory();
+    const asked = {
+      Prisma: [
+        'what preceded Drizzle?',
+        'what did Drizzle replace?',
+        'orm before Drizzle',
+        'what was there before Drizzle?',
+        'do you know what we used until Drizzle came along?',
+        'what came after Sequelize?',
+        'what did the ORM use to be?',
+      ],
+      Sequelize: ['what was our first ORM?', 'which ORM did we have over time?'],
+      Drizzle: ['why not Prisma?', "why don't we use Prisma any more?", 'who moved us off Prisma?'],
+      Redis: [
+        'which cache did we have when we switched to Drizzle?',
+        'what was the cache in the Prisma days?',
+        'what was the pre-Drizzle cache?',
+        'what was the cache before adopting Drizzle?',
+        'what have we dropped?',
+      ],
+      years: [
+        'what did we decide between the switch to Drizzle and Valkey?',
+        'what did we decide after we dropped Prisma but before Valkey?',
+        'what did Omar decide in May 2025?',
+        "omar's decisions",
+        'what decisions did omar make?',
+      ],
+    };
+    for (const [answer, queries] of Object.entries(asked))
+      for (const query of queries) expect((await texts(team, { query }))[0], query).toContain(answer);
+    expect((await items(team, 'when did we switch?'))[0]).toMatch(/Redis.*Replaced by: .*Valkey.*2025-08-05/);
+    expect((await team.call('recall', { query: 'what was the cache at the hackathon?' })).window).toEqual({});
+    expect((await team.call('recall', { query: 'invoices before years' })).notes).toBeUndefined();
+  });
+
+  test('what a change left behind is over at that change, and a name with no fact is dated by its first message', async () => {
+    const team = newTeam();
+    await note(team, 'We switched from Jest to Vitest.', '2025-04-10');
+    const windowOf = async (query) => (await team.call('recall', { query })).window;
+    expect(await windowOf('what broke while we were on Jest?')).toEqual({ to: '2025-04-10T00:00:00.000Z' });
+    const messages = ['2025-02-01', '2025-06-01', '2025-07-01'].map((at, index) => ({
+      role: 'assistant',
+      at,
+      text: index === 0 ? 'Each run writes a log of its own.' : `Run ${index} wrote to \`shared.log\`.`,
+    }));
+    await team.call('ingest_session', { sessionId: 's', messages });
+    expect(await windowOf('how were logs kept before shared.log?')).toEqual({ to: '2025-06-01T00:00:00.000Z' });
+  });
+
   test('an event or an id sets the window and is named; a time that cannot be placed is owned up to', async () => {
     const { team, drizzle } = await withHistory();
     for (const input of [{ query: 'what was the cache before Drizzle?' }, { query: 'cache', before: drizzle.id }]) {

@@ -12,8 +12,9 @@ const LENGTH: Record<Corpus, { typical: number; penalty: number }> = {
   claims: { typical: 20, penalty: 0.3 },
   messages: { typical: 60, penalty: 0.5 },
 };
-/** In terms: about a sentence, and about what a reply shows of a message. */
+/** In terms: about a sentence, the first two, and what a reply shows of a message. */
 const SENTENCE = 12;
+const OPENING = 20;
 const PASSAGE = 120;
 
 /** For each word of the query that a text has, its part of the text's score. */
@@ -96,6 +97,13 @@ export class Scorer {
       best = Math.max(best, sumOf(matched.values()));
     }
     return best;
+  }
+
+  /** How much of the query is among a text's first terms. */
+  opening(terms: readonly string[]): number {
+    const matched = new Map<string, number>();
+    for (const term of terms.slice(0, OPENING)) if (this.weights.has(term)) this.add(matched, term, 1);
+    return sumOf(matched.values());
   }
 
   private placesIn(terms: readonly string[]): number[] {

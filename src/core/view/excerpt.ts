@@ -9,6 +9,8 @@ const LAYOUT =
   /```\w*|\|?(?: ?:?-{3,}:? ?\|)+|[─━═│┌┐└┘├┤┬┴┼]{2,}|(?<![\w/*])\*\*(?=[\w`"])|(?<=[\w`".:?!)])\*\*(?![\w/*])|^#{1,6} /gm;
 /** What a term adds each time that it comes again, as a share of the time before. */
 const REPEAT = 0.25;
+/** A message opens with its conclusion. The first passage counts this much more, and half of that 300 characters on. */
+const OPENING = { bonus: 0.3, characters: 300 } as const;
 
 interface Sentence {
   readonly text: string;
@@ -32,11 +34,14 @@ export function excerpt(
   });
 
   let best = { first: 0, end: 0, score: -1 };
+  let offset = 0;
   for (const [first, { matches }] of sentences.entries()) {
+    offset += sentences[first - 1]?.text.length ?? 0;
     // An answer tends to follow the words that announce it, so a passage starts at a match.
     if (first > 0 && matches.length === 0) continue;
     const end = endOfPassage(sentences, first, length);
-    const score = scoreOf(sentences.slice(first, end), weights);
+    const score =
+      scoreOf(sentences.slice(first, end), weights) * (1 + OPENING.bonus / (1 + offset / OPENING.characters));
     if (score > best.score) best = { first, end, score };
   }
   let { first } = best;

@@ -105,6 +105,7 @@ async function scored(hits: readonly Hit[], search: FactSearch, leaders: readonl
     const features: Features = {
       words,
       closeness: words,
+      opening: words,
       context: together([[matched, 1], ...beside]) * standing,
       session: Math.max(words, discussion?.conversations.bestOfSession(head.sessionId) ?? 0),
       fact: 1,
@@ -232,4 +233,4 @@ async function withHistory(results: Scored[], search: FactSearch): Promise<FactR
   return [...placed.values(), ...results.filter(({ row }) => !placed.has(row.key))].sort(compareResults);
 }
 
-const FULL_MATCH: Features = { words: 1, closeness: 1, context: 1, session: 1, fact: 1, factWords: 1 };
+const FULL_MATCH: Features = { words: 1, closeness: 1, opening: 1, context: 1, session: 1, fact: 1, factWords: 1 };

@@ -4,7 +4,7 @@ import { ranked, stagesOf } from '../../core/search/search.ts';
 import { searchTerms } from '../../language/terms.ts';
 import type { MessageFilter, TurnSpan } from '../../store/queries.ts';
 import type { StoredMessage } from '../../store/records.ts';
-import { contains, overlaps } from '../../timeline/intervals.ts';
+import { contains, DAWN, DAY, overlaps } from '../../timeline/intervals.ts';
 import { compareText } from '../../timeline/order.ts';
 import { isInView } from '../../timeline/scope.ts';
 import { Conversations } from './conversations.ts';
@@ -29,6 +29,11 @@ const SHOWN = 700;
 const NAMED_SPEAKER = 3;
 const ASIDE = 2;
 const OPENING = 5;
+const PRESCRIBES = /\b(?:should|must|never|always|instead of|rather than|don't|do not|let's|prefer)\b/i;
+const REPORTS_CHANGE =
+  /\b(?:removed?|replac(?:e[ds]?|ing)|renamed?|no longer|used to|previously|changed from|now uses?)\b/i;
+/** How far into a message those are looked for. */
+const CUES_READ = 5000;
 const MAX_HELD_BACK = 1000;
 
 /** What the search of the messages has read, which also tells about the facts that came from them. */
@@ -68,7 +73,10 @@ export function searchMessages(
       ({ speakers } = pool);
       if (isFirst) onRead?.(pool);
       const usual = [...pool.similarity.values()].sort((a, b) => a - b)[pool.similarity.size >> 1] ?? 0;
-      const scored = pool.candidates.filter(isWanted).map((message) => resultOf(message, pool, usual, search));
+      const latest = pool.candidates.reduce((most, { at }) => Math.max(most, at), DAWN);
+      const scored = pool.candidates
+        .filter(isWanted)
+        .map((message) => resultOf(message, pool, { usual, latest }, search));
       return matchFirst(scored.sort(compareResults), search);
     },
   });
@@ -139,21 +147,31 @@ async function namedSpeakers(
   return { speakers, theirs: isWhole ? listed.filter((message) => spoke(message, speakers)) : [] };
 }
 
-/** `usual` is the cosine that a message with no vector is taken to have. */
-function resultOf(message: StoredMessage, pool: Pool, usual: number, search: Search): MessageResult {
+/** `usual` is the cosine that a message with no vector is taken to have, and `latest` the time of the pool's last. */
+function resultOf(
+  message: StoredMessage,
+  pool: Pool,
+  { usual, latest }: { usual: number; latest: number },
+  search: Search,
+): MessageResult {
   // With a subject alone there is nothing to answer, and the latest come first.
   if (search.query.terms.length === 0) return { kind: 'message', message, score: 0 };
   const { conversations, speakers, similarity, sessionSimilarity } = pool;
   const { key, role, text, terms, sessionId } = message;
   const next = conversations.next(message);
+  const start = text.slice(0, CUES_READ);
   const features: Features = {
     words: conversations.words(message),
     closeness: search.scorer.closeness(terms),
+    opening: search.scorer.opening(terms),
     context: conversations.inContext(message),
     session: conversations.bestOfSession(sessionId),
     length: Math.log(1 + (14 * Math.min(text.length, SHOWN)) / SHOWN),
     excess: Math.log(Math.max(1, text.length / SHOWN)),
     working: role === 'user' ? 0 : role === 'tool' || next?.role === 'tool' ? 1 : next ? 0 : 0.5,
+    prescribes: Number(PRESCRIBES.test(start)),
+    reportsChange: Number(REPORTS_CHANGE.test(start)),
+    age: search.asksNow ? Math.log1p((latest - message.at) / DAY) : 0,
     ...(search.meaning && { meaning: similarity.get(key) ?? usual, sessionMeaning: sessionSimilarity.get(sessionId) }),
   };
   const byRule = (spoke(message, speakers) ? NAMED_SPEAKER : 0) - (role === 'tool' || message.withdrawn ? ASIDE : 0);

@@ -10,20 +10,34 @@ import type { Calendar } from '../../language/time/calendar.ts';
 import { textWithout } from '../../language/time/extents.ts';
 import { unlessRefused } from '../../language/time/phrase-period.ts';
 import { findQuestionTime, isYearless } from '../../language/time/question.ts';
-import { findDecider, findRetrospect, type Retrospect } from '../../language/time/question-history.ts';
+import { asksPastState, findDecider, findRetrospect, type Retrospect } from '../../language/time/question-history.ts';
 import type { MessageFilter, RowFilter } from '../../store/queries.ts';
 import type { IndexedRow } from '../../store/records.ts';
-import { ALWAYS, DAWN, FOREVER, type Interval, instant } from '../../timeline/intervals.ts';
+import { ALWAYS, DAWN, DAY, FOREVER, type Interval, instant } from '../../timeline/intervals.ts';
+import type { Match } from '../../timeline/view.ts';
 import { namesOf } from '../history/files.ts';
 import { type Placed, placeWindow } from '../history/window.ts';
 import { isNamed } from './speakers.ts';
 
-const DAY = 86_400_000;
-/** With a time or a person, these ask for all that there is: "what held in March?", "what has omar decided?" */
+/** These ask for all that there is, of a time or a person: "what held in March?", "what has omar decided?" */
 const LISTING = new Set(
-  searchTerms('hold true decide decision agree choose pick settle rule record propose change say fact make'),
+  searchTerms(`hold true decide decision agree choose pick settle rule record propose say fact make add set take use
+    apply stand place force effect state thing stack setup situation look like latest recent list give all far`),
 );
-const USING = new Set(searchTerms('use'));
+/** The same, for what began or ended. */
+const LISTING_BY_MATCH = {
+  started: new Set(searchTerms('change new start begin')),
+  ended: new Set(searchTerms('end expire drop remove retire abandon stop switch replace')),
+} as const;
+/** "What did we use before Vitest?" has its subject only in the event. */
+const USING = new Set(searchTerms('use come run'));
+/** With no time or person, only a whole question asks for a list. The keyword "stack" looks for that word. */
+const ASKS_FOR_LIST =
+  /^\W*(?:what|which|when|who)\b.*\b(?:decided?|decisions|dropped|drop|retired|abandoned|switch(?:ed)?|changed)\W*$/i;
+/** A longer query is a pasted prompt. */
+const MAX_CUED = 300;
+/** It asks how things are now, so a message may be too old. */
+const PRESENT = /\b(?:now|nowadays|currently|these days|at the moment|today|still|latest)\b/i;
 
 export interface RecallArguments extends TimeArguments {
   readonly subject?: string;
@@ -47,6 +61,7 @@ export interface Question {
   /** Set only if it was asked for. */
   readonly knownAt?: number;
   readonly retrospect?: Retrospect;
+  readonly asksNow: boolean;
   /** The fact whose earlier or later periods are wanted: the one about Vitest in "before Vitest". */
   readonly event?: IndexedRow;
   readonly notes: readonly string[];
@@ -57,37 +72,60 @@ export async function readQuestion(input: RecallArguments, context: Context, now
   const calendar = { ...context.calendar, now };
   const present = readViewOf(context, input.project, now);
   const placed = await placeWindow(input, calendar, present);
-  const { knownAt, match, event, notes } = placed;
+  const { knownAt, event, notes } = placed;
   const view = { ...present, knownAt: knownAt ?? now };
   const asked = await withLikeliestYear(placed, input, calendar, view);
 
   const cue = findRetrospect(placed.words);
-  let words = cue ? textWithout(placed.words, [cue]) : placed.words;
-  const decider = input.author === undefined ? await deciderIn(words, view) : undefined;
-  if (decider) words = words.replace(decider, '');
-  const author = input.author ?? decider;
-  const terms = queryTerms(words);
-  if ((asked || author || placed.isUnplaced) && terms.every((term) => LISTING.has(term))) words = '';
-  // "What did we use before Vitest?" has its subject only in the event.
-  else if (event && terms.every((term) => USING.has(term))) words = event.text;
+  const decider = input.author === undefined ? findDecider(input.query ?? '') : undefined;
+  let words = (cue ? textWithout(placed.words, [cue]) : placed.words).replace(/\b(?:these days|at the moment)\b/i, '');
+  const aliases = words || input.subject || input.author ? await loadAliases(context.store) : NO_ALIASES;
+  const named = decider?.toUpperCase() === 'I' ? context.caller.user : (input.author ?? decider);
+  const usual = named && aliases.unified(named);
+  // "What has Stripe decided?" names no author, and is searched for as words.
+  const author = usual && (input.author !== undefined || (await isAuthor(usual, view))) ? usual : undefined;
+  if (decider && author)
+    words = words.replace(new RegExp(`(?<!\\S)${decider.replaceAll('.', '\\.')}(?:['’]s)?(?![\\p{L}\\d])`, 'u'), '');
 
-  const aliases = words || input.subject ? await loadAliases(context.store) : NO_ALIASES;
+  let { match } = placed;
+  const terms = queryTerms(words);
+  const hasFrame = Boolean(asked || author || placed.isUnplaced);
+  const hasSides = event?.phrase.relation === 'before' || event?.phrase.relation === 'after';
+  if (event && hasSides && match === 'held' && terms.every((term) => USING.has(term)))
+    words = event.fact?.text ?? event.phrase.words;
+  else if (isListing(terms) && (hasFrame || ASKS_FOR_LIST.test(words))) {
+    if (input.match === undefined && match === 'held') match = matchAskedBy(terms) ?? match;
+    words = '';
+  }
+
+  const isPast = cue || placed.isUnplaced || (!asked && asksPastState(placed.words));
   const audience = { knownAt: view.knownAt, viewer: view.viewer, author };
   // Next to nothing starts or ends at this very moment, so those look at all time up to it.
-  const unasked = match === 'held' ? instant(view.knownAt) : { from: DAWN, to: view.knownAt + 1 };
+  const unasked = match !== 'held' ? { from: DAWN, to: view.knownAt + 1 } : isPast ? ALWAYS : instant(view.knownAt);
+  const asksNow = !asked && input.query !== undefined && input.query.length < MAX_CUED && PRESENT.test(input.query);
   return {
     view,
     query: new Query(words, aliases, words && event?.phrase.words),
     subjects: input.subject === undefined ? [] : await subjectsOf(input.subject, aliases, view),
     author,
     include: input.include ?? 'all',
-    facts: { ...audience, match, window: asked ?? (match === 'held' && (cue || placed.isUnplaced) ? ALWAYS : unasked) },
+    facts: { ...audience, match, window: asked ?? unasked },
     messages: { ...audience, window: asked && event ? withDayAround(asked) : asked },
     knownAt,
-    retrospect: cue?.wants,
+    // "It used to be Redis. What is it now?"
+    retrospect: cue?.wants === 'earlier' && asksNow ? 'ending' : cue?.wants,
+    asksNow,
     event: event?.row,
     notes,
   };
+}
+
+function isListing(terms: readonly string[]): boolean {
+  return terms.every((term) => LISTING.has(term) || matchAskedBy([term]));
+}
+
+function matchAskedBy(terms: readonly string[]): Match | undefined {
+  return (['ended', 'started'] as const).find((match) => terms.some((term) => LISTING_BY_MATCH[match].has(term)));
 }
 
 async function subjectsOf(name: string, aliases: Aliases, view: ReadView): Promise<string[]> {
@@ -106,15 +144,12 @@ function withDayAround({ from, to }: Interval): Interval {
   return { from: from === DAWN ? from : from - DAY, to: to === FOREVER ? to : to + DAY };
 }
 
-/** "What has Stripe decided?" names no author, and is searched for as words. */
-async function deciderIn(words: string, { store, viewer, knownAt }: ReadView): Promise<string | undefined> {
-  const author = findDecider(words);
-  if (author === undefined) return undefined;
+async function isAuthor(author: string, { store, viewer, knownAt }: ReadView): Promise<boolean> {
   const page = { order: 'newest', limit: 5 } as const;
   const rows = await store.listRows({ knownAt, viewer, author, window: ALWAYS, match: 'held' }, page);
-  if (rows.some(({ authors }) => authors.some((name) => isNamed(name, author)))) return author;
+  if (rows.some(({ authors }) => authors.some((name) => isNamed(name, author)))) return true;
   const messages = await store.listMessages({ knownAt, viewer, author }, page);
-  return messages.some((message) => isNamed(message.author, author)) ? author : undefined;
+  return messages.some((message) => isNamed(message.author, author));
 }
 
 /**

@@ -12,6 +12,8 @@ export interface Features {
   readonly words?: number;
   /** In one sentence of it. */
   readonly closeness?: number;
+  /** In its first lines, which say what a message is about. */
+  readonly opening?: number;
   /** In it and what lies beside it: the neighbouring turns, or a fact's source and the facts that it is linked to. */
   readonly context?: number;
   /** In the best message of its session. */
@@ -21,6 +23,11 @@ export interface Features {
   readonly excess?: number;
   /** 1 for a tool's output, and for what an assistant says between two tool calls. */
   readonly working?: number;
+  /** 1 for a message with the words of a rule ("must", "instead of"), and of a change ("no longer", "renamed"). */
+  readonly prescribes?: number;
+  readonly reportsChange?: number;
+  /** For a question about how things are now: the logarithm of a message's days behind the latest that was found. */
+  readonly age?: number;
   /** 1 for a fact, and its own words again: a fact has no padding. */
   readonly fact?: number;
   readonly factWords?: number;

@@ -3,13 +3,13 @@ import { BYTES_PER_TOKEN, moreAt, withinBudget } from '../../core/view/budget.ts
 import { excerpt } from '../../core/view/excerpt.ts';
 import { factLine, inline, rulingLine, speakerOf, when, windowPhrase } from '../../core/view/lines.ts';
 import type { Paged } from '../../core/view/paging.ts';
-import { iso, presentRuling, presentWindow } from '../../core/view/present.ts';
+import { iso, presentRows, presentRuling, presentWindow } from '../../core/view/present.ts';
 import { type ReadView, rowsOfFacts, visibleFacts } from '../../core/view/view.ts';
 import { searchTerms } from '../../language/terms.ts';
 import type { IndexedRow, StoredMessage } from '../../store/records.ts';
 import { isEmpty } from '../../timeline/intervals.ts';
 import { isInView } from '../../timeline/scope.ts';
-import { rulingsThatEnded } from '../history/periods.ts';
+import { periodsOf, rulingsThatEnded } from '../history/periods.ts';
 import { isWithdrawal, rulingsOn } from '../sessions/undo.ts';
 import type { MessageResult, Result, Search } from './ranking.ts';
 
@@ -27,6 +27,8 @@ const ASKS_FOR_GROUNDS = /\b(?:why|reasons?|who (?:said|says|decided|chose)|sour
 const VERDICT =
   /^\W*(?:y|yes|yeah|yep|yup|sure|ok|okay|agreed?|approved?|sounds good|lgtm|go ahead|go for|(?:let'?s |please )?(?:do (?:it|that|this|both)|go with)|option \w|\d\b|no|nope|nah)\b/i;
 const MAX_VERDICT = 200;
+/** Its first digits tell a session from the others on a page. The structured reply has all of it. */
+const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 /** "Testing > Unit tests: ", as a rule from a document begins. */
 const HEADINGS = /^[^\n]{1,200}? > [^\n]{1,400}?: /;
 
@@ -108,7 +110,9 @@ function passageLines(results: readonly Result[], search: Search, outdated: Set<
     const length = Math.min(PASSAGE.most, Math.max(PASSAGE.least, (room * share) / shares - PASSAGE.overhead));
     shares -= share;
     if (told.has(key)) return '';
-    const session = sessions.has(sessionId) ? inline(sessionId, 10) : inline(sessionId);
+    const session = UUID.test(sessionId)
+      ? sessionId.slice(0, 8)
+      : inline(sessionId, sessions.has(sessionId) ? 10 : undefined);
     const where = branch && !sessions.has(sessionId) ? `, branch ${inline(branch)}` : '';
     sessions.add(sessionId);
     const marks = [
@@ -170,6 +174,7 @@ async function groundsOf(view: ReadView, rows: readonly IndexedRow[], page: read
   const keys = rows.flatMap(({ id }) => facts.get(id)?.source ?? []);
   const sources = keys.length === 0 ? [] : await view.store.messages(keys);
   const endings = await rulingsThatEnded(view, rows);
+  const successors = await successorsOf(view, rows, page);
   return rows.map((row) => {
     const [fact, previous, ending] = [facts.get(row.id), facts.get(row.previous ?? ''), endings.get(row.key)];
     const source = sources.find(({ key, scope }) => key === fact?.source && isInView(scope, view.viewer));
@@ -177,6 +182,7 @@ async function groundsOf(view: ReadView, rows: readonly IndexedRow[], page: read
     const replaced = previous && (page.some(({ id }) => id === previous.id) ? '' : ` ${inline(previous.text, QUOTED)}`);
     return [
       previous && ` Replaced: [${previous.id}]${replaced}`,
+      successors.has(row.key) && ` Replaced by: ${successors.get(row.key)}`,
       ending && ` Ended: ${rulingLine(presentRuling(ending))}.`,
       source && ` Source: session ${inline(source.sessionId)}`,
       words && words !== fact?.text && `, "${inline(words, QUOTED + 2)}"`,
@@ -184,6 +190,20 @@ async function groundsOf(view: ReadView, rows: readonly IndexedRow[], page: read
       .filter(Boolean)
       .join('');
   });
+}
+
+/** By a row's key, the line of the fact that took over from it, unless that is on the page. */
+async function successorsOf(
+  view: ReadView,
+  rows: readonly IndexedRow[],
+  page: readonly IndexedRow[],
+): Promise<Map<string, string>> {
+  const lines = new Map<string, string>();
+  for (const row of rows.filter(({ id, followed }) => followed && !page.some(({ previous }) => previous === id))) {
+    const [next] = await presentRows(view, (await periodsOf(view, row)).later.slice(0, 1));
+    if (next) lines.set(row.key, factLine(next));
+  }
+  return lines;
 }
 
 /** The keys of the messages that gave a fact which holds neither now nor later. A guess that was withdrawn is no such fact. */

@@ -65,6 +65,11 @@ const INCLUSIVE = pattern(String.raw`\b(?:on|in|at) or $`);
 const NEGATED = pattern(String.raw`\bnot? $`);
 const AT_MOST = pattern(String.raw`\b(?:(?<!\bnot? )(?:less|fewer) than|under|within|at most|not? more than) $`);
 const AT_LEAST = pattern(String.raw`\b(?:more than|longer than|over|at least|not? (?:less|fewer) than) $`);
+/** Prepositions that only a question may use. */
+const LEADING = pattern(String.raw`\b(?:(?<before>sooner than|ahead of|leading up to)|(?<!\bthe )following) $`);
+const AND_BEYOND = pattern(
+  String.raw`^,? (?:or|and) (?:(?<earlier>earlier|before)|later|after|afterwards|since|onwards?|beyond)(?! ?\w)`,
+);
 const STRETCH = pattern(
   String.raw`\b(?:(?:in|within|during) )?(?:the (?:(?<count>${COUNT}) )?|within (?<within>${COUNT}) )(?<unit>${UNIT_NAME})s? $`,
 );
@@ -122,9 +127,9 @@ function findClues(prose: string, calendar: Calendar): Clue[] {
 function mentionsIn(prose: string, calendar: Calendar): Mention[] {
   const mentions: Mention[] = [];
   let rest = prose;
-  for (const { start, end, read } of findLoosePeriods(prose, calendar).slice(0, MAX_PHRASES)) {
+  for (const { start, end, isYearless, read } of findLoosePeriods(prose, calendar).slice(0, MAX_PHRASES)) {
     rest = `${rest.slice(0, start)}${'_'.repeat(end - start)}${rest.slice(end)}`;
-    const marks = { timeStart: start, isAgo: false, hasYear: true, isYearless: false };
+    const marks = { timeStart: start, isAgo: false, hasYear: !isYearless, isYearless };
     mentions.push({ ...prepositionBefore(prose, start, 0), end, ...marks, read: () => wholePeriod(read()) });
   }
   for (const phrase of findPhrases(rest, calendar)) {
@@ -182,18 +187,34 @@ function wholePeriod(period: Interval): Period {
   return { from: period.from, start: period.from, end: period.to, loose: period };
 }
 
-/** The window that a phrase sets, and where the phrase starts once the words that qualify it are counted in. */
+/** The window that a phrase sets, and where the phrase lies once the words that qualify it are counted in. */
 function windowOf(
-  { start, timeStart, preposition, isAgo }: Mention,
+  mention: Mention,
   period: Period,
   prose: string,
   calendar: Calendar,
-): Pick<Clue, 'start' | 'window'> {
+): Pick<Clue, 'start' | 'window'> & Partial<Clue> {
+  const { start, end, timeStart, preposition, isAgo } = mention;
   if (period.isRange) return { start, window: period.loose };
   const before = (index: number, words: RegExp): RegExpExecArray | null =>
     words.exec(prose.slice(Math.max(0, index - LOOK_BEHIND), index));
   const upTo = (to: number): Interval => ({ from: DAWN, to });
   const onFrom = (from: number): Interval => ({ from, to: FOREVER });
+
+  const beyond = AND_BEYOND.exec(prose.slice(end, end + LOOK_BEHIND));
+  if (beyond)
+    return {
+      start,
+      end: end + beyond[0].length,
+      window: beyond.groups?.earlier ? upTo(period.end) : onFrom(period.from),
+    };
+  const lead = preposition === 'none' && before(start, LEADING);
+  if (lead) {
+    const led = { start: start - lead[0].length, preposition: lead.groups?.before ? 'before' : 'after' } as const;
+    return windowOf({ ...mention, ...led }, period, prose, calendar);
+  }
+  const notUntil = preposition === 'until' && before(start, NEGATED);
+  if (notUntil) return { start: start - notUntil[0].length, window: onFrom(period.from) };
 
   const atMost = isAgo && before(timeStart, AT_MOST);
   const atLeast = isAgo && before(timeStart, AT_LEAST);
