@@ -36,14 +36,14 @@ export class Query {
     const sentences = fromBothEnds(text.split(SENTENCE_END), MAX_SENTENCES);
     const all = queryWords(text);
     this.text = text;
-    this.isLong = all.filter(isTelling).length > LONG_FROM;
-    this.focus = this.isLong ? queryWords(requestIn(sentences)).filter(isTelling) : [];
+    this.isLong = all.filter(isMeaningful).length > LONG_FROM;
+    this.focus = this.isLong ? queryWords(requestIn(sentences)).filter(isMeaningful) : [];
     const byName = [...this.focus, ...fromBothEnds(all, MAX_WORDS)].map((word) => [word.wholes[0], word] as const);
     const own = [...new Map(byName).values()];
     const spellings = otherSpellings(text, aliases);
     const others = spellings.flatMap(asOneWord);
-    const telling = own.some(isTelling) ? own.filter(isTelling) : own;
-    const ownTerms = this.isLong ? termsOf(telling) : queryTerms(text);
+    const meaningful = own.some(isMeaningful) ? own.filter(isMeaningful) : own;
+    const ownTerms = this.isLong ? termsOf(meaningful) : queryTerms(text);
     const synonyms = synonymsIn(text, this.isLong ? [] : ownTerms);
     const standIns = new Map<string, { own: string; isSynonym: boolean }>();
     for (const [term, near] of synonyms) for (const other of near) standIns.set(other, { own: term, isSynonym: true });
@@ -53,12 +53,12 @@ export class Query {
         if (!ownTerms.includes(term)) standIns.set(term, { own: name ?? term, isSynonym: false });
     }
     this.standIns = standIns;
-    const withSynonyms = telling.map((word) => ({
+    const withSynonyms = meaningful.map((word) => ({
       ...word,
       wholes: [...word.wholes, ...(synonyms.get(word.wholes[0] ?? '') ?? [])],
     }));
     this.words = [...withSynonyms, ...others];
-    this.asked = telling.length;
+    this.asked = meaningful.length;
     this.terms = [...new Set([...ownTerms, ...standIns.keys(), ...queryTerms(aside)])].slice(0, 2 * MAX_WORDS);
     this.names = new Set(sentences.flatMap(namesIn));
   }
@@ -121,7 +121,7 @@ function requestIn(sentences: readonly string[]): string {
   ).join('\n');
 }
 
-function isTelling(word: QueryWord): boolean {
+function isMeaningful(word: QueryWord): boolean {
   return !isIn(FILLER, word) && !isIn(FRAMING, word);
 }
 

@@ -6,8 +6,8 @@ import type { IndexedRow } from '../../store/records.ts';
 import { DAWN, DAY, FOREVER, instant } from '../../timeline/intervals.ts';
 import { SURE } from '../../timeline/log.ts';
 import { isNarrower } from '../../timeline/scope.ts';
-import { type Appraised, appraiser } from '../usage/appraiser.ts';
-import { claimsOn, isPinned, shelvesInView } from '../usage/shelves.ts';
+import { loadRatings, type RatedRow } from '../usage/ratings.ts';
+import { claimsOn, isPinned, shortlistsInView } from '../usage/shortlists.ts';
 import { disputeItem, factsOf, fitted, type Item, isPartyTo, type Section, tokensOf } from './digest.ts';
 import { briefable, disputesAmong, type LoadedFiles, RULES_READ, statedInFiles } from './eligible.ts';
 import { byImportance } from './importance.ts';
@@ -51,16 +51,16 @@ export async function briefing(
   const disputes = (await openDisputes(view))
     .sort((a, b) => Number(isPartyTo(b, user)) - Number(isPartyTo(a, user)))
     .map((dispute) => disputeItem(dispute, user));
-  const shelves = await shelvesInView(view);
-  const { rows, ruleRows, atLeast } = await candidates(view, claimsOn(shelves, DEPTH.wanted, knownAt));
+  const shortlists = await shortlistsInView(view);
+  const { rows, ruleRows, atLeast } = await candidates(view, claimsOn(shortlists, DEPTH.wanted, knownAt));
   const present = await rowPresenter(view, rows, instant(knownAt));
-  const appraised = rows.map(await appraiser(view, rows));
-  const loaded = ruleFiles ? await statedInFiles(view, ruleFiles, appraised) : new Set();
+  const rated = rows.map(await loadRatings(view, rows));
+  const loaded = ruleFiles ? await statedInFiles(view, ruleFiles, rated) : new Set();
   // The client has the file, but cannot know that a rule in it has gone stale.
-  const ranked = appraised.filter(({ row }) => !loaded.has(row.id) || present(row).stale);
+  const ranked = rated.filter(({ row }) => !loaded.has(row.id) || present(row).stale);
 
   const placed = new Set<string>();
-  const section = (heading: string, share: number, belongs: (one: Appraised) => boolean): Section => {
+  const section = (heading: string, share: number, belongs: (one: RatedRow) => boolean): Section => {
     const items: Item[] = [];
     for (const { row, linked } of byImportance(ranked.filter((one) => !placed.has(one.row.id) && belongs(one)))) {
       if (placed.has(row.id)) continue;
@@ -69,17 +69,17 @@ export async function briefing(
     }
     return { share, items };
   };
-  const pinned = fitted([section('Pinned:', 1, ({ row }) => isPinned(row, shelves))], MAX_PINNED_TOKENS, project);
+  const pinned = fitted([section('Pinned:', 1, ({ row }) => isPinned(row, shortlists))], MAX_PINNED_TOKENS, project);
   for (const { id } of factsOf(disputes)) placed.add(id);
   // A promoted fact is given in its wider scope.
   const held = new Set(rows.map(({ id }) => id));
   for (const { row, linked } of ranked) {
     if (linked.some(({ id, scope }) => held.has(id) && isNarrower(row.scope, scope))) placed.add(row.id);
   }
-  const isRule = ({ row, head, faded }: Appraised): boolean =>
+  const isRule = ({ row, head, faded }: RatedRow): boolean =>
     (head.kind === 'rule' || ruleRows.has(row.id)) && (row.basis === 'stated' || !faded);
   // A reviewer confirms an unsure fact by restating it, and a doubted one by a signal.
-  const isJustConfirmed = ({ head, confirmedAt, reviewedAt }: Appraised): boolean =>
+  const isJustConfirmed = ({ head, confirmedAt, reviewedAt }: RatedRow): boolean =>
     knownAt - (head.confidence < SURE ? confirmedAt : (reviewedAt ?? DAWN)) < JUST_CONFIRMED_MS;
   const sections = [
     { share: 0.3, items: disputes },
@@ -115,7 +115,7 @@ export async function openDisputes(view: ReadView, since: number = DAWN): Promis
 /** Newest first. */
 async function candidates(
   view: ReadView,
-  shelved: readonly string[],
+  shortlisted: readonly string[],
 ): Promise<{ rows: IndexedRow[]; ruleRows: Set<string>; atLeast: boolean }> {
   const { store, viewer, knownAt } = view;
   const ofKind = async (kind: 'rule' | 'decision' | 'preference'): Promise<IndexedRow[]> =>
@@ -131,7 +131,7 @@ async function candidates(
   const rules = await ofKind('rule');
   const atLeast = latest.length === DEPTH.latest;
   const older = atLeast ? [...(await ofKind('decision')), ...(await ofKind('preference'))] : [];
-  const wanted = shelved.length === 0 ? [] : await store.rows({ claims: shelved }, knownAt);
+  const wanted = shortlisted.length === 0 ? [] : await store.rows({ claims: shortlisted }, knownAt);
   const rows = briefable(view, [...latest, ...ending, ...rules, ...older, ...wanted]).sort((a, b) => b.from - a.from);
   return { rows, ruleRows: new Set(rules.map(({ id }) => id)), atLeast };
 }

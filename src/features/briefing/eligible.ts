@@ -9,8 +9,8 @@ import { isInView } from '../../timeline/scope.ts';
 import { appliesTo, isDisputed, isEdgeInView, seenBy, statusAt } from '../../timeline/view.ts';
 import { factId } from '../documents/past.ts';
 import { isDocument, sessionOf } from '../documents/version.ts';
-import { type Appraised, appraiser } from '../usage/appraiser.ts';
-import { isPinned, shelvesInView } from '../usage/shelves.ts';
+import { loadRatings, type RatedRow } from '../usage/ratings.ts';
+import { isPinned, shortlistsInView } from '../usage/shortlists.ts';
 
 // What may be put before a model that did not ask for it.
 
@@ -40,12 +40,12 @@ export async function ruleRows(view: ReadView, passes: (rule: StoredFact) => boo
 }
 
 /** The briefable rows that have not faded. Pins and disputes do not fade. */
-export async function unfaded(view: ReadView, found: readonly IndexedRow[]): Promise<Appraised[]> {
+export async function unfaded(view: ReadView, found: readonly IndexedRow[]): Promise<RatedRow[]> {
   const rows = briefable(view, found);
-  const appraised = rows.map(await appraiser(view, rows));
-  const shelves = appraised.some(({ faded }) => faded) ? await shelvesInView(view) : [];
-  return appraised.filter(
-    ({ row, faded }) => !faded || isPinned(row, shelves) || isDisputed(row, view.viewer, view.knownAt),
+  const rated = rows.map(await loadRatings(view, rows));
+  const shortlists = rated.some(({ faded }) => faded) ? await shortlistsInView(view) : [];
+  return rated.filter(
+    ({ row, faded }) => !faded || isPinned(row, shortlists) || isDisputed(row, view.viewer, view.knownAt),
   );
 }
 
@@ -59,7 +59,7 @@ export interface LoadedFiles {
 export async function statedInFiles(
   view: ReadView,
   { project, paths }: LoadedFiles,
-  among: readonly Appraised[],
+  among: readonly RatedRow[],
 ): Promise<Set<string>> {
   if (paths.length === 0) return new Set();
   const isTheirs = ({ sessionId }: StoredFact): boolean =>

@@ -3,7 +3,7 @@ import { foldName } from '../../language/names.ts';
 import { queryTerms } from '../../language/terms.ts';
 import type { StoredFact } from '../../store/records.ts';
 import { fileKey } from '../code/ledgers.ts';
-import type { Appraised } from '../usage/appraiser.ts';
+import type { RatedRow } from '../usage/ratings.ts';
 import { ruleRows, unfaded } from './eligible.ts';
 import { meaningful, rowsWith } from './relevance.ts';
 import { stakesOf } from './wording.ts';
@@ -19,7 +19,7 @@ const COMMON_NAME = /^(?:index|main|mod|lib|init|__init__|types?|utils?|helpers?
 const REACH = /^(?:In (\S+\/))?(?: > )?(?:For (.+?))?(?: > |: )/;
 
 /** The few facts to know before changing these files: those that name one, then the rules for its folder or kind. */
-export async function factsForFiles(view: ReadView, project: string, files: readonly string[]): Promise<Appraised[]> {
+export async function factsForFiles(view: ReadView, project: string, files: readonly string[]): Promise<RatedRow[]> {
   const { store, viewer, knownAt } = view;
   const paths = files.map((file) => file.replaceAll('\\', '/').toLowerCase());
   // `sync` ties facts to files by the symbols that they name too, and follows renames.

@@ -1,6 +1,6 @@
 import { EVERYDAY } from '../../core/search/weak-terms.ts';
 import { queryTerms } from '../../language/terms.ts';
-import type { Appraised } from '../usage/appraiser.ts';
+import type { RatedRow } from '../usage/ratings.ts';
 import { meaningful } from './relevance.ts';
 import { stakesOf, wordingOf } from './wording.ts';
 
@@ -12,7 +12,7 @@ const RECENCY_WEIGHT = 0.3;
 const REPEAT_COST = { headings: 0.8, words: 4 } as const;
 
 /** The costliest to get wrong first, and each topic's best before any topic's third or fourth. */
-export function byImportance(facts: readonly Appraised[]): Appraised[] {
+export function byImportance(facts: readonly RatedRow[]): RatedRow[] {
   const ranked = facts.map((one) => ({ one, worth: worthOf(one) })).sort((a, b) => b.worth - a.worth);
   const waiting = ranked.slice(0, SPREAD_AMONG).map(({ one, worth }) => {
     const { headings, body } = wordingOf(one.head);
@@ -20,7 +20,7 @@ export function byImportance(facts: readonly Appraised[]): Appraised[] {
     return { one, worth, headings, terms, overlap: 0 };
   });
   const left = ({ worth, overlap }: (typeof waiting)[number]): number => worth - REPEAT_COST.words * overlap;
-  const order: Appraised[] = [];
+  const order: RatedRow[] = [];
   while (waiting.length > 0) {
     const best = waiting.reduce((leader, other) => (left(other) > left(leader) ? other : leader));
     waiting.splice(waiting.indexOf(best), 1);
@@ -36,6 +36,6 @@ export function byImportance(facts: readonly Appraised[]): Appraised[] {
 }
 
 /** Its stakes, with what the team has added by repeating it, using it and voting on it. */
-function worthOf({ head, score, activation, earned }: Appraised): number {
+function worthOf({ head, score, activation, earned }: RatedRow): number {
   return stakesOf(head) + (score - activation) + Math.log1p(earned) + RECENCY_WEIGHT * activation;
 }

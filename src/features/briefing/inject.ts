@@ -8,7 +8,7 @@ import { DAWN, instant } from '../../timeline/intervals.ts';
 import { projectScope, widened } from '../../timeline/scope.ts';
 import { enveloped } from '../sessions/envelope.ts';
 import { idsIn, sinceLastStart, toldEntry } from '../sessions/told.ts';
-import type { Appraised } from '../usage/appraiser.ts';
+import type { RatedRow } from '../usage/ratings.ts';
 import { briefing, openDisputes } from './briefing.ts';
 import {
   digestLines,
@@ -183,7 +183,7 @@ async function beforeEdit(request: Request, files: readonly string[]): Promise<I
 }
 
 /** Those of the facts that are new to the session and fit. A disputed one comes with its other side. */
-async function factsWithin(request: Request, found: readonly Appraised[], heading: string): Promise<Injection> {
+async function factsWithin(request: Request, found: readonly RatedRow[], heading: string): Promise<Injection> {
   const { view, project, user, ruleFiles } = request;
   const distinct = found.filter(
     ({ row }, index) => !found.slice(0, index).some(({ linked }) => linked.some(({ id }) => id === row.id)),

@@ -8,7 +8,7 @@ import { queryTerms, searchTerms } from '../../language/terms.ts';
 import type { TermCounts } from '../../store/queries.ts';
 import type { IndexedRow, StoredFact } from '../../store/records.ts';
 import { instant } from '../../timeline/intervals.ts';
-import type { Appraised } from '../usage/appraiser.ts';
+import type { RatedRow } from '../usage/ratings.ts';
 import { ruleRows, unfaded } from './eligible.ts';
 import { choresAskedIn, stakesOf, withoutChores, wordingOf } from './wording.ts';
 
@@ -29,13 +29,13 @@ const HALVING_SHARE = { claims: 0.1, messages: 0.05 } as const;
 const PRIOR_DOCUMENTS = { claims: 50, messages: 500 } as const;
 
 /** The few facts that bear on a prompt, best first. */
-export async function factsForPrompt(view: ReadView, prompt: string): Promise<Appraised[]> {
+export async function factsForPrompt(view: ReadView, prompt: string): Promise<RatedRow[]> {
   const [rules, matches] = [await choreRules(view, prompt), await matchesFor(view, withoutChores(prompt))];
   return [...rules, ...matches.filter(({ row }) => !rules.some((rule) => rule.row.id === row.id))];
 }
 
 /** For "commit and push", the rules about committing and pushing. */
-async function choreRules(view: ReadView, prompt: string): Promise<Appraised[]> {
+async function choreRules(view: ReadView, prompt: string): Promise<RatedRow[]> {
   // Past its opening and its end, a long prompt is pasted text.
   const chores = choresAskedIn(prompt.length > 600 ? `${prompt.slice(0, 200)} … ${prompt.slice(-200)}` : prompt);
   if (chores.length === 0) return [];
@@ -47,7 +47,7 @@ async function choreRules(view: ReadView, prompt: string): Promise<Appraised[]> 
     .slice(0, MAX_CHORE_RULES);
 }
 
-async function matchesFor(view: ReadView, prompt: string): Promise<Appraised[]> {
+async function matchesFor(view: ReadView, prompt: string): Promise<RatedRow[]> {
   const { store } = view;
   if (meaningful(queryTerms(prompt)).length === 0) return [];
   const aliases = await loadAliases(store);

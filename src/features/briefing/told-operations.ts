@@ -12,7 +12,7 @@ import { LedgerEdits } from '../../core/write/ledger-edits.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import { OCCASIONS, type ToldEntry } from '../sessions/ledgers.ts';
 import { idsIn, toldEntry, toldKey } from '../sessions/told.ts';
-import { addHearings } from '../usage/audience.ts';
+import { recordDeliveries } from '../usage/deliveries.ts';
 
 /** A session's entry keeps its latest ones. */
 const MAX_TELLINGS = 200;
@@ -53,16 +53,16 @@ export const recordTold = defineWrite({
         tellings: [...tellings, telling].sort((a, b) => a.at - b.at).slice(-MAX_TELLINGS),
       };
       const edits = new LedgerEdits(store);
-      const hearing = {
+      const delivery = {
         user: caller.user.toLowerCase(),
         at: Math.min(telling.at, calendar.now),
         by: 'hook',
         sessionId,
       } as const;
       edits.put('told', entry);
-      await addHearings(
+      await recordDeliveries(
         edits,
-        [...visible.values()].map(({ claim }) => ({ claim, hearing })),
+        [...visible.values()].map(({ claim }) => ({ claim, delivery })),
         calendar.now,
       );
       await append(context, edits.changes);

@@ -8,7 +8,7 @@ import { append } from '../../core/write/append.ts';
 import { LedgerEdits } from '../../core/write/ledger-edits.ts';
 import { DAY } from '../../timeline/intervals.ts';
 import { WORTH } from '../usage/activation.ts';
-import { shelve } from '../usage/shelves.ts';
+import { addToShortlist } from '../usage/shortlists.ts';
 import { addSignal } from '../usage/signals.ts';
 import { subjectOf } from './subject.ts';
 
@@ -31,7 +31,7 @@ export const feedback = defineWrite({
     if (latest?.type !== vote.type || vote.at - latest.at >= DAY) {
       const edits = new LedgerEdits(store);
       await addSignal(edits, head.claim, vote, vote.at);
-      if (useful) await shelve(edits, head, WORTH.useful, vote.at);
+      if (useful) await addToShortlist(edits, head, WORTH.useful, vote.at);
       await append(context, {
         ledgerWrites: [...edits.changes.ledgerWrites, auditEntry(context, { ids: [id], detail: vote.type })],
       });

@@ -10,7 +10,7 @@ import { LedgerEdits } from '../../core/write/ledger-edits.ts';
 import { HithertoError } from '../../shared/errors.ts';
 import type { IndexedRow, StoredFact } from '../../store/records.ts';
 import { SURE } from '../../timeline/log.ts';
-import { isPinned, shelfOf, shelvesInView } from '../usage/shelves.ts';
+import { isPinned, shortlistOf, shortlistsInView } from '../usage/shortlists.ts';
 import { commitStep, howToUndo, logStep } from './steps.ts';
 import { isUnended, type Subject, subjectOf } from './subject.ts';
 
@@ -53,7 +53,7 @@ export const pins = defineRead({
 
   async run({ project }, context) {
     const view = readViewOf(context, project);
-    const claims = (await shelvesInView(view)).flatMap((shelf) => shelf.pins);
+    const claims = (await shortlistsInView(view)).flatMap((shortlist) => shortlist.pins);
     const facts = await presentRows(view, await unended(view, claims));
     const lines = facts.map((fact) => `- ${factLine(fact)}`);
     const heading = facts.length > 0 ? 'Pinned:' : 'Nothing is pinned.';
@@ -69,11 +69,11 @@ export async function setPin(
   pinned: boolean,
 ): Promise<boolean> {
   const view = readViewOf(context);
-  const shelf = await shelfOf(edits, row.scope, view.knownAt);
-  if (isPinned(row, [shelf]) === pinned) return false;
-  if (pinned) await checkPinnable(view, row, shelf.pins);
-  const others = shelf.pins.filter((claim) => !row.claims.includes(claim));
-  edits.put('shelves', { ...shelf, pins: pinned ? [...others, head.claim] : others });
+  const shortlist = await shortlistOf(edits, row.scope, view.knownAt);
+  if (isPinned(row, [shortlist]) === pinned) return false;
+  if (pinned) await checkPinnable(view, row, shortlist.pins);
+  const others = shortlist.pins.filter((claim) => !row.claims.includes(claim));
+  edits.put('shelves', { ...shortlist, pins: pinned ? [...others, head.claim] : others });
   return true;
 }
 
@@ -96,14 +96,14 @@ export async function carryPin(
   { claim, text, reason }: StoredFact,
 ): Promise<void> {
   const view = readViewOf(context);
-  const shelf = await shelfOf(edits, row.scope, view.knownAt);
-  if (!isPinned(row, [shelf])) return;
-  const facts = await presentRows(view, await unended(view, shelf.pins));
+  const shortlist = await shortlistOf(edits, row.scope, view.knownAt);
+  if (!isPinned(row, [shortlist])) return;
+  const facts = await presentRows(view, await unended(view, shortlist.pins));
   checkRoom(
     facts.map((fact) => (fact.id === row.id ? { ...fact, text, reason } : fact)),
     row.id,
   );
-  edits.put('shelves', { ...shelf, pins: [...new Set([...shelf.pins, claim])] });
+  edits.put('shelves', { ...shortlist, pins: [...new Set([...shortlist.pins, claim])] });
 }
 
 function checkRoom(facts: readonly shapes.Fact[], id: string): void {

@@ -15,7 +15,7 @@ import { newId } from '../../shared/ids.ts';
 import type { Writer } from '../../store/store.ts';
 import { contains } from '../../timeline/intervals.ts';
 import { confirmAnchors } from '../code/anchors.ts';
-import { appraiser } from '../usage/appraiser.ts';
+import { loadRatings } from '../usage/ratings.ts';
 import { addSignal } from '../usage/signals.ts';
 import { isAboutRemovedCode, PROPOSAL_TYPES, type ProposalEntry, type StepEntry } from './ledgers.ts';
 import { previewInput, previewOutput, writeOrPreview } from './preview.ts';
@@ -165,15 +165,15 @@ async function ifOpen(
       : undefined;
   }
 
-  const appraised = rows.map(await appraiser(view, rows));
+  const rated = rows.map(await loadRatings(view, rows));
   if (type === 'still-true') {
-    const confirmedAt = Math.max(...appraised.map((one) => one.confirmedAt));
+    const confirmedAt = Math.max(...rated.map((one) => one.confirmedAt));
     return confirmedAt > at
       ? undefined
       : offered(`Still true? It is much used, and was last confirmed on ${iso(confirmedAt).slice(0, 10)}.`);
   }
   const projects = new Set(rows.map(({ scope }) => scope)).size;
-  const promoted = appraised.some(({ linked }) =>
+  const promoted = rated.some(({ linked }) =>
     linked.some((row) => row.scope === 'dataset' && contains(row, view.knownAt)),
   );
   if (promoted || projects < PROJECTS_FOR_PROMOTION) return undefined;

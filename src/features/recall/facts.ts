@@ -11,8 +11,8 @@ import { compareText } from '../../timeline/order.ts';
 import { isInView } from '../../timeline/scope.ts';
 import { fallsIn, seenBy } from '../../timeline/view.ts';
 import { periodsOf } from '../history/periods.ts';
-import { appraiser } from '../usage/appraiser.ts';
 import { weightOf } from '../usage/rank.ts';
+import { loadRatings } from '../usage/ratings.ts';
 import type { Discussion } from './messages.ts';
 import { type FactResult, type Features, type Search, scoreOf } from './ranking.ts';
 import { isNamed } from './speakers.ts';
@@ -81,15 +81,15 @@ async function scored(hits: readonly Hit[], search: FactSearch, leaders: readonl
   const { view, query, scorer, meaning, discussion } = search;
   if (hits.length === 0) return [];
   const rows = hits.map(({ row }) => row);
-  const appraise = await appraiser(view, rows);
+  const rate = await loadRatings(view, rows);
   const claims = rows.flatMap((row) => row.claims);
   const cosines = meaning && (await similarities(view.store, meaning, 'claims', claims));
 
   const results = hits.map(({ row, terms }): Scored => {
-    const appraised = appraise(row);
-    const { head } = appraised;
+    const rated = rate(row);
+    const { head } = rated;
     const matched = scorer.match(terms, 'claims');
-    const standing = weightOf(appraised) * (row.branch && row.branch !== view.viewer.branch ? OTHER_BRANCH : 1);
+    const standing = weightOf(rated) * (row.branch && row.branch !== view.viewer.branch ? OTHER_BRANCH : 1);
     const words = (query.terms.length === 0 ? 1 : sumOf(matched.values())) * standing;
     const sources = [head.source, ...(head.cites ?? [])].flatMap(
       (key) => discussion?.conversations.get(key ?? '') ?? [],

@@ -31,7 +31,7 @@ export interface Evidence {
   readonly signals: readonly Signal[];
 }
 
-export interface Appraisal {
+export interface Rating {
   readonly activation: number;
   /** The part of the strength that does not come from its first author. */
   readonly earned: number;
@@ -54,7 +54,7 @@ export interface Appraisal {
   readonly faded: boolean;
 }
 
-export function appraise(evidence: Evidence, now: number): Appraisal {
+export function rate(evidence: Evidence, now: number): Rating {
   const { head, basis } = evidence;
   const signals = evidence.signals.filter(({ at }) => at <= now);
   // Whole days, so that facts of one day tie and keep their other order.
@@ -113,7 +113,7 @@ export function appraise(evidence: Evidence, now: number): Appraisal {
  * What a text score is multiplied by, from 0.8 to 1.32. Age and use share a narrow band, so that no amount of being
  * found lifts a fact over an equally old one that somebody called useful.
  */
-export function searchFactor({ activation, sources, approval }: Appraisal): number {
+export function searchFactor({ activation, sources, approval }: Rating): number {
   const lift = Math.tanh(activation / 3);
   return 1 + 0.05 * lift + 0.12 * (1 - 1 / sources) + 0.15 * Math.tanh(0.7 * approval);
 }

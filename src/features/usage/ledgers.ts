@@ -39,7 +39,7 @@ export interface SignalsEntry extends LedgerEntry {
 /** An `answer` led a search or was explained. A `list` is a brief, or the rest of a search's reply. */
 export const CHANNELS = ['answer', 'list', 'hook'] as const;
 
-export interface Hearing {
+export interface Delivery {
   /** In lower case. */
   readonly user: string;
   readonly at: number;
@@ -48,25 +48,26 @@ export interface Hearing {
 }
 
 /** Who was lately given a claim, by its key. Kept apart from the signals, which every search reads. */
-export interface AudienceEntry extends LedgerEntry {
+export interface DeliveriesEntry extends LedgerEntry {
   readonly recalls: number;
   /** Oldest first. */
-  readonly hearings: readonly Hearing[];
+  readonly hearings: readonly Delivery[];
 }
 
 /** The claims of one scope that a brief looks at however old they are. */
-export interface ShelfEntry extends LedgerEntry {
+export interface ShortlistEntry extends LedgerEntry {
   readonly scope: Scope;
   readonly pins: readonly string[];
   /** Most wanted first. `heat` is as of `at`. */
   readonly wanted: readonly { readonly claim: string; readonly heat: number; readonly at: number }[];
 }
 
+// `audiences`, `hearings` and `shelves` are the names under which deliveries and shortlists are stored and exported.
 declare module '../../store/records.ts' {
   interface Ledgers {
     readonly signals: SignalsEntry;
-    readonly audiences: AudienceEntry;
-    readonly shelves: ShelfEntry;
+    readonly audiences: DeliveriesEntry;
+    readonly shelves: ShortlistEntry;
   }
 }
 
@@ -128,13 +129,13 @@ export const ledgers: LedgerRules<'signals' | 'audiences' | 'shelves'> = {
   shelves: {
     exported: shelves,
     erase: {
-      rewrite(shelf, { claims }) {
-        const pins = shelf.pins.filter((claim) => !claims.has(claim));
-        const wanted = shelf.wanted.filter(({ claim }) => !claims.has(claim));
-        // An empty shelf would still name its project or person.
+      rewrite(shortlist, { claims }) {
+        const pins = shortlist.pins.filter((claim) => !claims.has(claim));
+        const wanted = shortlist.wanted.filter(({ claim }) => !claims.has(claim));
+        // An empty shortlist would still name its project or person.
         if (pins.length + wanted.length === 0) return undefined;
-        const isWhole = pins.length + wanted.length === shelf.pins.length + shelf.wanted.length;
-        return isWhole ? shelf : { ...shelf, pins, wanted };
+        const isWhole = pins.length + wanted.length === shortlist.pins.length + shortlist.wanted.length;
+        return isWhole ? shortlist : { ...shortlist, pins, wanted };
       },
     },
   },

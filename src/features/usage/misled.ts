@@ -5,7 +5,7 @@ import type { ReadView } from '../../core/view/view.ts';
 import type { IndexedRow } from '../../store/records.ts';
 import { contains } from '../../timeline/intervals.ts';
 import { personScope } from '../../timeline/scope.ts';
-import { CHANNELS, type Hearing } from './ledgers.ts';
+import { CHANNELS, type Delivery } from './ledgers.ts';
 
 const MAX_TELLINGS = 50;
 const HOW = { answer: 'in an answer', list: 'in a brief or list', hook: 'by a hook' } as const;
@@ -26,10 +26,10 @@ export async function misled({ store, viewer, knownAt }: ReadView, { claims }: I
   const holdsAt = (rows: readonly IndexedRow[], at: number): boolean => rows.some((row) => contains(row, at));
   const rows = await store.rows({ claims }, knownAt);
   const suspects = hearings.filter(({ at }) => !holdsAt(rows, at)).sort((a, b) => a.at - b.at);
-  const found: Hearing[] = [];
+  const found: Delivery[] = [];
   // Somebody who asked about the past, and was told that it had ended, was not misled.
-  for (const hearing of suspects.slice(-MAX_TELLINGS)) {
-    if (holdsAt(await store.rows({ claims }, hearing.at), hearing.at)) found.push(hearing);
+  for (const delivery of suspects.slice(-MAX_TELLINGS)) {
+    if (holdsAt(await store.rows({ claims }, delivery.at), delivery.at)) found.push(delivery);
   }
   return found.map(({ user, at, by, sessionId }) => ({
     user,

@@ -3,9 +3,9 @@ import { count } from '../../core/view/lines.ts';
 import { iso } from '../../core/view/present.ts';
 import type { ReadView } from '../../core/view/view.ts';
 import type { IndexedRow } from '../../store/records.ts';
-import { type Appraised, appraiser } from './appraiser.ts';
 import { weightOf } from './rank.ts';
-import { isPinned, shelfKey } from './shelves.ts';
+import { loadRatings, type RatedRow } from './ratings.ts';
+import { isPinned, shortlistKey } from './shortlists.ts';
 
 export const ranking = z.object({
   weight: z.number().describe('What recall multiplies its text score by.'),
@@ -22,8 +22,8 @@ export const ranking = z.object({
 });
 
 export async function rankingOf(view: ReadView, row: IndexedRow): Promise<z.output<typeof ranking>> {
-  const one = (await appraiser(view, [row]))(row);
-  const pinned = isPinned(row, await view.store.entries('shelves', [shelfKey(row.scope)]));
+  const one = (await loadRatings(view, [row]))(row);
+  const pinned = isPinned(row, await view.store.entries('shelves', [shortlistKey(row.scope)]));
   return {
     weight: rounded(weightOf(one)),
     activation: rounded(one.activation),
@@ -39,7 +39,7 @@ export async function rankingOf(view: ReadView, row: IndexedRow): Promise<z.outp
   };
 }
 
-function reasonsFor(one: Appraised, pinned: boolean): string[] {
+function reasonsFor(one: RatedRow, pinned: boolean): string[] {
   const { sources, uses, useful, useless, linked, confirmedAt, row } = one;
   const day = (at: number): string => iso(at).slice(0, 10);
   const lastUse = uses.at(-1);

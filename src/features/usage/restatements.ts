@@ -1,9 +1,9 @@
 import type { Appended, Context } from '../../core/call/operation.ts';
 import { LedgerEdits } from '../../core/write/ledger-edits.ts';
 import type { LedgerWrite, StoredFact } from '../../store/records.ts';
-import { echoes, mayEcho } from './audience.ts';
-import type { Hearing, Signal } from './ledgers.ts';
-import { shelve } from './shelves.ts';
+import { echoes, mayEcho } from './deliveries.ts';
+import type { Delivery, Signal } from './ledgers.ts';
+import { addToShortlist } from './shortlists.ts';
 import { addSignal } from './signals.ts';
 
 /** What the restatements among these new facts add to their claims' signals, to be committed with them. */
@@ -13,34 +13,34 @@ export async function restatementSignals(context: Context, { facts, origin }: Ap
   if (repeats.length === 0 || origin !== 'said') return [];
   const originals = await store.facts({ ids: [...new Set(repeats.map(({ restates }) => restates as string))] });
   const claimOf = new Map(originals.map(({ id, claim }) => [id, claim]));
-  // A rewording is a claim of its own. Its signal goes on the original too, where a late hearing will look for it.
+  // A rewording is a claim of its own. Its signal goes on the original too, where a late delivery will look for it.
   const claimsOf = ({ claim, restates = '' }: StoredFact): string[] => [
     ...new Set([claim, claimOf.get(restates) ?? claim]),
   ];
 
   const edits = new LedgerEdits(store);
   await edits.load('signals', repeats.flatMap(claimsOf));
-  const hearingsOf = await hearingFinder(context, repeats.filter(mayEcho).flatMap(claimsOf));
+  const deliveriesOf = await deliveryFinder(context, repeats.filter(mayEcho).flatMap(claimsOf));
   for (const fact of repeats) {
-    const signal = signalFor(fact, claimsOf(fact).flatMap(hearingsOf));
+    const signal = signalFor(fact, claimsOf(fact).flatMap(deliveriesOf));
     for (const claim of claimsOf(fact)) await addSignal(edits, claim, signal, calendar.now);
-    if (signal.type === 'said') await shelve(edits, fact, 1, calendar.now);
+    if (signal.type === 'said') await addToShortlist(edits, fact, 1, calendar.now);
   }
   return edits.changes.ledgerWrites;
 }
 
-function signalFor(fact: StoredFact, hearings: readonly Hearing[]): Signal {
+function signalFor(fact: StoredFact, hearings: readonly Delivery[]): Signal {
   const signal = { user: fact.author.toLowerCase(), at: fact.learnedAt, fact: fact.id };
-  if (hearings.some((hearing) => echoes(fact, hearing))) return { type: 'echoed', ...signal };
+  if (hearings.some((delivery) => echoes(fact, delivery))) return { type: 'echoed', ...signal };
   if (fact.basis === 'inferred') return { type: 'inferred', ...signal };
   return { type: 'said', ...signal, lasting: fact.kind !== 'fact' || undefined };
 }
 
 /** Who was given a claim, in any wording that shares a row with it. */
-async function hearingFinder(
+async function deliveryFinder(
   { store, calendar, waitingUses = [] }: Context,
   claims: readonly string[],
-): Promise<(claim: string) => Hearing[]> {
+): Promise<(claim: string) => Delivery[]> {
   if (claims.length === 0) return () => [];
   const rows = await store.rows({ claims: [...new Set(claims)] }, calendar.now);
   const audiences = await store.entries('audiences', [...new Set(rows.flatMap((row) => row.claims))]);
@@ -49,7 +49,7 @@ async function hearingFinder(
   return (claim) =>
     rows
       .filter((row) => row.claims.includes(claim))
-      .flatMap((row): Hearing[] => [
+      .flatMap((row): Delivery[] => [
         ...audiences.flatMap(({ key, hearings }) => (row.claims.includes(key) ? hearings : [])),
         ...waiting
           .filter(({ id }) => id === row.id)

@@ -4,8 +4,8 @@ import { LedgerEdits } from '../../core/write/ledger-edits.ts';
 import type { Reader, Writer } from '../../store/store.ts';
 import { DAY } from '../../timeline/intervals.ts';
 import { WORTH } from './activation.ts';
-import { addHearings } from './audience.ts';
-import { shelve } from './shelves.ts';
+import { recordDeliveries } from './deliveries.ts';
+import { addToShortlist } from './shortlists.ts';
 import { addSignal, signalsOn } from './signals.ts';
 
 /** Further down a reply, a fact was only near what was asked for. */
@@ -24,21 +24,21 @@ export async function recordUses(context: Context<Writer>, uses: readonly Use[])
     const place = (places.get(reply) ?? 0) + 1;
     places.set(reply, place);
     // The machine's clock may be behind the dataset's.
-    const hearing = { user, at: Math.max(at, fact?.recordedAt ?? at), by: shown ? 'list' : 'answer' } as const;
-    return fact ? { fact, claim: fact.claim, hearing, place } : [];
+    const delivery = { user, at: Math.max(at, fact?.recordedAt ?? at), by: shown ? 'list' : 'answer' } as const;
+    return fact ? { fact, claim: fact.claim, delivery, place } : [];
   });
   if (heard.length === 0) return;
 
   const edits = new LedgerEdits(store);
-  await addHearings(edits, heard, now);
-  for (const { fact, hearing, place } of heard) {
-    if (hearing.by !== 'answer' || place > PLACES_THAT_COUNT) continue;
+  await recordDeliveries(edits, heard, now);
+  for (const { fact, delivery, place } of heard) {
+    if (delivery.by !== 'answer' || place > PLACES_THAT_COUNT) continue;
     const { signals } = await signalsOn(edits, fact.claim, now);
-    const today = signals.filter(({ type, user, at }) => type === 'used' && user === hearing.user && now - at < DAY);
+    const today = signals.filter(({ type, user, at }) => type === 'used' && user === delivery.user && now - at < DAY);
     if (today.some((signal) => (signal.place ?? 1) <= place)) continue;
     // Dated by this write, so that a cursor from before it does not see it.
-    await addSignal(edits, fact.claim, { type: 'used', user: hearing.user, at: now, place }, now);
-    await shelve(edits, fact, WORTH.used / place, now);
+    await addSignal(edits, fact.claim, { type: 'used', user: delivery.user, at: now, place }, now);
+    await addToShortlist(edits, fact, WORTH.used / place, now);
   }
   await append(context, edits.changes);
 }

@@ -2,8 +2,8 @@ import { distinctRows, readViewOf } from '../../../core/view/view.ts';
 import { keyOf } from '../../../shared/ids.ts';
 import { contains, DAY } from '../../../timeline/intervals.ts';
 import { SURE } from '../../../timeline/log.ts';
-import { appraiser } from '../../usage/appraiser.ts';
 import type { Signal } from '../../usage/ledgers.ts';
+import { loadRatings } from '../../usage/ratings.ts';
 import type { StepEntry } from '../ledgers.ts';
 import { logStep } from '../steps.ts';
 import { type Pass, STRIDE } from './pass.ts';
@@ -27,7 +27,7 @@ export const flagStale: Pass = async (context, edits, start) => {
   );
 
   const steps: StepEntry[] = [];
-  for (const { row, confirmedAt } of rows.map(await appraiser(readViewOf(context), rows))) {
+  for (const { row, confirmedAt } of rows.map(await loadRatings(readViewOf(context), rows))) {
     if (now - confirmedAt < UNCONFIRMED_FOR) continue;
     const key = `p_${keyOf(['still-true', row.id], 12)}`;
     const asked = await edits.get('proposals', key);

@@ -2,10 +2,10 @@ import type { ReadView } from '../../core/view/view.ts';
 import type { IndexedRow, StoredFact } from '../../store/records.ts';
 import { FOREVER, overlaps } from '../../timeline/intervals.ts';
 import { isInView, widened } from '../../timeline/scope.ts';
-import { type Appraisal, appraise } from './activation.ts';
+import { type Rating, rate } from './activation.ts';
 import type { Signal, SignalsEntry } from './ledgers.ts';
 
-export interface Appraised extends Appraisal {
+export interface RatedRow extends Rating {
   readonly row: IndexedRow;
   readonly head: StoredFact;
   /** Other rows that are linked to it as saying the same. */
@@ -13,7 +13,7 @@ export interface Appraised extends Appraisal {
 }
 
 /** Loads the evidence on these rows at once. It sees only what was recorded by `knownAt`, so pages do not shift. */
-export async function appraiser(view: ReadView, rows: readonly IndexedRow[]): Promise<(row: IndexedRow) => Appraised> {
+export async function loadRatings(view: ReadView, rows: readonly IndexedRow[]): Promise<(row: IndexedRow) => RatedRow> {
   const { store, knownAt } = view;
   const viewer = widened(view.viewer);
   const entries = new Map<string, SignalsEntry>();
@@ -38,9 +38,9 @@ export async function appraiser(view: ReadView, rows: readonly IndexedRow[]): Pr
   return (row) => {
     const head = heads.get(row.id) as StoredFact;
     const evidence = { head, basis: row.basis, temporary: row.to !== FOREVER, authors: row.authors, signals: [] };
-    // Most rows have no entry, and a search appraises hundreds.
+    // Most rows have no entry, and a search rates hundreds.
     if (!row.claims.some((claim) => entries.has(claim)))
-      return Object.assign(appraise(evidence, knownAt), { row, head, linked: [] });
+      return Object.assign(rate(evidence, knownAt), { row, head, linked: [] });
 
     const links = linksOf(row);
     const linked = others.filter(
@@ -52,7 +52,7 @@ export async function appraiser(view: ReadView, rows: readonly IndexedRow[]): Pr
       ...linked.map(({ id }) => restatementBy(heads.get(id) as StoredFact)),
     ].sort((a, b) => a.at - b.at);
     const authors = all.flatMap((one) => one.authors);
-    return Object.assign(appraise({ ...evidence, authors, signals }, knownAt), { row, head, linked });
+    return Object.assign(rate({ ...evidence, authors, signals }, knownAt), { row, head, linked });
   };
 }
 
