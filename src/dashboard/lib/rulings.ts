@@ -1,5 +1,5 @@
-import type { Contradiction, Ruling } from './api.ts';
-import { day } from './dates.ts';
+import type { Contradiction, ResultOf, Ruling } from './api.ts';
+import { day, isOver } from './dates.ts';
 
 const ACTS: Record<Ruling['act'], string> = {
   ended: 'ended it',
@@ -14,6 +14,15 @@ export function rulingPhrase({ by, act, at, keep }: Ruling): string {
   const did = act === 'wrong' && keep ? 'ruled that one side is right' : ACTS[act];
   // With "wrong" a time only picks the period.
   return `${by} ${did}${at && act !== 'wrong' ? `, as of ${day(at)}` : ''}`;
+}
+
+/** What else a retirement or a restoring did, to follow the sentence that reports it. */
+export function alsoChanged({ facts, alsoChanged: others }: ResultOf<'retire'>): string {
+  const [first] = others;
+  const more = new Set(others.map(({ id }) => id)).size - 1;
+  const moved = first ? ` This also changes “${first.text}”${more > 0 ? ` and ${more} more.` : ''}` : '';
+  const isDisputed = [...facts, ...others].some((fact) => fact.disputed && !isOver(fact));
+  return `${isDisputed ? ' That leaves a dispute in the inbox.' : ''}${moved}`;
 }
 
 export const WIN_RULES: Record<NonNullable<Contradiction['rule']>, string> = {

@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
 import type { ResultOf } from '../lib/api.ts';
 import { scopeName } from '../lib/flags.ts';
 import { Icon } from './icon.tsx';
@@ -13,6 +14,27 @@ const PHRASES: Record<Preview['consequences'][number]['change'], string> = {
   stops: 'stops holding',
   returns: 'holds again',
 };
+
+interface Warning {
+  readonly shown?: Preview;
+  /** False if the write has consequences that were not shown yet. They are shown now, and a second submit goes through. */
+  allows(input: object, preview: Preview): boolean;
+}
+
+/** For a form whose preview depends on what is typed. That the fact `id` itself goes is no news. */
+export function useWarning(id: string): Warning {
+  const [last, setLast] = useState<{ of: string; preview: Preview } | undefined>(undefined);
+  return {
+    shown: last?.preview,
+    allows(input, { consequences: all, version }) {
+      const consequences = all.filter(({ fact }) => fact.id !== id);
+      const of = JSON.stringify([input, version]);
+      if (consequences.length === 0 || last?.of === of) return true;
+      setLast({ of, preview: { consequences, version } });
+      return false;
+    },
+  };
+}
 
 /** What else a write would change. It shows nothing if nothing would. */
 export function Consequences({ title, preview }: { title: string; preview?: Preview }): JSX.Element | null {

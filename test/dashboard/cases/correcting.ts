@@ -61,6 +61,32 @@ export function correctingCases(newTeam) {
     await soon(team.holding).toEqual(['Redis']);
   });
 
+  test.each([
+    ['an earlier end revives nothing', 'It was never true', 'No longer true from', '2025-03-01..2025-05-01'],
+    ['a start before the old one leaves one value', 'It changed', 'Changed on', '2025-02-01..'],
+  ])('a correction with %s', async (_, happened, field, period) => {
+    const team = newTeam();
+    await team.say('cache', 'Redis', 'ana', '2025-03-01');
+    const page = await team.page('decisions');
+    await press(page, 'Correct');
+    await page.getByLabel('What happened').selectOption(happened);
+    await page.getByLabel('What is true').fill('The api cache is Valkey.');
+    await page.getByLabel('The cache of api').fill('Valkey');
+    await page.getByLabel(field).fill(period.split('..').findLast(Boolean));
+    await press(page, 'Save the correction');
+    await soon(periods(team)).toEqual([`${period} Valkey`]);
+  });
+
+  test('a freeze that is ended early lets the paused rule resume', async () => {
+    const team = newTeam();
+    await team.say('cache', 'Redis', 'ana', '2025-01-01');
+    await team.say('cache', 'off', 'ana', '2025-03-01', { validFrom: '2025-03-01', validTo: '2099-01-01' });
+    const page = await team.page('decisions');
+    await press(page, 'End');
+    await press(page, 'End it');
+    await soon(listed(page)).toEqual(['The api cache is Redis.']);
+  });
+
   test('undoing End keeps an end that was set before', async () => {
     const team = newTeam();
     const { id } = await team.say('cache', 'Redis', 'ana', '2025-01-01');

@@ -32,6 +32,28 @@ export function erasureCases(newTeam) {
     expect(await team.holding()).toEqual(['Redis']);
   });
 
+  test("text that is only in an alias is found, and a person goes with their agent's replies", async () => {
+    const team = newTeam();
+    await team.call('alias_add', { alias: 'tinybert', name: 'small ranker' });
+    const messages = [
+      { role: 'user', author: 'dan', text: 'Good morning.' },
+      { role: 'assistant', author: 'an agent', text: 'Good morning to you.' },
+    ];
+    await team.call('ingest_session', { sessionId: 's', messages });
+    const page = await team.page('admin/erase');
+    await preview(page, 'tinybert');
+    await soon(texts(page, '.item')).toEqual([expect.stringContaining('tinybert means small ranker')]);
+    await page.getByLabel('Erase by').selectOption('A person');
+    await preview(page, 'dan');
+    await soon(texts(page, '.item')).toEqual([
+      expect.stringContaining('Its author is dan'),
+      expect.stringMatching(/Good morning to you\.\s+It is their agent’s reply/),
+    ]);
+    await press(page, 'Erase the person “dan” for good');
+    await page.getByText('Receipt a_').waitFor();
+    expect((await team.call('sessions')).sessions).toEqual([]);
+  });
+
   test('a slow preview of what was typed earlier is dropped', async () => {
     const team = newTeam();
     await team.dispute('cache', ['Redis', 'Valkey']);

@@ -30,21 +30,28 @@ export function inboxCases(newTeam) {
     await page.getByLabel('ana is right').waitFor();
   });
 
-  test('a double click answers one item', async () => {
+  test.each([
+    ['unsure', 'Drop'],
+    ['promote', 'Make it team-wide'],
+  ])('in %s, a double click on %s answers one item', async (tab, name) => {
     const team = newTeam();
-    for (const rule of ['Lint in CI.', 'Tag releases.', 'Pin versions.']) await team.doubt(rule);
-    const page = await team.page('inbox?tab=unsure');
-    const { x, y } = await page.getByRole('button', { name: 'Drop' }).boundingBox();
+    for (const value of ['Redis', 'Kafka', 'Nginx']) {
+      const say = (project) => team.say(`${value} use`, 'on', 'ana', '2025-01-01', { project });
+      if (tab === 'unsure') await team.doubt(`Pin ${value}.`);
+      else await team.propose('promotion', [await say('web'), await say('shop')]);
+    }
+    const page = await team.page(`inbox?tab=${tab}`);
+    const { x, y } = await page.getByRole('button', { name }).boundingBox();
     await page.mouse.click(x + 9, y + 9);
     await soon(texts(page, '.queue-title')).toHaveLength(2);
     // The second click of the pair lands when the next item is there.
-    await page.getByRole('button', { name: 'Drop' }).waitFor();
+    await page.getByRole('button', { name }).waitFor();
     await page.mouse.down({ clickCount: 2 });
     await page.mouse.up({ clickCount: 2 });
     // An undo waits for every write that is on its way, and takes back only the last.
     await page.keyboard.press('u');
     await soon(text(page, '.toast')).toMatch(/^Undone/);
-    expect((await team.call('unsure')).facts).toHaveLength(3);
+    await soon(texts(page, '.queue-title')).toHaveLength(3);
   });
 
   test.each([
@@ -93,6 +100,20 @@ export function inboxCases(newTeam) {
     await soon(text(page, '.toast')).toContain('more than you were shown');
     await soon(text(page, '.consequences')).toContain('“The api queue is Kafka.” (Team-wide) goes into dispute');
     expect(await team.holding({ project: 'docs', query: 'queue' })).toEqual(['Kafka']);
+  });
+
+  test('demoting says first what it puts in dispute', async () => {
+    const team = newTeam();
+    const { id } = await team.say('cache', 'Redis', 'ana', '2025-01-01');
+    await team.say('cache', 'Valkey', 'dan', '2025-02-01', { project: 'web' });
+    const page = await team.page(`topic/${id}`);
+    await press(page, 'Demote');
+    await page.getByLabel('The project that keeps it').fill('web');
+    await page.keyboard.press('Enter');
+    await soon(text(page, '.consequences')).toContain('“The api cache is Valkey.” (web) goes into dispute');
+    expect(await team.holding({ project: 'docs' })).toEqual(['Redis']);
+    await press(page, 'Demote it anyway');
+    await soon(() => team.holding({ project: 'docs' })).toEqual([]);
   });
 
   test('undoing a win in a chain is previewed first', async () => {

@@ -24,6 +24,22 @@ export function truthCases(newTeam) {
     expect(await violations(page)).toEqual([]);
   });
 
+  test('after a session is undone, what went reads unlike what came back', async () => {
+    const team = newTeam();
+    const say = (sessionId, text, at) =>
+      team.call('ingest_session', { sessionId, messages: [{ role: 'user', author: 'ana', text, at }] });
+    await say('a', 'We use Jest for unit tests.', '2025-01-10');
+    await say('b', 'We switched from Jest to Vitest for unit tests.', '2025-03-10');
+    const page = await team.page('sessions/b');
+    await press(page, 'Undo this session');
+    await soon(text(page, '.toast')).toMatch(/1 fact\. This also changes “We use Jest/);
+    await visit(page, `${team.dataset}/changes?clock=learned`);
+    expect((await texts(page, '.item')()).sort()).toEqual([
+      expect.stringMatching(/^Restored\s+We use Jest/),
+      expect.stringMatching(/^Withdrawn\s+We switched.*The session was undone/s),
+    ]);
+  });
+
   test('copied changes keep their flags, both clocks, the search, and who ended what and why', async () => {
     const team = newTeam();
     await team.dispute('history', ['short', 'long']);
@@ -43,6 +59,14 @@ export function truthCases(newTeam) {
     expect(copied).toContain('**Inferred by an agent.**\n  - True since 15 Jan 2025, learned 1 Feb 2025');
     expect(copied).toContain('local ended it, as of 1 Apr 2025: It shipped');
     expect(copied).not.toContain('Redis');
+
+    await remember('A new hire may change the wiki.');
+    for (const word of ['new', 'change']) {
+      await page.getByLabel('Search').fill(word);
+      await soon(() => page.url()).toContain(`q=${word}`);
+      await loaded(page);
+      expect(await listed(page)()).toEqual(['A new hire may change the wiki.']);
+    }
   });
 
   test('a promoted fact leads to what was said, and goes when its session is undone', async () => {
@@ -61,10 +85,13 @@ export function truthCases(newTeam) {
     await soon(team.holding).toEqual([]);
   });
 
-  test('what has ended is not "nothing recorded", and cannot be ended after its end', async () => {
+  test('what is to come or has ended is not "nothing recorded", and nothing ends after its end', async () => {
     const team = newTeam();
-    const { id } = await team.say('cache', 'Redis', 'ana', '2025-01-01', { validTo: '2025-06-01' });
+    await team.say('queue', 'NATS', 'ana', '2025-01-01', { validFrom: '2099-01-01' });
     const page = await team.page('decisions');
+    await page.getByText('Nothing holds right now').waitFor();
+    const { id } = await team.say('cache', 'Redis', 'ana', '2025-01-01', { validTo: '2025-06-01' });
+    await page.reload();
     await page.getByText('Nothing holds right now').waitFor();
     await visit(page, `${team.dataset}/topic/${id}`);
     await press(page, 'End');

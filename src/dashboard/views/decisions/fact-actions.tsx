@@ -6,7 +6,8 @@ import { useLoad } from '../../lib/load.ts';
 import { useMe } from '../../lib/me.ts';
 import { done } from '../../lib/notices.ts';
 import { go, href, route } from '../../lib/route.ts';
-import { Consequences, type Preview } from '../../parts/consequences.tsx';
+import { alsoChanged } from '../../lib/rulings.ts';
+import { Consequences, useWarning } from '../../parts/consequences.tsx';
 import { DateInput, Field, Form, type Values } from '../../parts/fields.tsx';
 import { Icon } from '../../parts/icon.tsx';
 import { Dialog } from '../../parts/layout.tsx';
@@ -67,7 +68,7 @@ const HOWS: Record<NonNullable<Correction['how']>, { label: string; hint: string
 function CorrectionForm({ fact, onClose }: EditProps): JSX.Element {
   const { id, subject, predicate } = fact;
   const [how, setHow] = useState<keyof typeof HOWS>('amend');
-  const [shown, setShown] = useState<{ of: string; preview: Preview } | undefined>(undefined);
+  const warning = useWarning(id);
   const [start, end] = [how === 'changed' ? today() : isoDay(fact.validFrom), fact.validTo && isoDay(fact.validTo)];
 
   const correctionOf = ({ text, object, reason, validFrom = start, validTo }: Values): Correction => ({
@@ -83,12 +84,9 @@ function CorrectionForm({ fact, onClose }: EditProps): JSX.Element {
   });
   const save = async (values: Values): Promise<void> => {
     const correction = correctionOf(values);
-    const { consequences: all, version: seen } = await call('correct', { ...correction, preview: true });
-    // That the old statement goes is no news. Anything else is shown first, and saved with a second click.
-    const consequences = all.filter((one) => one.fact.id !== id);
-    const of = JSON.stringify([correction, seen]);
-    if (consequences.length > 0 && shown?.of !== of) return setShown({ of, preview: { consequences, version: seen } });
-    const { fact: corrected, statement, masked } = await call('correct', { ...correction, seen });
+    const preview = await call('correct', { ...correction, preview: true });
+    if (!warning.allows(correction, preview)) return;
+    const { fact: corrected, statement, masked } = await call('correct', { ...correction, seen: preview.version });
     done(`Corrected to “${corrected.text}”${masked ? ' A secret in it was masked.' : ''}`, () =>
       call('withdraw', { id: statement }),
     );
@@ -96,7 +94,7 @@ function CorrectionForm({ fact, onClose }: EditProps): JSX.Element {
     if (route.value.view === 'topic') go(href('topic', corrected.id));
   };
   return (
-    <Form submit={shown ? 'Save it anyway' : 'Save the correction'} onSubmit={save}>
+    <Form submit={warning.shown ? 'Save it anyway' : 'Save the correction'} onSubmit={save}>
       <Field label="What happened" hint={HOWS[how].hint} wide>
         <select value={how} onChange={({ currentTarget }) => setHow(currentTarget.value as typeof how)}>
           {Object.entries(HOWS).map(([value, { label }]) => (
@@ -123,7 +121,7 @@ function CorrectionForm({ fact, onClose }: EditProps): JSX.Element {
       <Field label="Why (optional)" wide>
         <input key={how === 'amend'} name="reason" defaultValue={how === 'amend' ? fact.reason : ''} />
       </Field>
-      <Consequences title="This also changes what holds now" preview={shown?.preview} />
+      <Consequences title="This also changes what holds now" preview={warning.shown} />
     </Form>
   );
 }
@@ -136,8 +134,7 @@ function End({ fact, onClose }: EditProps): JSX.Element {
     if (isLate)
       throw new Error(`It already ends on ${day(validTo)}. Give an earlier day, or use Correct to move its end.`);
     const when = at ? ({ how: 'ended', at: timeOf(at) } as const) : ({ how: 'wrong', at: validFrom } as const);
-    const [back] = (await call('retire', { id, reason, ...when })).alsoChanged;
-    const also = back ? ` This also changes “${back.text}”` : '';
+    const also = alsoChanged(await call('retire', { id, reason, ...when }));
     done(`${at ? 'Ended' : 'Withdrew'} “${text}”${also}`, () => call('retire', { id, how: 'restore', last: true }));
     onClose();
   };

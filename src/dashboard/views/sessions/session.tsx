@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
+import { LIMITS } from '../../../shared/limits.ts';
 import { call, type Fact, type ResultOf } from '../../lib/api.ts';
 import { moment } from '../../lib/dates.ts';
 import { scopeName } from '../../lib/flags.ts';
@@ -7,6 +8,7 @@ import { useLoad, usePages } from '../../lib/load.ts';
 import { useMe } from '../../lib/me.ts';
 import { done } from '../../lib/notices.ts';
 import { href, route } from '../../lib/route.ts';
+import { alsoChanged } from '../../lib/rulings.ts';
 import { count } from '../../lib/words.ts';
 import { FactItem, FactLink } from '../../parts/fact.tsx';
 import { Act } from '../../parts/fields.tsx';
@@ -33,12 +35,16 @@ export function Session({ sessionId }: { sessionId: string }): JSX.Element {
   const session = paged.data?.[0];
   const opening = session?.messages[0];
   const noun = session?.document ? 'document' : 'session';
-  const restore = (): Promise<unknown> => call('retire', { sessionId, how: 'restore', last: true });
-  const retire = (): Promise<unknown> => call('retire', { sessionId, how: 'wrong', reason: `The ${noun} was undone.` });
+  const restore = (): Promise<ResultOf<'retire'>> => call('retire', { sessionId, how: 'restore', last: true });
+  const retire = (): Promise<ResultOf<'retire'>> =>
+    call('retire', { sessionId, how: 'wrong', reason: `The ${noun} was undone.` });
   const undo = async (): Promise<void> => {
-    await retire();
-    done(`Took back the ${noun}’s ${count(session?.statements ?? 0, 'statement')}.`, restore);
+    const result = await retire();
+    // A session that is still running may have said more than the page shows.
+    const facts = new Set(result.facts.map(({ id }) => id)).size;
+    done(`Took back what the ${noun} said of ${count(facts, 'fact')}.${alsoChanged(result)}`, restore);
   };
+  const redo = async (): Promise<void> => done(`Restored the ${noun}.${alsoChanged(await restore())}`, retire);
   return (
     <Page
       title={session?.title ?? 'Session'}
@@ -70,12 +76,12 @@ export function Session({ sessionId }: { sessionId: string }): JSX.Element {
             {session.sinceUndone > 0 &&
               ` It has made ${count(session.sinceUndone, 'statement')} since, still in force.`}
           </p>
-          {may.write && <Act run={() => restore().then(() => done(`Restored the ${noun}.`, retire))}>Restore it</Act>}
+          {may.write && <Act run={redo}>Restore it</Act>}
         </div>
       )}
       <Await loaded={paged}>
         {(pages) => {
-          const { facts, recordedBy, start: place, document, done: account, open } = pages[0] as Shown;
+          const { facts, statements, recordedBy, start: place, document, done: account, open } = pages[0] as Shown;
           return (
             <div class="columns">
               <Card title={document ? 'Sections' : 'Transcript'}>
@@ -106,6 +112,11 @@ export function Session({ sessionId }: { sessionId: string }): JSX.Element {
                 )}
                 <Card title="Facts it made">
                   <Facts facts={facts} none="No lasting fact has been found in it. It can still be searched." />
+                  {statements > LIMITS.page && (
+                    <p class="card-note">
+                      These are from the first {LIMITS.page} of its {count(statements, 'statement')}.
+                    </p>
+                  )}
                 </Card>
                 {!document && (
                   <Card title="Facts it was told">

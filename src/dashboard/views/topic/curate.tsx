@@ -6,7 +6,7 @@ import { useLoad } from '../../lib/load.ts';
 import { useMe } from '../../lib/me.ts';
 import { done } from '../../lib/notices.ts';
 import { go, href } from '../../lib/route.ts';
-import { Consequences } from '../../parts/consequences.tsx';
+import { Consequences, useWarning } from '../../parts/consequences.tsx';
 import { Act, Field, Form, type Values } from '../../parts/fields.tsx';
 import { Icon } from '../../parts/icon.tsx';
 import { Card, Dialog } from '../../parts/layout.tsx';
@@ -96,8 +96,12 @@ function Promote({ fact: { id, text }, onClose }: { fact: Fact; onClose(): void 
 
 function Demote({ fact, wide, onClose }: { fact: Fact; wide: boolean; onClose(): void }): JSX.Element {
   const [author] = fact.authors;
+  const warning = useWarning(fact.id);
   const demote = async ({ project }: Values): Promise<void> => {
-    const result = await call('demote', { id: fact.id, ...(project ? { project } : { personal: true }) });
+    const move = { id: fact.id, ...(project ? { project } : { personal: true }) };
+    const preview = await call('demote', { ...move, preview: true });
+    if (!warning.allows(move, preview)) return;
+    const result = await call('demote', { ...move, seen: preview.version });
     moved(`It now applies only to ${project ?? author}.`, result);
   };
   return (
@@ -105,7 +109,7 @@ function Demote({ fact, wide, onClose }: { fact: Fact; wide: boolean; onClose():
       <p class="about">
         It ends here, and goes on {wide ? 'in a narrower scope' : `as a personal fact of ${author}’s`}.
       </p>
-      <Form submit="Demote" onSubmit={demote}>
+      <Form submit={warning.shown ? 'Demote it anyway' : 'Demote'} onSubmit={demote}>
         {wide && (
           <Field
             label="The project that keeps it"
@@ -115,6 +119,7 @@ function Demote({ fact, wide, onClose }: { fact: Fact; wide: boolean; onClose():
             <input name="project" />
           </Field>
         )}
+        <Consequences title="This also changes what holds now" preview={warning.shown} />
       </Form>
     </Dialog>
   );

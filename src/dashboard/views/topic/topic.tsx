@@ -6,6 +6,7 @@ import { useLoad } from '../../lib/load.ts';
 import { useMe } from '../../lib/me.ts';
 import { done } from '../../lib/notices.ts';
 import { href, route } from '../../lib/route.ts';
+import { alsoChanged } from '../../lib/rulings.ts';
 import { Bars, unknownUntil } from '../../parts/bars.tsx';
 import { Badge, Flags, Prose } from '../../parts/fact.tsx';
 import { Act } from '../../parts/fields.tsx';
@@ -64,7 +65,8 @@ function Actions({ fact, explained }: { fact: Fact; explained: Explained }): JSX
   const { may } = useMe();
   if (!may.write) return null;
   const last = explained.rulings.findLast(({ facts }) => facts.length === 1);
-  const restore = (): Promise<void> => call('retire', { id: fact.id, how: 'restore' }).then(() => done('Restored.'));
+  const restore = (): Promise<void> =>
+    call('retire', { id: fact.id, how: 'restore' }).then((result) => done(`Restored.${alsoChanged(result)}`));
   return (
     <>
       <FactActions fact={fact} />
