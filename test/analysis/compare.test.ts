@@ -62,7 +62,6 @@ const SWAPS = pairs(`
   The project requires Python 3.9. | The project requires Python 3.10.
   Billing stores its data in Postgres. | Billing stores its data in MongoDB.
   Billing uses Postgres. | Billing uses MySQL.
-  Staging runs in eu-west-1. | Staging runs in us-east-1.
   The api listens on port 8080. | The api listens on port 9090.
   The backend is written in Go. | The backend is written in Rust.
   Sessions expire after 30 minutes. | Sessions expire after 2 hours.

@@ -7,6 +7,7 @@ import { endOf, narrowed, periodOf } from './phrase-period.ts';
 import type { Phrase } from './phrases.ts';
 import { recurs } from './reading.ts';
 import { currentPeriod } from './units.ts';
+import { MONTH_NAME, pattern } from './vocabulary.ts';
 
 export interface Bounds extends Partial<Interval> {
   /** Stands in for a start that was not given. */
@@ -16,6 +17,7 @@ export interface Bounds extends Partial<Interval> {
 const JUST_GONE_BY = 120 * millisecondsInDay;
 /** After these a bare time is a value: "we moved the release to 3 May". */
 const TAKES_A_VALUE = /^(?:to|is|are|was|were|be|of|the|than)$/;
+const OPENS_RANGE = pattern(`^(?:${MONTH_NAME}|\\d{4})$`);
 const PARTICIPLE = /^(?:\w{2,}ed|frozen|valid|mandatory|available|applies|apply)$/;
 
 /** The ends of a fact's validity that one phrase gives; undefined where the time is only part of what is said. */
@@ -37,7 +39,10 @@ export function boundsOf(phrase: Phrase, clause: Clause, calendar: Calendar): Bo
       return { from: startFrom(phrase, read(clause.lean), calendar) };
     case 'from': {
       // "Use the dump from 1 March" names a thing; nothing comes from a day that is still ahead.
-      const ahead = !routine && read().from > calendar.now && (clause.endsWithTime || clause.lean === 'future');
+      const ahead =
+        (!routine || (kind === 'weekday' && clause.suspends)) &&
+        read().from > calendar.now &&
+        (clause.endsWithTime || clause.lean === 'future');
       const dates = clause.opensWithTime || PARTICIPLE.test(clause.previousWord) || clause.lean === 'future' || ahead;
       return dates ? { from: startFrom(phrase, read(), calendar) } : undefined;
     }
@@ -46,9 +51,11 @@ export function boundsOf(phrase: Phrase, clause: Clause, calendar: Calendar): Bo
     case 'until':
     case 'through':
       if (clause.deniesPast || (clause.schedules && preposition === 'until')) return undefined;
-      return untilBounds(phrase, clause, read(clause.lean === 'past' ? 'past' : 'future'), calendar);
+      return describesObject(phrase, clause) ? undefined : untilBounds(phrase, clause, calendar);
     case 'for':
     case 'during':
+      // "We moved over a year ago."
+      if (kind === 'distance') return eventBounds(phrase, clause, read(), calendar);
       return lastingBounds(phrase, clause, read(), calendar);
     case 'none':
     case 'in':
@@ -60,6 +67,17 @@ export function boundsOf(phrase: Phrase, clause: Clause, calendar: Calendar): Bo
   }
 }
 
+/** "The picker allows dates until 2030", "we archived the logs until May" and "we used ports from 2000 to 2020". */
+function describesObject({ time }: Phrase, clause: Clause): boolean {
+  if (clause.suspends || clause.forbids) return false;
+  // The second half of a range: "June through November", "ports 2000 through 2020".
+  if (OPENS_RANGE.test(clause.previousWord)) return true;
+  const isYear = time.reading.fields.year !== undefined;
+  return (
+    clause.happenedOnce || (isYear && /^(?:dates|data|ports|ids|numbers|codes|records|rows)$/.test(clause.previousWord))
+  );
+}
+
 /** Whether the time comes round again, as in "support answers until 6pm" and "deploys run from Monday to Friday". */
 function isRoutine({ time: { reading, edge }, rangeEnd }: Phrase, clause: Clause): boolean {
   const { kind } = reading.form;
@@ -67,8 +85,11 @@ function isRoutine({ time: { reading, edge }, rangeEnd }: Phrase, clause: Clause
   if (!recurs(reading) && !endsAnyUnit) return false;
   if (clause.repeats) return true;
   if (clause.lean !== 'nearest') return false;
-  if (rangeEnd) return (kind === 'weekday' || kind === 'clock') && recurs(rangeEnd.reading);
   const isTemporary = (clause.suspends || clause.forbids) && !clause.habitual;
+  if (rangeEnd) {
+    const isOnce = isTemporary && kind === 'weekday';
+    return (kind === 'weekday' || kind === 'clock') && recurs(rangeEnd.reading) && !isOnce;
+  }
   if (kind === 'clock') return !isTemporary;
   return clause.permits && !isTemporary && reading.fields.month === undefined;
 }
@@ -87,8 +108,12 @@ function startFrom({ time }: Phrase, period: Interval, calendar: Calendar): numb
 }
 
 /** A past that has ended gives no start. All it vouches for is the last day, month or year, by the unit that it names. */
-function untilBounds(phrase: Phrase, clause: Clause, period: Interval, calendar: Calendar): Bounds {
-  const to = endUntil(phrase, period, clause, calendar);
+function untilBounds(phrase: Phrase, clause: Clause, calendar: Calendar): Bounds {
+  // What "we froze deploys" or "we raised the limit" began still lasts, if its end is near.
+  const isNear = periodOf(phrase, calendar, 'future').from - calendar.now < JUST_GONE_BY;
+  const lean = clause.lean !== 'past' || clause.suspends || (clause.changes && isNear) ? 'future' : 'past';
+  const period = periodOf(phrase, calendar, lean);
+  const to = endUntil(phrase, period, lean, calendar);
   if (to > calendar.now) return { to };
   const days = (period.to - period.from) / millisecondsInDay;
   const unit = days > 360 ? 'year' : days > 27 ? 'month' : 'day';
@@ -99,19 +124,19 @@ function untilBounds(phrase: Phrase, clause: Clause, period: Interval, calendar:
  * A named day is included, so "until Friday" ends as Saturday begins: lifting a freeze early is the worse mistake.
  * A longer period is not ("until March", "until next week"), unless it is under way or follows "through".
  */
-function endUntil({ preposition, time }: Phrase, period: Interval, clause: Clause, calendar: Calendar): number {
+function endUntil({ preposition, time }: Phrase, period: Interval, lean: Lean, calendar: Calendar): number {
   const { now } = calendar;
   if (period.to - period.from === 1) return period.from;
   const part = time.part && narrowed(time, period, calendar);
-  if (part && part.to > now !== (clause.lean === 'past')) return part.to;
-  if (contains(period, now)) return clause.lean === 'past' ? now : period.to;
+  if (part && part.to > now !== (lean === 'past')) return part.to;
+  if (contains(period, now)) return lean === 'past' ? now : period.to;
   const long = ['period', 'year'].includes(time.reading.form.kind);
   return long && preposition === 'until' && !time.edge ? period.from : endOf(time, period);
 }
 
 function rangeBounds(phrase: Phrase, clause: Clause, period: Interval, calendar: Calendar): Bounds | undefined {
   // "We moved the launch from 3 May to 10 May" and "the offsite is from 3 to 5 May" state dates.
-  if (clause.schedules || TAKES_A_VALUE.test(clause.previousWord)) return undefined;
+  if (clause.schedules || TAKES_A_VALUE.test(clause.previousWord) || describesObject(phrase, clause)) return undefined;
   if (clause.habitual && recurs(phrase.time.reading)) return undefined;
   if (clause.changes && !clause.suspends && clause.lean !== 'future' && phrase.preposition === 'from') return undefined;
   if (!['from', 'between', 'since', 'starting'].includes(phrase.preposition) && !clause.suspends) return undefined;
@@ -154,7 +179,9 @@ function suspensionBounds({ time }: Phrase, clause: Clause, period: Interval, { 
 function eventBounds(phrase: Phrase, clause: Clause, period: Interval, calendar: Calendar): Bounds | undefined {
   const { reading } = phrase.time;
   const { kind } = reading.form;
-  if (clause.suspends) return suspensionBounds(phrase, clause, period, calendar);
+  // "No deploys today", but not "do not use the dump from yesterday".
+  const isBanned = clause.forbids && phrase.preposition === 'none' && clause.endsWithTime;
+  if (clause.suspends || isBanned) return suspensionBounds(phrase, { ...clause, suspends: true }, period, calendar);
   if (clause.schedules || ['now', 'clock', 'stretch'].includes(kind)) return undefined;
   // A bare date may be a name, as in "API version 2025-03-14"; a bare "yesterday" is not.
   const named = (reading.fields.year !== undefined || recurs(reading)) && !clause.opensWithTime;

@@ -1,6 +1,6 @@
 import { HithertoError } from '../../shared/errors.ts';
 import type { Interval } from '../../timeline/intervals.ts';
-import { clausesOf, tenseOf } from '../tense.ts';
+import { clausesOf, tenseOf, verbsIn } from '../tense.ts';
 import { type Bounds, boundsOf } from './bounds.ts';
 import type { Calendar } from './calendar.ts';
 import { type Clause, clauseAround } from './clause.ts';
@@ -54,6 +54,9 @@ export function findValidity(sentence: string, calendar: Calendar): Validity {
   if (bounds.to === undefined && tenseOf(sentence) === 'former' && (bounds.from ?? 0) < calendar.now)
     bounds = { ...bounds, to: calendar.now };
 
+  const unread = bounds.to === undefined && assumed.length === 0 && UNREAD_END.exec(prose);
+  if (unread) assumed.push(`No end was taken from ${JSON.stringify(unread[0])}. If you know the day, give validTo.`);
+
   const { to } = bounds;
   const isOver = to !== undefined && to <= calendar.now;
   const from = bounds.from ?? (isOver ? (bounds.earliestKnown ?? to - MOMENT) : undefined);
@@ -68,6 +71,9 @@ export function findValidity(sentence: string, calendar: Calendar): Validity {
   };
 }
 
+/** An end that the calendar does not settle: "until the end of the sprint", "until Christmas", "until 25.06". */
+const UNREAD_END =
+  /\b[Uu]ntil (?:(?:the )?(?:end|start) of|after|at least|next|\d|[A-Z][a-z]+(?=[.,;]|$))(?:[^.,;]|\.\d){0,40}/;
 const HISTORY = 'Read as history: it no longer holds, so only a question about the past finds it.';
 const NO_START = 'The text gives no start; give validFrom and validTo if you know them.';
 
@@ -89,6 +95,11 @@ function datesTheFact({ to }: Bounds, phrase: Phrase, clause: Clause, prose: str
   const othersHold = clauses.some((other) => other !== own && other.tense === 'present');
   // "We use Postgres; we used MySQL until 2023."
   if (othersHold && own?.tense !== 'present') return false;
+  // "Orders placed since May have no tax id", and "it reads the format that we used until 2023".
+  const verbs = verbsIn(prose.replace(/\bbecause\b.*/i, ''));
+  const nearest = verbs.findLast(({ start }) => start < phrase.start);
+  const isAside = nearest?.tense === 'past' || nearest?.tense === 'participle';
+  if (isAside && verbs.some(({ tense }) => tense === 'present' || tense === 'change')) return false;
   if (to === undefined) return true;
   if ((othersHold && own !== clauses[0]) || GOES_ON_AFTER.test(prose.slice(phrase.end))) return false;
   if (to > now) return !/^up\s+to\s+\d{4}$/i.test(prose.slice(phrase.start, phrase.end));
@@ -106,11 +117,12 @@ function pastPeriodOf(phrase: Phrase, clause: Clause, prose: string, calendar: C
 }
 
 const LENGTH = pattern(
-  String.raw`\bfor (?:about |over |almost |nearly )?(?<further>another |a further )?(?:(?<count>${COUNT}) )?(?<more>more )?` +
-    String.raw`(?<unit>${UNIT_NAME}|fortnight)s?\b(?! (?:after|before|when|if|following|per|on|at a time)\b)`,
+  String.raw`\bfor (?:about |over |almost |nearly )?(?<further>another |a further )?(?<half>half )?(?:(?<count>${COUNT})(?: |(?<=\d)))?(?<more>more )?` +
+    String.raw`(?<unit>${UNIT_NAME}|fortnight|(?<=\d)[hd])s?(?<andHalf> and a half)?\b(?! (?:after|before|when|if|following|per|on|at a time)\b)`,
 );
 /** "Accounts are locked for 15 minutes" is a policy as likely as it is news. */
-const MAY_BE_POLICY = /\b(?:locked|blocked|suspended|disabled)\b/i;
+const MAY_BE_POLICY =
+  /^(?:an?|new|idle|inactive|\w+ed) |\b(?:accounts|users|ips|addresses|clients|keys|tokens|requests) are\b/i;
 
 /** "Frozen for two weeks" ends then, and "we have used it for a year" began then. "Kept for 30 days" is a setting. */
 function lengthBounds(
@@ -120,22 +132,33 @@ function lengthBounds(
   calendar: Calendar,
   assumed: string[],
 ): Bounds {
-  const { count, unit = '', further, more } = groups;
+  const { count, unit: name = '', further, more, half, andHalf } = groups;
   const clause = clauseAround(prose, { start: index, end: index + words.length });
   if (!(count ?? further) || clause.subordinate || clause.repeats || clause.covers) return {};
-  const isFortnight = /^fortnight/i.test(unit);
-  const amount = countOf(count?.toLowerCase()) * (isFortnight ? 2 : 1);
-  const shifted = (by: number, now: number): number =>
-    shiftNow(by, isFortnight ? 'week' : unitOf(unit.toLowerCase()), { ...calendar, now });
-  if (clause.perfect && !clause.suspends && !(further ?? more))
-    return clause.changes ? {} : { from: shifted(-amount, calendar.now) };
+  const isFortnight = /^fortnight/i.test(name);
+  const unit = isFortnight ? 'week' : unitOf(name.toLowerCase());
+  const amount = half ? 0 : countOf(count?.toLowerCase()) * (isFortnight ? 2 : 1);
+  const shifted = (direction: number, now: number): number => {
+    const by = (units: number): number => shiftNow(direction * units, unit, { ...calendar, now });
+    return (half ?? andHalf) ? Math.round((by(amount) + by(amount + 1)) / 2) : by(amount);
+  };
+  const goesOn = (further ?? more) !== undefined;
+  if (clause.perfect && !goesOn)
+    return clause.changes && !/\bbeen\b/.test(prose) ? {} : { from: shifted(-1, calendar.now) };
   const isConditional = /\b(?:after|if|when|whenever|once|on failure)\b/i.test(prose);
-  if (amount === 0 || isConditional || !(clause.suspends || clause.forbids || further || more)) return {};
-  if (!(further ?? more) && (MAY_BE_POLICY.test(prose) || clause.habitual || !(clause.endsWithTime || from))) {
+  const to = shifted(1, from ?? calendar.now);
+  if (
+    to === (from ?? calendar.now) ||
+    isConditional ||
+    !(clause.suspends || clause.forbids || clause.temporary || goesOn)
+  )
+    return {};
+  const isBrief = unit === 'second' || (unit === 'minute' && (clause.forbids || /\bare\b/.test(prose)));
+  if (!goesOn && (MAY_BE_POLICY.test(prose) || isBrief || clause.habitual || !(clause.endsWithTime || from))) {
     assumed.push(notAnEnd(JSON.stringify(words)));
     return {};
   }
-  return { to: shifted(amount, from ?? calendar.now) };
+  return { to };
 }
 
 /** Undefined when the second would restate an end, or leave no time between the two. */

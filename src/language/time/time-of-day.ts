@@ -22,8 +22,8 @@ const OFFSET = String.raw`[+-]\d\d(?::?\d\d)?`;
 export const ZONE = `(?<zone>(?:utc|gmt)?${OFFSET}|z|utc?|gmt|${Object.keys(ZONE_HOURS).join('|')})`;
 // An hour needs minutes or am/pm after it to be a time.
 export const CLOCK =
-  String.raw`(?:(?<hour>\d\d?)(?=:\d\d| ?[ap]m\b)(?::(?<minute>\d\d)(?::(?<second>\d\d)(?:[.,](?<fraction>\d+))?)?)?` +
-  '(?: ?(?<meridiem>[ap]m))?|(?<noon>noon|midday|lunchtime))';
+  String.raw`(?:(?<hour>\d\d?)(?=:\d\d| ?[ap](?:m\b|\.m\.))(?::(?<minute>\d\d)(?::(?<second>\d\d)(?:[.,](?<fraction>\d+))?)?)?` +
+  '(?: ?(?<meridiem>[ap](?:m|\\.m\\.)))?|(?<noon>noon|midday|lunchtime))';
 export const END_OF_DAY = 'eod|cob|midnight|(?:the )?(?:end|close) of (?:the )?(?:business|(?:working |business )?day)';
 export const OPTIONAL_TIME = `(?:(?:t|,? (?:at )?)${CLOCK}(?: ?${ZONE})?)?`;
 
@@ -39,7 +39,7 @@ export function hasTimeOfDay(fields: Fields): boolean {
 }
 
 function sinceMidnight({ hour = '12', minute = '0', second = '0', fraction = '', meridiem }: Fields): number {
-  const hours = meridiem ? (Number(hour) % 12) + (meridiem === 'pm' ? 12 : 0) : Number(hour);
+  const hours = meridiem ? (Number(hour) % 12) + (meridiem.startsWith('p') ? 12 : 0) : Number(hour);
   if (hours > 23 || (meridiem && Number(hour) > 12) || Number(minute) > 59 || Number(second) > 59) {
     impossible('the time of day runs from 00:00 to 23:59:59', '2025-03-14T09:30:00Z');
   }

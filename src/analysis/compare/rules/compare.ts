@@ -1,12 +1,16 @@
+import { isCorrection } from '../../../language/change-words.ts';
 import { aliasOf } from '../../../language/known-aliases.ts';
+import { tenseOf, verbsIn } from '../../../language/tense.ts';
 import { probability } from '../../logistic.ts';
 import { HINT } from './choice.ts';
 import { type Clash, clash, clashOf, LIKELY, SURE } from './clash.ts';
+import { editOf } from './edit.ts';
 import { findEnding, MAY_BE_EVENT } from './endings.ts';
 import { type Evidence, evidenceOf } from './evidence.ts';
-import { type Statement, statementOf } from './statement.ts';
+import { isTopical, type Statement, statementOf } from './statement.ts';
+import { swapReason } from './swaps.ts';
 import { stemsOf, type Token } from './tokens.ts';
-import { ARTICLES, COPULAS, MODALS, PREPOSITIONS, PRONOUNS } from './vocabulary.ts';
+import { ARTICLES, COPULAS, MODALS, NEGATIONS, PREPOSITIONS, PRONOUNS } from './vocabulary.ts';
 import { WEIGHTS } from './weights.ts';
 
 export { wordingKey } from '../../../language/wording.ts';
@@ -32,11 +36,21 @@ export function examine(earlier: string, later: string): Comparison | Evidence |
     const differInUnit = first.sizes !== second.sizes && first.sizes.length === second.sizes.length;
     return differInUnit ? clash(LIKELY, 'one counts bits and the other bytes') : { relation: 'same' };
   }
-  if (first.isQuestion || second.isQuestion || first.isRemark || second.isRemark) return undefined;
-  const ending = findEnding(first, second);
-  const evidence = isRelated ? evidenceOf(first, second) : undefined;
-  if (!ending || (evidence?.isPlain && ending.confidence < SURE)) return evidence;
-  return first.isHedged || second.isHedged ? clash(LIKELY, ending.reason) : ending;
+  if (first.isQuestion || second.isQuestion || second.isRemark) return undefined;
+  // "We built a bot" disputes nothing, but it does not outlast "we retired the bot".
+  const ending = first.isRemark && !isDeed(earlier) ? undefined : findEnding(first, second);
+  const evidence = isRelated && !first.isRemark ? evidenceOf(first, second) : undefined;
+  return !ending || (evidence?.isPlain && ending.confidence < SURE) ? evidence : ending;
+}
+
+function isDeed(text: string): boolean {
+  const [verb] = verbsIn(text);
+  return (
+    /^we (?!used|had|were|ran)/i.test(text) &&
+    verb?.tense === 'past' &&
+    tenseOf(text) === 'past' &&
+    !/\b(?:until|till)\b/.test(text)
+  );
 }
 
 function isRestated(first: Statement, second: Statement): boolean {
@@ -50,14 +64,36 @@ function isRestated(first: Statement, second: Statement): boolean {
  */
 export function compareTexts(earlier: string, later: string): Comparison | undefined {
   const found = examine(earlier, later);
-  return found && 'features' in found ? clashOf(probability(WEIGHTS, found.features), found) : found;
+  const weighed = found && 'features' in found ? clashOf(probability(WEIGHTS, found.features), found) : found;
+  return weighed ?? (isCorrection(later) || MAY_CORRECT.test(later) ? findCorrection(earlier, later) : undefined);
+}
+
+const MAY_CORRECT =
+  /^\W*(?:no,? wait|actually|sorry|oops|in fact|contrary to|i said|it(?:'s| is) not true)\b|\bnever actually\b/i;
+
+/** A correction says that something was wrong, so a text that it repeats but for one thing is at least in doubt. */
+function findCorrection(earlier: string, later: string): Clash | undefined {
+  const [first, second] = [statementOf(earlier), statementOf(later)];
+  if (first.isQuestion || second.isQuestion) return undefined;
+  const { differences, kept } = editOf(first, second);
+  const swaps = differences.filter(({ before, after }) => before.some(isTopical) && after.some(isTopical));
+  const denies = differences.some(({ before, after }) => [...before, ...after].some(({ word }) => NEGATIONS.has(word)));
+  const [swap] = swaps;
+  const isOneThing = swap ? swaps.length === 1 && Math.min(swap.before.length, swap.after.length) <= 2 : denies;
+  return isOneThing && kept.length * 3 >= first.topics.size && kept.length > 0
+    ? clash(LIKELY, swap ? swapReason(swap) : 'the correction denies it')
+    : undefined;
 }
 
 /** Whether one text reports a change, and the other could describe a later one: it does not name what was left. */
 export function mayHaveLedTo(change: string, state: string): boolean {
   const { choice } = statementOf(change);
   const { topics } = statementOf(state);
-  return choice?.announced === true && !choice.rejected.some(({ stem }) => topics.has(stem));
+  if (!choice)
+    return (
+      verbsIn(change).some(({ tense }) => tense === 'change') && !statementOf(change).event && !statementOf(change).ends
+    );
+  return choice.announced && !choice.rejected.some(({ stem }) => topics.has(stem));
 }
 
 const SAME_WORDS = new Map([

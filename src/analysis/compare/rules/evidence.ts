@@ -3,7 +3,7 @@ import { SURE } from './clash.ts';
 import { type Cues, exchangeCues, isAlone, wordingCues } from './cues.ts';
 import { type Edit, editOf, type Side } from './edit.ts';
 import { type Exchange, findAlteredCommand, findDroppedItem, findExchange } from './exchange.ts';
-import { isOneOfMany, placeOf, takesOneFigure } from './place.ts';
+import { isDivider, isOneOfMany, mayHaveSeveral, namesTheOneInUse, placeOf, takesOneFigure } from './place.ts';
 import { findDenial, isLooseDenial } from './polarity.ts';
 import { findReplacement } from './replacement.ts';
 import type { Statement } from './statement.ts';
@@ -61,15 +61,42 @@ function leavesRoomForBoth({ kind, before }: Exchange, earlier: Statement): bool
   const place = placeOf(earlier.tokens, before);
   if (kind === 'figure' && place.zone === 'subject' && !place.isEntry && !before.some(({ inCode }) => inCode))
     return true;
+  // A number after a name is its version, and one after "port" or "return" picks out one of many.
+  const lead = place.before.at(-1);
   const isAmount =
-    before.some((token) => token.kind === 'quantity' || token.kind === 'number') &&
-    !place.before.slice(-1).some(isLiteral);
-  return !isAmount && (isOneOfMany(place) || (place.isNegated && kind === 'figure' && !place.isEntry));
+    before.some(({ kind, word }) => kind === 'quantity' || (kind === 'number' && !word.includes('.'))) &&
+    !(lead && (isLiteral(lead) || /^(?:port|version|returns?)$/.test(lead.word)));
+  if (isAmount || before.some(({ word }) => word.endsWith('+'))) return false;
+  const isInProse =
+    kind === 'figure' && place.zone === 'rest' && !place.isEntry && !before.some(({ inCode }) => inCode);
+  return (
+    isOneOfMany(place) ||
+    (isInProse && !namesTheOneInUse(place)) ||
+    (place.isNegated && kind === 'figure' && !place.isEntry)
+  );
 }
 
 function mayTakeSeveral(figure: readonly Token[], { tokens }: Statement): boolean {
   const place = placeOf(tokens, figure);
   return !place.isEntry && place.zone !== 'heading' && !figure.some(({ inCode }) => inCode) && !takesOneFigure(place);
+}
+
+function isOtherCase({ kind, before }: Exchange, { differences }: Edit, { tokens }: Statement): boolean {
+  if (kind !== 'figure' || differences.length !== 2 || tokens.some((token) => token.inCode || isDivider(token)))
+    return false;
+  const other = differences.find((difference) => !difference.before.includes(before[0] as Token));
+  if (!other || other.before.length === 0 || other.after.length === 0) return false;
+  return (
+    placeOf(tokens, before).zone === 'subject' ||
+    /^(?:for|in|on)$/.test(placeOf(tokens, other.before).preposition?.word ?? '')
+  );
+}
+
+/** Whether the two values are rivals, and yet could hold at once. */
+function mayBothHold({ kind, before, after }: Exchange, earlier: Statement, later: Statement): boolean {
+  if (kind === 'figure') return mayTakeSeveral(before, earlier) || mayTakeSeveral(after, later);
+  const isCode = before.some((token) => token.inCode || token.kind === 'path');
+  return !isCode && mayHaveSeveral(placeOf(earlier.tokens, before));
 }
 
 export function evidenceOf(earlier: Statement, later: Statement): Evidence | undefined {
@@ -78,9 +105,12 @@ export function evidenceOf(earlier: Statement, later: Statement): Evidence | und
   const seen: Cues = wordingCues(edit);
   if (exchange) addShown(seen, exchangeCues(exchange, edit));
   const stated = findReplacement(earlier, later) ?? findDenial(earlier, later);
-  if (!stated && exchange && isAlone(edit) && leavesRoomForBoth(exchange, earlier)) return undefined;
+  if (!stated && exchange && (isAlone(edit) || later.event?.kind === 'added') && leavesRoomForBoth(exchange, earlier))
+    return undefined;
   if (!stated && later.adds && !earlier.adds && !earlier.tokens.some(({ word }) => word === 'only')) return undefined;
   const finding = stated ?? (mayBeSiblings(seen) ? undefined : findSwap(earlier, later, edit.differences));
+  // "Python 3.11 for the API" and "Python 3.12 for the worker", or "2.1 added streams" and "2.2 added batches".
+  if (!finding && exchange && isOtherCase(exchange, edit, earlier)) return undefined;
   const command = exchange ? undefined : findAlteredCommand(edit);
   const dropped = findDroppedItem(edit);
   const isDenied = !finding && isLooseDenial(earlier, later);
@@ -105,15 +135,12 @@ export function evidenceOf(earlier: Statement, later: Statement): Evidence | und
     (isDenied ? wholeReason(earlier, later) : undefined) ??
     (swap && swapReason(swap, placeOf(earlier.tokens, swap.before))) ??
     (dropped && `the list no longer has ${quote([dropped])}`);
-  const isOpenFigure =
-    !stated &&
-    exchange?.kind === 'figure' &&
-    (mayTakeSeveral(exchange.before, earlier) || mayTakeSeveral(exchange.after, later));
+  const isOpen = !stated && exchange !== undefined && mayBothHold(exchange, earlier, later);
   const isNarrowed = !stated && exchange !== undefined && narrowsTheCase(exchange, edit);
   const features: Record<string, number> = {};
   addShown(features, seen);
   addShown(features, cues);
-  return { features, reason, isPlain: isPlain && !isNarrowed && !isOpenFigure && !earlier.isHedged && !later.isHedged };
+  return { features, reason, isPlain: isPlain && !isNarrowed && !isOpen && !earlier.isHedged && !later.isHedged };
 }
 
 function wholeReason(earlier: Statement, later: Statement): string {

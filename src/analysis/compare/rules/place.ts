@@ -138,15 +138,36 @@ export function placeOf(tokens: readonly Token[], phrase: readonly Token[]): Pla
 }
 
 const ONE_OF_MANY =
-  /\b(?:support(?:s|ed)?|works?|compatible|tested|tests|verified|validated|certified|available|affects?|affected|released|published|vulnerable|accepts?|handles?|exposes?|offers?|provides?|understands?|speaks?|covers?|includes?|can|may|(?:builds?|binaries|images|wheels) for)\b/;
+  /\b(?:support(?:s|ed)?|works?|compatible|test(?:s|ed)?|verified|validated|certified|available|affects?|affected|released|published|vulnerable|accepts?|allows?|blocks?|handles?|exposes?|offers?|provides?|serves?|understands?|speaks?|covers?|includes?|maintains?|backports?|fails?|crashes|breaks|broken|flaky|reproduces|can|may|(?:builds?|binaries|images|wheels) for|fine to|matrix|(?:library|sdk|package|gem|crate|plugin|cli) (?:runs|builds|compiles|targets))\b|^(?:some|1|many|several|a few|we have \w+s)\b/;
 const ONLY_ONE =
   /\b(?:only|minimum|maximum|oldest|newest|latest|least|most|up to|from|since|default|or|and|exactly|above|later)\b|\d\+/;
 
 /** Whether the clause says what something supports, works with or is tested on, where several values hold at once. */
-export function isOneOfMany({ before, after, isEntry }: Place): boolean {
+export function isOneOfMany({ before, after, isEntry, heading }: Place): boolean {
   const wordsOf = (tokens: Token[]): string => tokens.flatMap(({ word, inCode }) => (inCode ? [] : word)).join(' ');
   const words = wordsOf([...before, ...after]);
-  return !isEntry && ONE_OF_MANY.test(wordsOf(before)) && !ONLY_ONE.test(words);
+  if (isEntry)
+    return (
+      /^(?:supported|supports|(?:tested|works|compatible)(?: \w+)?)$/.test(wordsOf(heading)) && !ONLY_ONE.test(words)
+    );
+  return ONE_OF_MANY.test(wordsOf(before)) && !ONLY_ONE.test(words);
+}
+
+/**
+ * Whether a sentence says which one version or port is in use. With any other verb ("the leak occurs on Node 20", "it
+ * implements OAuth 2.0"), the same may be said of another.
+ */
+export function namesTheOneInUse({ before, after, verb, preposition }: Place): boolean {
+  if (ONLY_ONE.test([...before, ...after].map(({ word }) => word).join(' '))) return true;
+  if (!verb) return !before.slice(1, -1).some(({ kind, word }) => kind === 'word' && /[^s]s$/.test(word));
+  const isDescribed = preposition !== undefined && before.indexOf(preposition) > before.indexOf(verb) + 1;
+  return COPULAS.has(verb.word) ? !isDescribed : !LISTING.has(verb.stem) && preposition?.word !== 'against';
+}
+
+/** Alerts can go to two places, services be written in two languages, and an app run in two regions. */
+export function mayHaveSeveral({ verb, preposition, isEntry }: Place): boolean {
+  const words = `${verb?.stem} ${preposition?.word}`;
+  return !isEntry && /^(?:(?:goe?|sen[dt]|deploi) to|(?:write|run) in)$/.test(words);
 }
 
 /** Whether a sentence gives a figure as the only one of its kind. Any other verb may well hold of two figures at once. */

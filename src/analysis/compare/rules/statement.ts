@@ -1,3 +1,4 @@
+import { withVerbsJoined } from '../../../language/change-words.ts';
 import { bitsAndBytesOf } from '../../../language/quantities.ts';
 import { tenseOf, withoutPast } from '../../../language/tense.ts';
 import { plainText, withoutFinalStop, wordingKey } from '../../../language/wording.ts';
@@ -31,7 +32,7 @@ export interface Statement {
 const OPENS_WITH_DOUBT = /^(?:i (?:think|believe|assume|guess)(?: that)?|afaik|iirc|apparently),? /i;
 
 const SUPPOSES =
-  /^(?:we|i) (?:(?:plan|hope|intend|would like) to|are (?:planning|considering|thinking))\b|^(?:[\w-]+ ){1,4}(?:could|would|might) |\b(?:one day|some ?day|at some point)$/i;
+  /^(?:we|i) (?:(?:plan|hope|intend|would like) to|are (?:planning|considering|thinking))\b|^(?:[\w-]+ ){1,4}(?:could|would|might) |^(?:if|i wish) (?:we|i) \w+ed\b|^\w+ (?:wants|would like|suggests|proposes) |\b(?:one day|some ?day|at some point)$/i;
 const ADDS = /\b(?:also|additionally|in addition|another)\b|\b(?:too|as well)$/i;
 
 const CACHE_ENTRIES = 2000;
@@ -49,8 +50,8 @@ export function isTopical(token: Token): boolean {
 }
 
 function analyse(original: string): Statement {
-  const { text, reason, ends } = rephrase(original.replace(OPENS_WITH_DOUBT, ''));
-  const event = readEvent(text);
+  const { said, text, reason, ends } = rephrase(original.replace(OPENS_WITH_DOUBT, ''));
+  const event = readEvent(said);
   const choice = event?.kind === 'undone' ? undefined : readChoice(text);
   const tokens = tokenize(choice?.state ?? text);
   const rejected = tokenize(choice?.rejected ?? '').filter(isContent);
@@ -67,7 +68,7 @@ function analyse(original: string): Statement {
     },
     event,
     ends,
-    isRemark: SUPPOSES.test(text) || (!event && !choice?.announced && tenseOf(original) !== 'present'),
+    isRemark: SUPPOSES.test(text) || tenseOf(original) !== 'present',
     adds: ADDS.test(text),
     sizes: bitsAndBytesOf(original),
     isQuestion: text.endsWith('?'),
@@ -90,7 +91,9 @@ export function statementOf(text: string): Statement {
 }
 
 /** A text in its plainest words, with the reason it gives set aside. */
-export interface Rephrased {
+interface Rephrased {
+  /** Still in the speaker's own verbs. */
+  said: string;
   text: string;
   reason: string;
   /** It says that something has ended: "no longer", "stopped using". */
@@ -104,7 +107,9 @@ const ENDING =
 
 const FOR_NOW = /,? ?\b(?:at the moment|right now|for now|at present|for the time being|temporarily)\b,?/i;
 
-const REWRITES: [RegExp, string | ((...groups: string[]) => string)][] = [
+type Rewrite = [RegExp, string | ((...groups: string[]) => string)];
+
+const SPELLINGS: Rewrite[] = [
   // Bold marks around code or a path, which `plainText` leaves for fear of a glob.
   [/(?<=^|[\s(])\*\*(?=[^\s/*])(.{1,200}?)(?<=\S)\*\*(?=$|[\s,;:.)])/g, '$1'],
   [/\[([^[\]]{1,200})\]\(([^()\s]{1,300})\)/g, '$1 ( $2 )'],
@@ -112,18 +117,27 @@ const REWRITES: [RegExp, string | ((...groups: string[]) => string)][] = [
   [/\bwon't\b/gi, 'will not'],
   [/\b([a-z]{2,6})n't\b/gi, '$1 not'],
   [/\b(we|you)'re\b/gi, '$1 are'],
-  [/\b(we|you)'ve\b/gi, '$1 have'],
+  [/\b(we|you|i)'ve\b/gi, '$1 have'],
   [/\bwe'll\b/gi, 'we will'],
+  [/\bit's\b/gi, 'it is'],
+  [/^i was wrong about (.{1,60}?)[,:;.] it /i, '$1 '],
   [
-    /^(?:(?:note|important|decision|rule|reminder|update|correction|fyi): |(?:actually|ok|okay|so|sorry|oops|my (?:mistake|bad)|i was wrong|scratch that)[,:.] |please )+/i,
+    /^(?:(?:note|important|decision|rule|reminder|update|correction|edit|typo)(?::| -) |(?:actually|ok|okay|so|sorry|oops|no,? wait|my (?:mistake|bad)|i was wrong|scratch that)[,:.] |(?:please|fyi|btw|in fact|yesterday|i meant|(?:it )?turns out(?: that)?)[,:]? )+/i,
     '',
   ],
+];
+
+const REWRITES: Rewrite[] = [
+  [/\b(is|are) not (.{1,40}), (?:it is|they are) (.{1,40})$/i, '$1 $3, not $2'],
+  [/\bnever (was|were)\b/i, '$1 never'],
+  [/^we made (.{1,60}) (public|private|optional|required|mandatory)$/i, '$1 is $2'],
+  [/^we are back (?:on|to) /i, 'we switched to '],
   [FOR_NOW, ''],
   [
     /\b(was|were|has|have)(?: actually| in fact)? (always|never)(?: been)?\b(?! \w+ed\b)/i,
     (_, verb, how) => `${/s$/.test(verb) ? 'is' : 'are'}${how === 'never' ? ' not' : ''}`,
   ],
-  [/\b(?:was|has been) (.{1,60}) all along$/i, 'is $1'],
+  [/\b(?:was|has been) (?:actually )?(.{1,60}) (?:all along|the whole time)$/i, 'is $1'],
   [/\b(?:have|has) always used\b/i, 'use'],
   [/^(?:from now on|going forward|as of now),? |,? (?:from now on|going forward|these days|anymore|any longer)$/gi, ''],
   [/^(?:we|the team) (?:have |has )?(?:decided|agreed|chose) (?:not to|to not) /i, 'we do not '],
@@ -139,7 +153,7 @@ const REWRITES: [RegExp, string | ((...groups: string[]) => string)][] = [
   ],
   [
     /^we (?:have )?(?:(?:turned|switched) (?=on |off ))?(disabled|enabled|pinned|unpinned|on|off) (.{1,60}?)(?=$| (?:in|on|for|to|at) )/i,
-    '$2 is $1',
+    (_, state, thing) => `${thing} is ${{ on: 'enabled', off: 'disabled' }[state] ?? state}`,
   ],
   [/\b(?:have |has )?(?:started|begun|began) using\b/gi, 'use'],
   [/^(\S+) (?:has )?left (the .{1,40} team)$/i, '$1 is not on $2'],
@@ -155,13 +169,16 @@ const REWRITES: [RegExp, string | ((...groups: string[]) => string)][] = [
   ],
 ];
 
+function rewritten(text: string, rewrites: readonly Rewrite[]): string {
+  return rewrites.reduce((current, [pattern, plainer]) => current.replace(pattern, plainer as string), text).trim();
+}
+
 function rephrase(original: string): Rephrased {
   const plain = withoutFinalStop(plainText(original));
   const reason = REASON.exec(plain)?.[1] ?? '';
   const statement = reason === '' ? plain : plain.replace(REASON, '');
-  const text = REWRITES.reduce(
-    (current, [pattern, plainer]) => current.replace(pattern, plainer as string),
-    withoutPast(statement) || statement,
-  ).trim();
-  return { text, reason: reason.toLowerCase(), ends: ENDING.test(statement) };
+  const spelled = rewritten(statement, SPELLINGS);
+  const said = withoutPast(spelled).replace(/^now,? /i, '') || spelled;
+  const text = rewritten(withVerbsJoined(said), REWRITES);
+  return { said, text, reason: reason.toLowerCase(), ends: ENDING.test(statement) };
 }

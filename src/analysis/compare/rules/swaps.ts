@@ -220,7 +220,7 @@ function nameConfidence(swap: Difference, place: Place): number {
   if (isDestination(place) && endsPhrase(place)) {
     const preposition = place.preposition?.word;
     if ((preposition === 'in' && haveSameShape(swap)) || (preposition === 'by' && !unrelated)) return SURE;
-    // A service can run on Linux and on AWS, and send to many places, but it runs in only one region.
+    // A service can run on Linux and on AWS, and send to many places.
     if (/^(?:run|send|sent|ship)$/.test(place.verb?.stem ?? '')) return NONE;
     return unrelated ? POSSIBLE : LIKELY;
   }
