@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { feature as branches } from '../features/branches/feature.ts';
 import { feature as curation } from '../features/curation/feature.ts';
 import { feature as reading } from '../features/reading/feature.ts';
 import { TOOLS } from '../service/registry.ts';
@@ -46,7 +47,7 @@ export function addCommands(program: Command): void {
   );
 
   program.commandsGroup('Curate:');
-  addOperationCommands(program, Object.keys(curation.operations));
+  addOperationCommands(program, Object.keys({ ...curation.operations, ...branches.operations }));
   addAliasCommands(program);
 
   program.commandsGroup('Operate:');

@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
+import type { Client } from '../client/client.ts';
 import { importAll } from '../importer/files.ts';
-import { type ImportOptions, type Run, startRun } from '../importer/run.ts';
+import { type ImportOptions, startRun } from '../importer/run.ts';
 import type { ResultOf } from '../service/registry.ts';
 import { HithertoError } from '../shared/errors.ts';
 import { DATE_ORDERS } from '../sources/documents/dates.ts';
@@ -36,14 +37,13 @@ export function addImportCommand(program: Command): void {
       } finally {
         console.log(options.json ? JSON.stringify(run.report.summary()) : run.report.summaryText());
       }
-      if (!options.json) await sayWhatIsUnread(run);
+      if (!options.json && run.client && run.report.totals.files > 0) await sayWhatIsUnread(run.client);
       if (run.report.totals.failedFiles > 0) process.exitCode = 1;
     });
 }
 
 /** Stored sessions give few facts until a reader has been through them, so the report ends with that step. */
-async function sayWhatIsUnread({ client, report }: Run): Promise<void> {
-  if (!client || report.totals.files === 0) return;
+export async function sayWhatIsUnread(client: Client): Promise<void> {
   // A server of an earlier release has no reading tasks.
   const status = await client.json<ResultOf<'reading_status'>>('reading_status', {}).catch((error: unknown) => {
     if (error instanceof HithertoError && error.code === 'not_found') return undefined;

@@ -14,10 +14,11 @@ const program = new Command('hitherto')
   .configureHelp({ subcommandTerm: (command) => command.name() })
   .exitOverride();
 
-// The server's memory and an import's time count, so those two load no other command's code.
+// The server's memory and the time of an import or a sync count, so those load no other command's code.
 const [, , asked] = process.argv;
 if (asked === 'serve') (await import('./serve-command.ts')).addServeCommand(program);
 else if (asked === 'import') (await import('./import-command.ts')).addImportCommand(program);
+else if (asked === 'sync') (await import('./sync-command.ts')).addSyncCommand(program);
 else (await import('./commands.ts')).addCommands(program);
 
 try {

@@ -1,6 +1,8 @@
 import type { Command } from 'commander';
+import { Client } from '../client/client.ts';
 import { type SyncOptions, summaryText, sync } from '../importer/sync/sync.ts';
 import { DATE_ORDERS } from '../sources/documents/dates.ts';
+import { sayWhatIsUnread } from './import-command.ts';
 import { addClientSettings, setting } from './settings.ts';
 
 export function addSyncCommand(program: Command): void {
@@ -21,6 +23,7 @@ export function addSyncCommand(program: Command): void {
     .action(async (path: string, options: SyncOptions) => {
       const summary = await sync(path, options);
       console.log(options.json ? JSON.stringify(summary) : summaryText(summary));
+      if (!options.json && summary.messages > 0) await sayWhatIsUnread(new Client(options));
       if (summary.failedFiles > 0) process.exitCode = 1;
     });
 }

@@ -8,7 +8,7 @@ import type { Placement } from './log.ts';
 export const QUIET_PERIOD = 14 * DAY;
 
 /** Count as the default branch until a project names its own. */
-export const USUAL_DEFAULTS: readonly string[] = ['main', 'master', 'trunk'];
+export const USUAL_DEFAULTS: readonly string[] = ['main', 'master', 'trunk', 'develop'];
 
 export type BranchState = 'open' | 'merged' | 'abandoned' | 'unknown';
 

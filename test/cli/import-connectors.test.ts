@@ -146,6 +146,34 @@ describe('GitHub', () => {
     expect(await read({ ...item, createdAt: undefined })).toMatchObject({ failedFiles: 1 });
     expect(memory.said()).toMatch(/item 1 has no usable createdAt/);
   });
+
+  test("a pull request's talk is on its branch until it ends, and a stacked one does not reach the default", async () => {
+    const memory = newMemory();
+    await memory.call('settle_branches', { project, default: 'stable' });
+    const pull = (number, headRefName, more) => ({
+      ...{ url: page(number), title: 'Exports', createdAt: '2025-03-01 11:00:00+0100', baseRefName: 'stable' },
+      ...{ headRefName, comments: [{ id: 'C1', body: 'Enough.', createdAt: day(5) }], ...more },
+    });
+    const pulls = [
+      pull(1, 'merged', { mergedAt: day(6) }),
+      pull(2, 'closed', { state: 'CLOSED', closedAt: day(5) }),
+      pull(3, 'stacked', { mergedAt: day(6), baseRefName: 'closed' }),
+      pull(4, 'merged', { state: 'OPEN', isCrossRepository: true }),
+    ];
+    await imported(memory, saved('prs.jsonl', pulls.map((one) => `${JSON.stringify(one)}\r\n`).join('')));
+    const messages = await memory.messages();
+    expect(messages[0].at).toBe(Date.parse(day(1)));
+    expect(messages.map(({ branch = '-' }) => branch).join(' ')).toBe(
+      'merged merged closed - stacked stacked pull/4 pull/4',
+    );
+    for (const branch of ['merged', 'closed', 'stacked']) await memory.note(`${branch} is tried.`, day(2), { branch });
+    const { branches } = await memory.call('branches', { project });
+    expect(branches.map(({ name, state }) => `${name} ${state}`).sort()).toEqual([
+      'closed abandoned',
+      'merged merged',
+      'stacked open',
+    ]);
+  });
 });
 
 /** A ZIP that stores its files uncompressed. */

@@ -163,8 +163,8 @@ describe.each(STORES)('branches on $name', ({ place }) => {
 
   test('the default branch need not be main, and a detached head is on no branch', async () => {
     const team = shop();
-    await team.on('develop', 'Redis', '01-10');
-    await team.settle([], { default: 'develop' });
+    await team.on('stable', 'Redis', '01-10');
+    await team.settle([], { default: 'stable' });
     await team.on('HEAD', 'Valkey', '01-12');
     await team.on('main', 'Dragonfly', '01-13');
     expect(await team.rows()).toEqual(['Redis 01-10..01-12', 'Valkey 01-12..', 'Dragonfly@main 01-13..']);

@@ -1,10 +1,10 @@
 import { count } from '../../core/view/lines.ts';
 import type { ResultOf } from '../../service/registry.ts';
-import { HithertoError, messageOf } from '../../shared/errors.ts';
+import { HithertoError } from '../../shared/errors.ts';
 import {
-  checkedItem,
   type Discussion,
   discussionOf,
+  itemsIn,
   looksLikeGhJson,
   repositoryOf,
 } from '../../sources/connectors/github.ts';
@@ -97,16 +97,7 @@ async function importGitHub(path: string, run: Run): Promise<void> {
 }
 
 const importGhJson: Connector = async (file, bytes, run) => {
-  const text = await textOf(bytes);
-  let parsed: unknown;
-  try {
-    parsed = JSON.parse(text);
-  } catch (error) {
-    refuse(
-      `it starts like the output of gh, but is not whole JSON (${messageOf(error)}). Save one command's output in a file.`,
-    );
-  }
-  const items = [parsed].flat().map((item, index) => checkedItem(item, `item ${index + 1}`));
+  const items = itemsIn(await textOf(bytes));
   const projects = new Set(items.map((item) => projectOf(run, repositoryOf(item))));
   let added = 0;
   for (const project of projects) {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Post } from '../../features/documents/ingest-threads.ts';
-import { HithertoError } from '../../shared/errors.ts';
+import { HithertoError, messageOf } from '../../shared/errors.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import { isDefaultBranch } from '../../timeline/branches.ts';
 import { pullRequestBranch } from '../git/branches.ts';
@@ -10,11 +10,17 @@ import { pullRequestBranch } from '../git/branches.ts';
 /** `gh` prints the authors of comments without the mark that apps have elsewhere. */
 const BOT =
   /\[bot\]$|^app\/|[-_]bot$|^(?:github-actions|dependabot|renovate|codecov(?:-commenter)?|coderabbitai|copilot(?:-[\w-]+)?|cursor|claude|vercel|netlify|sonarq?u?b?e?cloud|gemini-code-assist|chatgpt-codex-connector|greptile-apps|mergify|stale|linear)$/i;
+const OTHER_FIRST_FIELDS =
+  /^(?:additions|assignees|autoMergeRequest|baseRefOid|changedFiles|clos(?:ed|ing)\w*|commits|number)$/;
 const ITEM_URL = /^https?:\/\/([^/]+)\/([^/]+\/[^/]+)\/(pull|issues)\/(\d+)$/;
 /** "Close with comment" posts the comment a moment before it closes. */
 const CLOSING_COMMENT_MS = 5000;
 
-const time = z.iso.datetime({ offset: true });
+const time = z
+  .string()
+  .regex(/^\d{4}-\d\d-\d\d[T ].+(?:Z|[+-]\d\d:?\d\d)$/)
+  .pipe(z.coerce.date())
+  .transform((date) => date.toISOString());
 const author = z.object({ login: z.string().nullish(), is_bot: z.boolean().nullish() }).nullish();
 const link = z.url({ protocol: /^https?$/ }).max(2000);
 
@@ -53,18 +59,28 @@ export interface Discussion {
   readonly fate?: { name: string; state: 'open' | 'merged' | 'abandoned'; at?: string; since?: string };
 }
 
+/** gh prints the fields in alphabetical order, and `--jq` in any. */
 export function looksLikeGhJson(start: string): boolean {
-  if (
-    !/^\s*\[?\s*\{\s*"(?:additions|assignees|author|baseRefName|body|closed\w*|comments|createdAt|number|title|url)"/.test(
-      start,
-    )
-  )
-    return false;
+  const first = /^\s*\[?\s*\{\s*"(\w+)"/.exec(start)?.[1] ?? '';
   return (
+    (first in item.shape || OTHER_FIRST_FIELDS.test(first)) &&
     !/"role"\s*:/.test(start) &&
     /"(?:login|number)"\s*:|\/(?:pull|issues)\/\d+"/.test(start) &&
     /"(?:title|createdAt)"\s*:/.test(start)
   );
+}
+
+/** One command's output, or that of several with a line each, as a loop or `--jq '.[]'` leaves it. */
+export function itemsIn(text: string): Item[] {
+  const isLines = /^\s*[[{].*[\]}][ \t]*\r?\n\s*[[{]/.test(text);
+  let parsed: unknown[];
+  try {
+    parsed = (isLines ? text.trim().split(/\s*\n\s*/) : [text]).flatMap((part) => JSON.parse(part));
+  } catch (error) {
+    const problem = `it starts like the output of gh, but is not whole JSON (${messageOf(error)}).`;
+    throw new HithertoError('invalid', `${problem} Run gh again, and save its output as it is.`);
+  }
+  return parsed.map((given, index) => checkedItem(given, `item ${index + 1}`));
 }
 
 /** `place` names it in an error. */
@@ -93,7 +109,7 @@ export function discussionOf(given: Item, defaultBranch?: string): Discussion {
     thread,
     id,
     text,
-    at: new Date(at).toISOString(),
+    at,
     // GitHub's own name for a deleted account.
     author: by?.login || 'ghost',
     bot: by?.is_bot === true || BOT.test(by?.login ?? ''),

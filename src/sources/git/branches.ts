@@ -79,7 +79,7 @@ export async function defaultBranchOf(
   const names = new Set(refs.filter(({ target }) => !target).map(({ name }) => name));
   const pointed = refs.find(({ remote, target }) => remote === 'origin' && target)?.target;
   const only = names.size === 1 && remembered === undefined ? [...names] : [];
-  const likely = given ? [given] : [remembered, pointed, ...USUAL_DEFAULTS, 'develop', ...only];
+  const likely = given ? [given] : [remembered, pointed, ...USUAL_DEFAULTS, ...only];
   const name = likely.find((one) => one !== undefined && names.has(one));
   if (name === undefined) {
     const cause = given ? `has no branch "${given}"` : 'does not show which branch is the default';
