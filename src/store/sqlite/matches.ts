@@ -14,8 +14,8 @@ export type Matches = (count: number) => number[];
 
 /** Only this many of the best have their lengths looked up. */
 const WEIGHED_BY_LENGTH = 100;
-/** A score and an arrival number are sorted as one float. */
-const [SEQ_RANGE, SCORE_STEPS] = [2 ** 31, 64];
+/** Scores are whole numbers, so that equal ones can be grouped. */
+const SCORE_STEPS = 64;
 
 export function passing(next: Matches, test: (seq: number) => boolean): Matches {
   return (count) => {
@@ -27,56 +27,51 @@ export function passing(next: Matches, test: (seq: number) => boolean): Matches 
   };
 }
 
+/** Walks the fewest postings that must hold every match, and looks each one up in the other lists. */
 export function newestFirst({ anyOf, allOf }: Lists, ranges: readonly SeqRange[]): Matches {
-  const walkers = (lists: readonly PostingList[]): Walker[] => lists.map((list) => new Walker(list));
-  const [alternatives, required] = [walkers(anyOf), walkers(allOf.toSorted((a, b) => a.length - b.length))];
-  const lastMatchUpTo = (limit: number, first: number): number => {
-    for (let seq = limit; seq >= first; ) {
-      let next = alternatives.length > 0 ? 0 : seq;
-      for (const walker of alternatives) next = Math.max(next, walker.lastUpTo(seq));
-      for (let index = 0; index < required.length && next === seq; index++) {
-        next = (required[index] as Walker).lastUpTo(seq);
-      }
-      if (next === seq) return seq;
-      seq = next;
-    }
-    return 0;
-  };
+  const [shortest, ...others] = allOf.toSorted((a, b) => a.length - b.length);
+  const alternatives = anyOf.reduce((sum, list) => sum + list.length, 0);
+  if (!shortest || (anyOf.length > 0 && alternatives < shortest.length)) return walk(anyOf, allOf, ranges);
+  const next = walk([shortest], others, ranges);
+  return anyOf.length === 0 ? next : passing(next, (seq) => anyOf.some((list) => list.has(seq)));
+}
 
-  let [range, limit] = [0, Number.POSITIVE_INFINITY];
+/** What is in one of `walked` and in all of `required`, newest first. */
+function walk(walked: readonly PostingList[], required: readonly PostingList[], ranges: readonly SeqRange[]): Matches {
+  const places = walked.map(({ length }) => length - 1);
+  let range = 0;
   return (count) => {
     const found: number[] = [];
     for (let within = ranges[range]; within && found.length < count; within = ranges[range]) {
-      const seq = lastMatchUpTo(Math.min(limit, within.last), Math.max(within.first, 1));
-      if (seq === 0) range++;
-      else {
-        found.push(seq);
-        limit = seq - 1;
+      let seq = 0;
+      for (const [index, list] of walked.entries()) {
+        places[index] = list.placeOf(within.last, places[index]);
+        seq = Math.max(seq, list.seqAt(places[index]));
       }
+      const first = Math.max(within.first, 1);
+      for (; seq >= first && found.length < count; seq = stepPast(seq, walked, places))
+        if (isInAll(seq, required)) found.push(seq);
+      if (seq < first) range++;
     }
     return found;
   };
 }
 
-/** Goes backwards through a list. */
-class Walker {
-  private readonly list: PostingList;
-  private place: number;
-  private current = SEQ_RANGE - 1;
-
-  constructor(list: PostingList) {
-    this.list = list;
-    this.place = list.length - 1;
+/** Moves back the places that stand at `seq`, and gives the highest number that is left, or 0. */
+function stepPast(seq: number, lists: readonly PostingList[], places: number[]): number {
+  let next = 0;
+  for (let index = 0; index < lists.length; index++) {
+    const list = lists[index] as PostingList;
+    let place = places[index] as number;
+    if (list.seqAt(place) === seq) places[index] = --place;
+    next = Math.max(next, list.seqAt(place));
   }
+  return next;
+}
 
-  /** 0 if there is none. `seq` may not be higher than the last time. */
-  lastUpTo(seq: number): number {
-    if (this.current > seq) {
-      this.place = this.list.placeOf(seq, this.place);
-      this.current = this.place < 0 ? 0 : (this.list.seqs[this.place] as number);
-    }
-    return this.current;
-  }
+function isInAll(seq: number, lists: readonly PostingList[]): boolean {
+  for (let index = 0; index < lists.length; index++) if (!(lists[index] as PostingList).has(seq)) return false;
+  return true;
 }
 
 /** BM25 with each term counted once, and then newest first. */
@@ -86,34 +81,44 @@ export function byRelevance(
   documents: number,
   lengthsOf: (seqs: readonly number[]) => Uint16Array,
 ): number[] {
-  const ranked = scored(lists, ranges, documents);
-  const seqs: number[] = [];
-  for (const packed of ranked) seqs.push(seqIn(packed));
+  const [seqs, scores]: [number[], number[]] = [[], []];
+  for (const [score, group] of groupedByScore(lists, ranges, documents))
+    for (const seq of group) if (seqs.push(seq) <= WEIGHED_BY_LENGTH) scores.push(score);
   const best = seqs.slice(0, WEIGHED_BY_LENGTH);
   const lengths = lengthsOf(best);
   const typical = best.reduce((sum, seq) => sum + (lengths[seq] as number), 0) / best.length;
-  const weighed = Float64Array.from(best, (seq, index) => {
-    const score = Math.floor((ranked[index] as number) / SEQ_RANGE);
-    return Math.round((score * 2.2) / (1.3 + (0.9 * (lengths[seq] as number)) / typical)) * SEQ_RANGE + seq;
+  const weighed = best.map((seq, index) => {
+    const score = ((scores[index] as number) * 2.2) / (1.3 + (0.9 * (lengths[seq] as number)) / typical);
+    return { seq, score: Math.round(score) };
   });
-  for (const [index, packed] of weighed.sort().reverse().entries()) seqs[index] = seqIn(packed);
+  weighed.sort((a, b) => b.score - a.score || b.seq - a.seq);
+  for (const [index, { seq }] of weighed.entries()) seqs[index] = seq;
   return seqs;
 }
 
-function seqIn(packed: number): number {
-  return packed & (SEQ_RANGE - 1);
-}
-
-function scored(lists: Lists, ranges: readonly SeqRange[], documents: number): Float64Array {
+/** The best group first, and each newest first. There are few distinct scores, so this is quicker than a sort. */
+function groupedByScore(lists: Lists, ranges: readonly SeqRange[], documents: number): [number, number[]][] {
   const seqs = newestFirst(lists, ranges)(Number.POSITIVE_INFINITY);
-  const packed = new Float64Array(seqs);
+  const scores = new Int32Array(seqs.length);
   for (const list of [...lists.anyOf, ...lists.allOf, ...lists.favoured]) {
     const rarity = Math.log(1 + (Math.max(documents - list.length, 0) + 0.5) / (list.length + 0.5));
-    const [weight, walker] = [Math.ceil(SCORE_STEPS * rarity) * SEQ_RANGE, list.isDense ? undefined : new Walker(list)];
-    for (let index = 0; index < seqs.length; index++) {
-      const seq = seqs[index] as number;
-      if (walker ? walker.lastUpTo(seq) === seq : list.has(seq)) packed[index] = (packed[index] as number) + weight;
-    }
+    addWeight(Math.ceil(SCORE_STEPS * rarity), list, seqs, scores);
   }
-  return packed.sort().reverse();
+  const groups = new Map<number, number[]>();
+  for (let index = 0; index < seqs.length; index++) {
+    const score = scores[index] as number;
+    const seq = seqs[index] as number;
+    groups.get(score)?.push(seq) ?? groups.set(score, [seq]);
+  }
+  return [...groups].sort(([a], [b]) => b - a);
+}
+
+/** To the scores of those of `seqs`, which are newest first, that the list has. */
+function addWeight(weight: number, list: PostingList, seqs: readonly number[], scores: Int32Array): void {
+  const { isDense } = list;
+  for (let index = 0, place = list.length - 1; index < seqs.length && place >= 0; index++) {
+    const seq = seqs[index] as number;
+    if (!isDense && list.seqAt(place) > seq) place = list.placeOf(seq, place);
+    if (isDense ? list.has(seq) : list.seqAt(place) === seq) scores[index] = (scores[index] as number) + weight;
+  }
 }

@@ -5,7 +5,7 @@ const SPARE_BYTES = 256;
 /** The arrival numbers of the records that hold one term, in order. */
 export class PostingList {
   /** Only the first `length` count. */
-  seqs: Int32Array = new Int32Array(0);
+  private seqs: Int32Array = new Int32Array(0);
   length = 0;
   /** No record up to this number is missing. */
   readUpTo = 0;
@@ -37,7 +37,12 @@ export class PostingList {
       this.bits = new Uint8Array((this.last >> 3) + SPARE_BYTES);
       for (let place = 0; place < this.length; place++) this.mark(this.seqs[place] as number);
     }
-    return this.bits ? ((this.bits[seq >> 3] ?? 0) & (1 << (seq & 7))) !== 0 : this.seqs[this.placeOf(seq)] === seq;
+    return this.bits ? ((this.bits[seq >> 3] ?? 0) & (1 << (seq & 7))) !== 0 : this.seqAt(this.placeOf(seq)) === seq;
+  }
+
+  /** 0 before the first place. */
+  seqAt(place: number): number {
+    return place < 0 ? 0 : (this.seqs[place] as number);
   }
 
   /** Whether `has` takes one step. */
@@ -46,7 +51,7 @@ export class PostingList {
   }
 
   private get last(): number {
-    return this.length === 0 ? 0 : (this.seqs[this.length - 1] as number);
+    return this.seqAt(this.length - 1);
   }
 
   /** Bits that are outgrown are dropped, to be made again if the list is still dense. */
@@ -59,8 +64,12 @@ export class PostingList {
   /** The place of the last number that is at most `seq`, or -1. It is quickest when that lies just before `end`. */
   placeOf(seq: number, end: number = this.length - 1): number {
     const { seqs } = this;
-    let [low, high] = [end, end];
-    for (let step = 1; low >= 0 && (seqs[low] as number) > seq; step *= 4) [low, high] = [low - step, low - 1];
+    let low = end;
+    let high = end;
+    for (let step = 1; low >= 0 && (seqs[low] as number) > seq; step *= 4) {
+      high = low - 1;
+      low -= step;
+    }
     low = Math.max(low, -1);
     while (low < high) {
       const middle = (low + high + 1) >> 1;
