@@ -1,4 +1,3 @@
-import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { backfill } from '../../dist/features/jobs/embedding.js';
@@ -6,23 +5,16 @@ import { openLocalModels } from '../../dist/models/local/open.js';
 import { Service } from '../../dist/service/service.js';
 import { installGraphiti, withGraphiti } from '../peers/graphiti.mjs';
 import { corpusOf, questionOn, sampleOf } from '../support/corpus.mjs';
-import { CACHE, scratchFolder } from '../support/folders.mjs';
+import { CACHE } from '../support/folders.mjs';
 import { repeated, report, reportFaster, spread } from '../support/report.mjs';
 import { withServer } from '../support/server.mjs';
-import { cached, copyOf, neo4jStore, openNeo4j, withNeo4j } from '../support/stores.mjs';
+import { cached, copyOf, fillNeo4j, openNeo4j, withNeo4j } from '../support/stores.mjs';
 import { recallOf, recalls } from '../support/tasks.mjs';
 import { p50, timed, timedByTurns } from '../support/timing.mjs';
 
 const SIZE = 10_000;
 const [CALLS, BATCH] = [40, 250];
 const MODELS = join(CACHE, '..', 'models');
-
-/** Graphiti's `search` does not rerank, so the like of it is a folder with only the embedder. */
-function embedderOnly() {
-  const folder = scratchFolder();
-  for (const part of ['runtime', 'embedder']) symlinkSync(join(MODELS, part), join(folder, part));
-  return folder;
-}
 
 /** Only for filling the two graphs, which embed the same texts. */
 function embeddingOnce(local) {
@@ -35,8 +27,9 @@ function embeddingOnce(local) {
   return { ...local, embed };
 }
 
-async function addVectorsAndPeer(settings) {
-  const local = embeddingOnce(openLocalModels(embedderOnly()));
+async function fillBoth(settings) {
+  await fillNeo4j(settings, SIZE);
+  const local = embeddingOnce(openLocalModels(MODELS));
   const service = new Service(await openNeo4j(settings), { models: { local } });
   try {
     while (await backfill(service.runtimeIn('main'), local)) await service.runJobs();
@@ -51,10 +44,9 @@ async function addVectorsAndPeer(settings) {
   }
 }
 
-export async function prepare() {
+export function prepare() {
   installGraphiti();
-  const plain = await neo4jStore(SIZE);
-  return cached(`neo4j-${SIZE}-graphiti`, (folder) => withNeo4j(copyOf(plain, folder), addVectorsAndPeer));
+  return cached(`neo4j-${SIZE}-graphiti`, (folder) => withNeo4j(folder, fillBoth));
 }
 
 async function compare(server, send, facts) {
@@ -79,9 +71,9 @@ async function compare(server, send, facts) {
 }
 
 export async function measure() {
-  const [facts, local] = [corpusOf(SIZE), openLocalModels(embedderOnly())];
+  const [facts, local] = [corpusOf(SIZE), openLocalModels(MODELS)];
   await withNeo4j(copyOf(await prepare()), async (settings) => {
-    await withServer({ ...settings, HITHERTO_MODELS: embedderOnly() }, (server) =>
+    await withServer({ ...settings, HITHERTO_MODELS: MODELS }, (server) =>
       withGraphiti(settings, local.embed, (send) => compare(server, send, facts)),
     );
     await withServer(settings, async (server) => {

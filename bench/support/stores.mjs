@@ -1,7 +1,8 @@
 // Large stores are built once and kept. Every part works on a copy, so that each run starts from the same state.
 import { closeSync, cpSync, existsSync, fsyncSync, openSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { openStore } from '../../dist/store/open.js';
+import { retrying } from '../../dist/store/neo4j/failures.js';
+import { openStore, openStoreWhenReady } from '../../dist/store/open.js';
 import { startNeo4j } from '../../scripts/neo4j-server.mjs';
 import { corpusOf } from './corpus.mjs';
 import { CACHE, scratchFolder } from './folders.mjs';
@@ -31,7 +32,7 @@ export function copyOf(folder, copy = scratchFolder()) {
 }
 
 /** Small enough to end within the time that a transaction is allowed, on a busy machine too. */
-const NEO4J_BATCH = 250;
+const NEO4J_BATCH = 100;
 
 const fill = (store, size, batch) => seed(store, 'main', corpusOf(size), batch).finally(() => store.close());
 
@@ -57,12 +58,20 @@ export async function withNeo4j(folder, work) {
   }
 }
 
-export function openNeo4j({ HITHERTO_STORE, HITHERTO_NEO4J_USER, HITHERTO_NEO4J_PASSWORD }) {
-  return openStore({ store: HITHERTO_STORE, neo4jUser: HITHERTO_NEO4J_USER, neo4jPassword: HITHERTO_NEO4J_PASSWORD });
+/** For filling a graph, which goes on through the silences of a busy machine. */
+export async function openNeo4j({ HITHERTO_STORE, HITHERTO_NEO4J_USER, HITHERTO_NEO4J_PASSWORD }) {
+  const options = { store: HITHERTO_STORE, neo4jUser: HITHERTO_NEO4J_USER, neo4jPassword: HITHERTO_NEO4J_PASSWORD };
+  const store = await openStoreWhenReady(options, 600_000, console.error);
+  const storedNothing = ({ message }) => /has not answered|took too long/.test(message);
+  for (const name of ['read', 'write', 'backlogs']) {
+    const once = store[name].bind(store);
+    store[name] = (...given) => retrying(() => once(...given), storedNothing, Array(20).fill(2000));
+  }
+  return store;
 }
 
+export const fillNeo4j = async (settings, size) => fill(await openNeo4j(settings), size, NEO4J_BATCH);
+
 export function neo4jStore(size) {
-  return cached(`neo4j-${size}`, (folder) =>
-    withNeo4j(folder, async (settings) => fill(await openNeo4j(settings), size, NEO4J_BATCH)),
-  );
+  return cached(`neo4j-${size}`, (folder) => withNeo4j(folder, (settings) => fillNeo4j(settings, size)));
 }
