@@ -1,5 +1,5 @@
 import { TZDate } from '@date-fns/tz';
-import type { Change, Fact } from '../core/call/shapes.ts';
+import type { Fact } from '../core/call/shapes.ts';
 import { count } from '../core/view/lines.ts';
 import { escaped } from '../features/transfer/markdown.ts';
 import type { ResultOf } from '../service/registry.ts';
@@ -14,6 +14,8 @@ export interface DigestOptions {
   readonly project?: string;
   readonly learned?: boolean;
 }
+
+type Change = ResultOf<'changes'>['changes'][number];
 
 const SECTIONS = ['Decided', 'Changed', 'Corrected', 'Ended', 'Also noted'] as const;
 
@@ -57,17 +59,27 @@ function neverHeld({ validFrom, validTo }: Fact): boolean {
   return validFrom === validTo;
 }
 
-function item({ at, fact, previous }: Change, dayOf: (at: number) => string): string {
+function item(change: Change, dayOf: (at: number) => string): string {
+  const { at, fact, previous, ruling } = change;
   const notes = [
     dayOf(Date.parse(at)),
     escaped(fact.authors.join(', ')),
     fact.project && escaped(fact.project),
-    fact.branch && `on the branch ${escaped(fact.branch)}`,
+    fact.branch && `${fact.branchEnd === 'dropped' ? 'tried and dropped ' : ''}on the branch ${escaped(fact.branch)}`,
     fact.basis === 'inferred' && 'inferred by an agent',
     fact.disputed && '**disputed**',
+    fact.stale && '**stale**',
   ];
-  const why = fact.reason ? ` Why: ${escaped(fact.reason)}` : '';
-  const statement = neverHeld(fact) ? `Withdrawn as never true: ${escaped(fact.text)}` : escaped(fact.text) + why;
-  const was = previous && !previous.personal ? `\n  - Was: ${escaped(previous.text)}` : '';
-  return `- ${statement} (${notes.filter(Boolean).join('; ')})${was}`;
+  const lines = [`- ${statementOf(change)} (${notes.filter(Boolean).join('; ')})`];
+  if (previous && !previous.personal) lines.push(`Was: ${escaped(previous.text)}`);
+  if (ruling) lines.push(`Ruled by ${escaped(ruling.by)}${ruling.note ? `: ${escaped(ruling.note)}` : ''}`);
+  return lines.join('\n  - ');
+}
+
+/** A fact's own reason says why it began, so it would mislead beside its end. */
+function statementOf({ type, effect, fact }: Change): string {
+  const text = escaped(fact.text);
+  if (neverHeld(fact)) return `Withdrawn as never true: ${text}`;
+  const why = fact.reason && type !== 'ended' ? ` Why: ${escaped(fact.reason)}` : '';
+  return `${effect === 'restored' ? 'Holds again: ' : ''}${text}${why}`;
 }

@@ -241,6 +241,19 @@ describe.each(STORES)('webhooks on $name', (store) => {
       /2025-11-01 to 2025-11-30.*Redis/s,
     );
   });
+
+  test('the digest says who ended a fact and why, and what came back', async () => {
+    const team = newTeam();
+    await team.cacheIs('Redis', '2025-11-01');
+    const slip = await team.cacheIs('Valkey', '2025-11-20');
+    const { fact } = await team.call('remember', { text: 'Pair on Fridays.', reason: 'Fun', learnedAt: '2025-11-01' });
+    await team.call('retire', { id: slip.id, how: 'wrong' });
+    await team.call('retire', { id: fact.id, how: 'ended', reason: 'No time' }, { user: 'dan' });
+    const digest = await digestOf({ json: team.call }, { learned: true }, team.clock.now + HOUR);
+    expect(digest).toContain('- Withdrawn as never true: The api cache is Valkey.');
+    expect(digest).toContain('- Holds again: The api cache is Redis.');
+    expect(digest).toContain('- Pair on Fridays. (2026-01-01; local)\n  - Ruled by dan: No time');
+  });
 });
 
 test.each([
