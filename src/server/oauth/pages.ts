@@ -18,6 +18,7 @@ main { width: min(28rem, 100%); padding: 30px; border: 1px solid var(--line); bo
   background: light-dark(#fff, #17181e); overflow-wrap: anywhere; }
 h1 { font-size: 1.3rem; line-height: 1.3; }
 fieldset { gap: 6px; padding: 0; border: 0; }
+fieldset input { margin-right: 4px; vertical-align: -1px; accent-color: #4f46e5; }
 legend { margin-bottom: 6px; padding: 0; }
 legend, .brand, .field span { font-weight: 600; }
 small { color: light-dark(#5b5e6e, #a3a6b6); font-size: 0.87rem; }
@@ -85,7 +86,7 @@ function consentForm({ action, role: chosen, signedIn }: ConsentView): unknown {
     ? html`<input type="hidden" name="token" value="${signedIn.secret}"><p>Signed in as <strong>${signedIn.person.user}</strong>.</p>`
     : html`<label class="field"><span>Your token</span>
         <input name="token" type="password" autocomplete="current-password" placeholder="hth_…" required>
-        <small>The application never sees it, and gets no more than its role.</small></label>`;
+        <small>The application never sees it, and gets no more than your role.</small></label>`;
   return html`<form method="post" action="${action}">
     <fieldset><legend>It may</legend>${options}</fieldset>${proof}<button class="button primary">Allow</button>
   </form>`;
