@@ -11,8 +11,7 @@ export async function evaluate(dataFolder, models) {
   const conversations = readConversations(dataFolder);
   const variants = {
     'recall, no model': {},
-    ...(local && { 'recall, embedder': { local: { embedder: local.embedder, embed: (texts) => local.embed(texts) } } }),
-    ...(local?.rerank && { 'recall, embedder and reranker': { local } }),
+    ...(local && { 'recall, embedder': { local } }),
   };
   const results = [{ method: 'BM25', figures: await figuresOf(conversations, bm25) }];
   await withConversations(conversations, local, async (store) => {
@@ -63,16 +62,16 @@ function bm25({ sessions }) {
     messages.map(({ id, author, text }) => ({ id, words: wordsOf(`${author} ${text}`) })),
   );
   const typical = mean(turns.map(({ words }) => words.length));
-  const ledgerWrites = new Map();
+  const postings = new Map();
   for (const turn of turns) {
     for (const word of turn.words) {
-      const counts = ledgerWrites.get(word) ?? new Map();
-      ledgerWrites.set(word, counts.set(turn, (counts.get(turn) ?? 0) + 1));
+      const counts = postings.get(word) ?? new Map();
+      postings.set(word, counts.set(turn, (counts.get(turn) ?? 0) + 1));
     }
   }
   return (query) => {
     const scores = new Map();
-    for (const counts of [...new Set(wordsOf(query))].flatMap((word) => ledgerWrites.get(word) ?? [])) {
+    for (const counts of [...new Set(wordsOf(query))].flatMap((word) => postings.get(word) ?? [])) {
       const weight = Math.log(1 + (turns.length - counts.size + 0.5) / (counts.size + 0.5));
       for (const [{ id, words }, times] of counts) {
         const damping = 1.2 * (0.25 + (0.75 * words.length) / typical);

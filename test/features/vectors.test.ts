@@ -10,7 +10,7 @@ import { modelsFolder } from '../support/models.ts';
 import { STORES } from '../support/stores.ts';
 import { useTeams } from '../support/team.ts';
 
-const folder = await modelsFolder(['runtime', 'embedder', 'reranker']);
+const folder = await modelsFolder();
 const real = folder && openLocalModels(folder);
 afterAll(() => real?.close());
 

@@ -18,6 +18,7 @@ const time = z.iso.datetime();
 const type = z.enum(JOB_TYPES);
 
 const status = z.object({
+  // Those two models are gone. Their fields stay, always false, for programs that read them.
   local: z.object({ embedder: z.string(), reranker: z.boolean(), entailment: z.boolean() }).optional(),
   llm: z
     .object({
@@ -64,7 +65,7 @@ export const jobs = defineOperation({
       async ({ store }) => [await list(store, 'jobs', 'oldest'), await list(store, 'failures', 'newest')] as const,
     );
     const data: Status = {
-      local: local && { embedder: local.embedder, reranker: Boolean(local.rerank), entailment: false },
+      local: local && { embedder: local.embedder, reranker: false, entailment: false },
       llm:
         llm &&
         (await read(async (context) => {
@@ -92,9 +93,8 @@ export const jobs = defineOperation({
 
 function statusLines({ local, llm, waiting, failed, failures, atLeast }: Status): string[] {
   const some = (amount: number): string => `${atLeast ? 'at least ' : ''}${count(amount, 'job')}`;
-  const locals = local && [local.embedder, local.reranker && 'a reranker'];
   return [
-    `Local models: ${locals?.filter(Boolean).join(', ') ?? 'none'}.`,
+    `Local models: ${local?.embedder ?? 'none'}.`,
     llm
       ? `Language model: ${llm.model}. Today: ${count(llm.callsToday, 'call')}, ${llm.tokensToday} of ${llm.dailyTokens} tokens.`
       : 'Language model: none.',

@@ -1,30 +1,28 @@
-// The process in which the models run. Its arguments are the models folder and its priority.
+// The process in which the embedder runs. Its arguments are the models folder and its priority.
 import { constants, setPriority } from 'node:os';
 import { setImmediate as yieldTurn } from 'node:timers/promises';
 import { messageOf } from '../../shared/errors.ts';
-import type { ModelName } from './catalogue.ts';
 import { type Encoder, loadEncoder } from './encoder.ts';
-import type { Reply, Request } from './protocol.ts';
+import type { Reply, Request } from './runner.ts';
 
 const [folder = '', priority] = process.argv.slice(2);
-const encoders = new Map<ModelName, Promise<Encoder>>();
+let encoder: Promise<Encoder> | undefined;
 
-function encoderFor(model: ModelName): Promise<Encoder> {
-  let encoder = encoders.get(model);
-  if (!encoder) {
-    encoder = loadEncoder(folder, model);
-    encoders.set(model, encoder);
-    encoder.catch(() => encoders.delete(model));
-  }
+/** A load that failed is tried again, since the files may have been repaired. */
+function loaded(): Promise<Encoder> {
+  encoder ??= loadEncoder(folder).catch((error) => {
+    encoder = undefined;
+    throw error;
+  });
   return encoder;
 }
 
-async function answer({ id, model, inputs }: Request): Promise<Reply> {
+async function answer({ id, texts }: Request): Promise<Reply> {
   try {
-    const encode = await encoderFor(model);
+    const encode = await loaded();
     const outputs: Float32Array[] = [];
-    for (const input of inputs) {
-      outputs.push(await encode(input));
+    for (const text of texts) {
+      outputs.push(await encode(text));
       // Requests take turns, so a query does not wait for a long list.
       await yieldTurn();
     }

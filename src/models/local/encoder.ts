@@ -1,10 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { MODELS, type ModelName } from './catalogue.ts';
+import { EMBEDDER } from './catalogue.ts';
 import { GRAPH_FILE, TOKENIZER_FILE } from './folder.ts';
-import type { Input } from './protocol.ts';
-import { type Tokenizer, tokenReader } from './tokens.ts';
 
 // The runtime is no dependency of the package, so the slice of it that is used is declared here.
 interface Tensor {
@@ -17,6 +15,11 @@ interface Session {
   run(feeds: Record<string, Tensor>): Promise<Record<string, Tensor>>;
 }
 
+interface Tokenizer {
+  encode(text: string, options: { add_special_tokens: false }): { ids: number[] };
+  token_to_id(token: string): number;
+}
+
 interface Runtime {
   readonly InferenceSession: { create(file: string, options: object): Promise<Session> };
   readonly Tensor: new (type: 'int64', data: BigInt64Array, dims: number[]) => Tensor;
@@ -24,31 +27,32 @@ interface Runtime {
 
 const SESSION_OPTIONS = { intraOpNumThreads: 1, interOpNumThreads: 1, logSeverityLevel: 3 };
 
-export type Encoder = (input: Input) => Promise<Float32Array>;
+/** Gives the sum of a text's token vectors. */
+export type Encoder = (text: string) => Promise<Float32Array>;
 
 /**
- * Inputs run one at a time. These models pick their 8-bit scale from all that they are given at once, so in a batch
+ * Texts run one at a time. The model picks its 8-bit scale from all that it is given at once, so in a batch
  * a text's result would depend on its neighbours.
  */
-export async function loadEncoder(folder: string, model: ModelName): Promise<Encoder> {
+export async function loadEncoder(folder: string): Promise<Encoder> {
   const require = createRequire(join(folder, 'runtime', 'package.json'));
   const runtime: Runtime = require('onnxruntime-node');
-  const definition = JSON.parse(await readFile(join(folder, model, TOKENIZER_FILE), 'utf8'));
+  const definition = JSON.parse(await readFile(join(folder, 'embedder', TOKENIZER_FILE), 'utf8'));
   // With no added tokens, a "[SEP]" in somebody's text stays text.
   const tokenizer: Tokenizer = new (require('@huggingface/tokenizers').Tokenizer)(
     { ...definition, added_tokens: [] },
     {},
   );
-  const read = tokenReader(tokenizer, MODELS[model].maxTokens);
-  const session = await runtime.InferenceSession.create(join(folder, model, GRAPH_FILE), SESSION_OPTIONS);
+  const [start, end] = [tokenizer.token_to_id('[CLS]'), tokenizer.token_to_id('[SEP]')];
+  const session = await runtime.InferenceSession.create(join(folder, 'embedder', GRAPH_FILE), SESSION_OPTIONS);
 
-  return async (input) => {
-    const { ids, segments } = read(input);
+  return async (text) => {
+    const words = tokenizer.encode(text, { add_special_tokens: false }).ids;
+    const ids = [start, ...words.slice(0, EMBEDDER.maxTokens - 2), end];
     const columns: Record<string, number[]> = {
       input_ids: ids,
-      token_type_ids: segments,
+      token_type_ids: ids.map(() => 0),
       attention_mask: ids.map(() => 1),
-      positions: ids.map((_, position) => position),
     };
     const feeds = session.inputNames.map((name) => [
       name,

@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path';
 import { HithertoError } from '../../shared/errors.ts';
 import { homeFolder } from '../../shared/home.ts';
-import type { Entailment, LocalModels } from '../ports.ts';
+import type { LocalModels } from '../ports.ts';
 import { versionOf } from './catalogue.ts';
 import { has } from './folder.ts';
 import { Runner } from './runner.ts';
@@ -30,19 +30,9 @@ export function openLocalModels(folder: string, { background = false }: LocalMod
     );
   }
   const runner = new Runner(resolve(folder), background);
-  const rerank: LocalModels['rerank'] = async (query, passages) => {
-    const pairs = passages.map((passage) => [query, passage] as const);
-    return (await runner.run('reranker', pairs)).map(([logit]) => logit as number);
-  };
-  const entail: LocalModels['entail'] = async (pairs) => (await runner.run('entailment', pairs)).map(entailmentOf);
   return {
     embedder: versionOf('embedder'),
-    async embed(texts) {
-      const inputs = texts.map((text) => [text] as const);
-      return (await runner.run('embedder', inputs)).map(normalised);
-    },
-    ...(has(folder, 'reranker') && { rerank }),
-    ...(has(folder, 'entailment') && { entail }),
+    embed: async (texts) => (await runner.run(texts)).map(normalised),
     close: () => runner.close(),
   };
 }
@@ -50,10 +40,4 @@ export function openLocalModels(folder: string, { background = false }: LocalMod
 function normalised(vector: Float32Array): Float32Array {
   const length = Math.hypot(...vector);
   return vector.map((value) => value / length);
-}
-
-function entailmentOf(logits: Float32Array): Entailment {
-  const [contradiction = 0, entailment = 0, neutral = 0] = Array.from(logits, Math.exp);
-  const total = contradiction + entailment + neutral;
-  return { contradiction: contradiction / total, entailment: entailment / total, neutral: neutral / total };
 }

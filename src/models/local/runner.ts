@@ -1,12 +1,21 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { HithertoError, messageOf } from '../../shared/errors.ts';
-import { MODELS, type ModelName } from './catalogue.ts';
-import type { Input, Reply, Request } from './protocol.ts';
-import { CHARACTERS_PER_TOKEN } from './tokens.ts';
+import { EMBEDDER } from './catalogue.ts';
 
 // The same path from src/ and from dist/: Node runs only the built file.
 const CHILD = fileURLToPath(new URL('../../../dist/models/local/child.js', import.meta.url));
+
+/** Text past this many characters for each token would be cut anyway, so it is not even sent. */
+const MAX_CHARACTERS = 12 * EMBEDDER.maxTokens;
+
+export interface Request {
+  readonly id: number;
+  readonly texts: readonly string[];
+}
+
+export type Reply =
+  { readonly id: number; readonly outputs: Float32Array[] } | { readonly id: number; readonly error: string };
 
 interface Pending {
   readonly request: Request;
@@ -15,7 +24,7 @@ interface Pending {
   resent: boolean;
 }
 
-/** Sends work to the models' process, which it starts when there is some. Work lost in a crash is sent once more. */
+/** Sends work to the embedder's process, which it starts when there is some. Work lost in a crash is sent once more. */
 export class Runner {
   readonly #folder: string;
   readonly #background: boolean;
@@ -29,15 +38,10 @@ export class Runner {
     this.#background = background;
   }
 
-  async run(model: ModelName, inputs: readonly Input[]): Promise<Float32Array[]> {
+  async run(texts: readonly string[]): Promise<Float32Array[]> {
     if (this.#closed) throw closed();
-    if (inputs.length === 0) return [];
-    const cut = (text: string): string => text.slice(0, MODELS[model].maxTokens * CHARACTERS_PER_TOKEN).toWellFormed();
-    const request: Request = {
-      id: this.#nextId++,
-      model,
-      inputs: inputs.map(([first, second]) => (second === undefined ? [cut(first)] : [cut(first), cut(second)])),
-    };
+    if (texts.length === 0) return [];
+    const request = { id: this.#nextId++, texts: texts.map((text) => text.slice(0, MAX_CHARACTERS).toWellFormed()) };
     return new Promise((resolve, reject) => {
       this.#send(request);
       this.#pending.set(request.id, { request, resolve, reject, resent: false });
@@ -82,7 +86,7 @@ export class Runner {
     if (!pending) return;
     this.#pending.delete(reply.id);
     if ('outputs' in reply) pending.resolve(reply.outputs);
-    else pending.reject(this.#failure(pending, reply.error));
+    else pending.reject(this.#failure(reply.error));
     if (this.#pending.size > 0) return;
     this.#child?.unref();
     this.#child?.channel?.unref();
@@ -99,15 +103,15 @@ export class Runner {
         this.#send(pending.request);
       } catch (error) {
         this.#pending.delete(id);
-        pending.reject(this.#failure(pending, messageOf(error)));
+        pending.reject(this.#failure(messageOf(error)));
       }
     }
   }
 
-  #failure({ request }: Pending, cause: string): HithertoError {
+  #failure(cause: string): HithertoError {
     return new HithertoError(
       'unavailable',
-      `The local ${request.model} model failed (${cause}). "hitherto models install --models ${this.#folder}" checks and repairs its files.`,
+      `The local embedding model failed (${cause}). "hitherto models install --models ${this.#folder}" checks and repairs its files.`,
     );
   }
 }

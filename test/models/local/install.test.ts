@@ -3,7 +3,7 @@ import { mkdirSync, readdirSync, readFileSync, symlinkSync, utimesSync, writeFil
 import { createServer } from 'node:http';
 import { dirname, join } from 'node:path';
 import { afterAll, beforeEach, describe, expect, it, vi } from 'vitest';
-import { MODELS } from '../../../src/models/local/catalogue.ts';
+import { EMBEDDER } from '../../../src/models/local/catalogue.ts';
 import { writeReceipt } from '../../../src/models/local/folder.ts';
 import { installModels } from '../../../src/models/local/install/install.ts';
 import { isInstalled } from '../../../src/models/local/open.ts';
@@ -11,11 +11,11 @@ import { modelsFolder } from '../../support/models.ts';
 import { cli } from '../../support/processes.ts';
 import { scratch } from '../../support/scratch.ts';
 
-const real = await modelsFolder(['embedder']);
-const { repository, revision, files } = MODELS.embedder;
+const real = await modelsFolder();
+const { repository, revision, files } = EMBEDDER;
 const contentOf = (file) => readFileSync(join(real, 'embedder', file.endsWith('.onnx') ? 'model.onnx' : file));
 
-/** A hub that has the embedder alone. */
+/** A hub that has the embedder. */
 const hub = { requests: [], faults: [] };
 const server = createServer(({ url }, response) => {
   hub.requests.push(url);
@@ -42,27 +42,28 @@ function withRuntime(folder = scratch(), runtime = standIn) {
 }
 
 describe.skipIf(!real)('installing models', () => {
-  it('succeeds without the optional models, says so, and then finds and repairs damage', async () => {
+  it('says that a model is no longer used, and finds and repairs damage', async () => {
     const env = { HITHERTO_HOME: scratch() };
     const folder = withRuntime(join(env.HITHERTO_HOME, 'models'), join(real, 'runtime'));
-    const first = await cli(['models', 'install'], { env });
-    expect(first).toMatchObject({ code: 0, stdout: expect.stringMatching(/reranker: left out: .*HTTP 404/) });
+    const first = await cli(['models', 'install', '--only', 'embedder,reranker'], { env });
+    expect(first).toMatchObject({ code: 0, stdout: expect.stringMatching(/reranker: no longer used/) });
     expect(readdirSync(folder)).toEqual(['embedder', 'runtime']);
 
     writeFileSync(join(folder, 'embedder/model.onnx'), 'damaged');
+    mkdirSync(join(folder, 'reranker'));
     const status = await cli(['models', 'status'], { env: { HITHERTO_MODELS: folder } });
     expect(status).toMatchObject({
       code: 1,
-      stdout: expect.stringMatching(/embedder: damaged\n.*reranker: not installed/),
+      stdout: expect.stringMatching(/embedder: damaged\n.*reranker: no longer used. You can delete/),
     });
-    await installModels(folder, { only: [] });
+    await installModels(folder);
     expect(readFileSync(join(folder, 'embedder/model.onnx')).equals(contentOf('model.onnx'))).toBe(true);
   });
 
   it('downloads once for two installs at a time, and not at all for a third', async () => {
     const folder = withRuntime();
-    await Promise.all([installModels(folder, { only: [] }), installModels(folder, { only: [] })]);
-    await installModels(folder, { only: [] });
+    await Promise.all([installModels(folder), installModels(folder)]);
+    await installModels(folder);
     expect([isInstalled(folder), hub.requests.length]).toEqual([true, 2]);
   });
 
@@ -73,7 +74,7 @@ describe.skipIf(!real)('installing models', () => {
     hub.faults.push((response) =>
       response.writeHead(200, { 'content-length': 99 }).write('{', () => response.destroy()),
     );
-    await installModels(folder, { only: [] });
+    await installModels(folder);
     expect(readdirSync(folder)).toEqual(['embedder', 'runtime']);
   });
 
@@ -91,7 +92,7 @@ describe.skipIf(!real)('installing models', () => {
       mkdirSync(dirname(join(downloads, repository, file)), { recursive: true });
       writeFileSync(join(downloads, repository, file), contentOf(file));
     }
-    expect(await installModels(fromFiles, { from: downloads })).toEqual(['reranker', 'entailment']);
+    await installModels(fromFiles, { from: downloads });
     expect([code, isInstalled(copy), isInstalled(fromFiles), hub.requests]).toEqual([0, true, true, []]);
   });
 

@@ -6,7 +6,6 @@ import { constants, getPriority } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, describe, expect, it, onTestFinished } from 'vitest';
 import { isInstalled, openLocalModels } from '../../../src/models/local/open.ts';
-import { tokenReader } from '../../../src/models/local/tokens.ts';
 import { modelsFolder } from '../../support/models.ts';
 import { scratch } from '../../support/scratch.ts';
 
@@ -28,21 +27,6 @@ it('names the command that mends an empty folder', () => {
   expect(() => openLocalModels(empty)).toThrow(`hitherto models install --models ${empty}`);
 });
 
-it('cuts the longer text of a pair first', () => {
-  const read = tokenReader(
-    { encode: (text) => ({ ids: [...text].map(Number) }), token_to_id: (token) => ({ '[CLS]': 8, '[SEP]': 9 })[token] },
-    9,
-  );
-  const ids = (...input) => read(input).ids.join('');
-  expect([ids('1111111111'), ids('1', '2222222'), ids('1111111', '2'), ids('11111', '22222')]).toEqual([
-    '811111119',
-    '819222229',
-    '811111929',
-    '811192229',
-  ]);
-  expect(read(['1', '2']).segments).toEqual([0, 0, 0, 1, 1]);
-});
-
 describe.skipIf(!folder)('the local models', () => {
   const models = folder && openLocalModels(folder);
   afterAll(() => models.close());
@@ -58,29 +42,6 @@ describe.skipIf(!folder)('the local models', () => {
     expect(dot(query, near)).toBeGreaterThan(dot(query, far) + 0.2);
   });
 
-  // The expected values are those of Python's transformers 5.17, on the published 32-bit weights.
-  it('rerank as the published model does', async () => {
-    const logits = await models.rerank('Which database do we use?', [
-      'We use Postgres as our database.',
-      'Indent with tabs.',
-    ]);
-    expect(logits).toEqual([expect.closeTo(6.67, 0), expect.closeTo(-8.44, 0)]);
-  });
-
-  it('find entailment as the published model does', async () => {
-    const found = await models.entail([
-      ['We deploy on Fridays.', 'We never deploy on Fridays.'],
-      ['We use Postgres as our database.', 'We have a database.'],
-      ['The cache is Redis.', 'The cache is fast.'],
-    ]);
-    const near = (...values) => values.map((value) => expect.closeTo(value, 1));
-    expect(found.map(({ contradiction, entailment, neutral }) => [contradiction, entailment, neutral])).toEqual([
-      near(0.999, 0.0, 0.001),
-      near(0.001, 0.981, 0.019),
-      near(0.002, 0.005, 0.994),
-    ]);
-  });
-
   it('give the same result whatever else is asked with it', async () => {
     const [text, other] = [
       'Logs are kept for a month.',
@@ -88,14 +49,11 @@ describe.skipIf(!folder)('the local models', () => {
     ];
     const [alone, together] = await Promise.all([models.embed([text]), models.embed([other, text])]);
     expect(together[1]).toEqual(alone[0]);
-    expect((await models.rerank('logs', [other, text]))[1]).toBe((await models.rerank('logs', [text]))[0]);
   });
 
   it('take any text, and cut a long one', async () => {
     const odd = ['', '\0', '\ud83d', '日本語 😀', 'constructor __proto__', 'x'.repeat(1_000_000)];
     for (const vector of await models.embed(odd)) expect(dot(vector, vector)).toBeCloseTo(1, 5);
-    expect((await models.rerank('', odd)).every(Number.isFinite)).toBe(true);
-    for (const { neutral } of await models.entail(odd.map((text) => [text, text]))) expect(neutral).toBeGreaterThan(0);
     const [long, longer] = await models.embed(['word '.repeat(300), `${'word '.repeat(300)} tail`]);
     expect(long).toEqual(longer);
   });
@@ -162,13 +120,12 @@ describe.skipIf(!folder)("the models' process", () => {
     await expect.poll(state, { timeout: 60_000 }).toMatch(/^(Z|$)/);
   });
 
-  it('names the repair for a broken model, and offers none that is not installed', async () => {
+  it('names the repair for a broken model', async () => {
     const broken = scratch();
     symlinkSync(join(folder, 'runtime'), join(broken, 'runtime'));
     cpSync(join(folder, 'embedder'), join(broken, 'embedder'), { recursive: true });
     writeFileSync(join(broken, 'embedder/model.onnx'), 'nonsense');
     const models = open(broken);
-    expect([models.rerank, models.entail]).toEqual([undefined, undefined]);
     await expect(models.embed(['text'])).rejects.toThrow('hitherto models install');
   });
 });

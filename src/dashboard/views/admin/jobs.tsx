@@ -63,7 +63,6 @@ function Models({ status: { local, llm } }: { status: Status }): JSX.Element {
         {local ? (
           <Line title="Local models" state="On">
             <span>{local.embedder}</span>
-            {local.reranker && <span>a reranker</span>}
           </Line>
         ) : (
           <Line title="Local models" state="Off">

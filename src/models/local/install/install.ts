@@ -1,10 +1,10 @@
 import { cp, mkdir, mkdtemp, readdir, rename, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { HithertoError, messageOf } from '../../../shared/errors.ts';
-import { MODEL_NAMES, MODELS, type ModelName, type Part, versionOf } from '../catalogue.ts';
+import { PARTS, type Part, versionOf } from '../catalogue.ts';
 import { inspect, writeReceipt } from '../folder.ts';
+import { fetchEmbedder } from './download.ts';
 import { withLock } from './lock.ts';
-import { fetchModel } from './model.ts';
 import { fetchRuntime } from './runtime.ts';
 
 const STAGING = '.installing-';
@@ -12,27 +12,25 @@ const STAGING = '.installing-';
 export interface InstallOptions {
   /** Another models folder, or a folder of the hub's files, to use instead of the hub. */
   readonly from?: string;
-  /** The runtime and the embedder are installed in any case. */
-  readonly only?: readonly ModelName[];
   readonly report?: (line: string) => void;
 }
 
-/** Installs what the folder lacks or holds damaged, and gives the optional models that could not be had. */
-export async function installModels(folder: string, options: InstallOptions = {}): Promise<ModelName[]> {
-  const { from, only = MODEL_NAMES, report = () => {} } = options;
+/** Installs what the folder lacks or holds damaged. */
+export async function installModels(folder: string, options: InstallOptions = {}): Promise<void> {
+  const { from, report = () => {} } = options;
   if (from !== undefined && !(await stat(from).catch(() => undefined))?.isDirectory()) {
     throw new HithertoError('invalid', `--from must name a folder, and ${from} is none.`);
   }
   const needed: Part[] = [];
-  for (const part of new Set<Part>(['runtime', 'embedder', ...only])) {
+  for (const part of PARTS) {
     if (await isIntact(folder, part)) report(`${part}: already installed`);
     else needed.push(part);
   }
-  if (needed.length === 0) return [];
+  if (needed.length === 0) return;
   try {
     await mkdir(folder, { recursive: true });
     const onWait = (): void => report('Waiting for another install in this folder to end.');
-    return await withLock(folder, onWait, () => installParts(folder, needed, report, from));
+    await withLock(folder, onWait, () => installParts(folder, needed, report, from));
   } catch (error) {
     if (error instanceof HithertoError) throw error;
     throw new HithertoError('invalid', `Cannot write to ${folder} (${messageOf(error)}). Name another with --models.`);
@@ -44,11 +42,10 @@ async function installParts(
   parts: readonly Part[],
   report: (line: string) => void,
   from?: string,
-): Promise<ModelName[]> {
+): Promise<void> {
   for (const name of await readdir(folder)) {
     if (name.startsWith(STAGING)) await rm(join(folder, name), { recursive: true, force: true });
   }
-  const missed: ModelName[] = [];
   for (const part of parts) {
     if (await isIntact(folder, part)) continue;
     report(`${part}: installing ${versionOf(part)}`);
@@ -56,15 +53,10 @@ async function installParts(
       await installPart(folder, part, from);
     } catch (error) {
       if (error instanceof HithertoError) throw error;
-      if (part === 'runtime' || part === 'embedder') {
-        const fix = 'Try again, or copy a models folder from another machine and name it with --from.';
-        throw new HithertoError('unavailable', `Cannot install the ${part}: ${messageOf(error)}. ${fix}`);
-      }
-      report(`${part}: left out: ${messageOf(error)}`);
-      missed.push(part);
+      const fix = 'Try again, or copy a models folder from another machine and name it with --from.';
+      throw new HithertoError('unavailable', `Cannot install the ${part}: ${messageOf(error)}. ${fix}`);
     }
   }
-  return missed;
 }
 
 /** A part is put together aside and then moved into place, so it is there whole or not at all. */
@@ -83,7 +75,7 @@ async function installPart(folder: string, part: Part, from?: string): Promise<v
       await cp(join(from, part), fresh, { recursive: true, dereference: true });
     } else {
       await mkdir(fresh);
-      await (part === 'runtime' ? fetchRuntime(fresh) : fetchModel(MODELS[part], fresh, from));
+      await (part === 'runtime' ? fetchRuntime(fresh) : fetchEmbedder(fresh, from));
       await writeReceipt(fresh, part);
     }
     await rename(target, join(staging, 'replaced')).catch(() => {});
