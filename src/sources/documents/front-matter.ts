@@ -6,6 +6,8 @@ export interface FrontMatter {
 }
 
 const FIELD = /^ {0,4}["']?([A-Za-z][\w -]{0,40})["']?[ \t]{0,8}[:=](?!\/\/)(.*)$/;
+/** With no space after it, a # more likely numbers something: "superseded by #12". */
+const COMMENT = / # [^"']*$/;
 
 export function fieldName(label: string): string {
   return label.toLowerCase().replace(/[^\p{L}]/gu, '');
@@ -25,7 +27,7 @@ export function frontMatterOf(lines: readonly string[]): FrontMatter {
   let [key, inBlock] = ['', false];
   for (const line of inside.filter((text) => !text.trimStart().startsWith('#'))) {
     const field: RegExpExecArray | null = inBlock && /^\s/.test(line) ? null : FIELD.exec(line);
-    const value: string = (field ? (field[2] as string) : line.replace(/^\s*- /, '')).trim();
+    const value: string = (field ? (field[2] as string) : line.replace(/^\s*- /, '')).replace(COMMENT, '').trim();
     if (field) [key, inBlock] = [fieldName(field[1] as string), /^[|>][+-]?$/.test(value)];
     if (value === '' || (field && inBlock)) continue;
     const before = field ? undefined : fields.get(key);

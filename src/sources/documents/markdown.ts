@@ -17,6 +17,9 @@ export interface Block {
   readonly lines: readonly string[];
   /** The `<summary>` of the `<details>` that it stands in. */
   readonly summary?: string;
+  /** The tag that it stands in, if that turns its sense round, as `<avoid>` and `<deprecated>` do. */
+  readonly tag?: string;
+  readonly isNumbered?: boolean;
   readonly checkbox?: 'open' | 'ticked';
   readonly row?: { readonly columns: readonly string[]; readonly cells: readonly string[] };
 }
@@ -40,10 +43,14 @@ export interface Outline {
 
 const BULLET = /^(?:[-*+]|\d{1,3}[.)])[ \t]+/;
 const FENCE = /^(?:[-*+] )?`{3,}[^`]*$/;
-const CHECKBOX = /^\[([ xX])\] /;
+const TABLE_RULE = /^\|[ :]*-[-| :]*$/;
+const CHECKBOX = /^(?:\[[ xX]?\]|[☐☑☒]) /;
 const COMMENT = /(?<!`)<!--[\s\S]*?(?:-->|$)/g;
 const EXAMPLE =
-  /^<((?:[\w-]{1,30}[-_])?(?:examples?|templates?|anti[-_]?patterns?)|bad|good|wrong|incorrect)(?: [^<>]*)?>/i;
+  /^<((?:[\w-]{1,30}[-_])?(?:examples?|templates?|anti[-_]?patterns?)(?:[-_][\w-]{1,40})?|good|(?:bad|wrong|incorrect)(?:[-_][\w-]{1,40})?)(?: [^<>]*)?>/i;
+const INLINE_EXAMPLE = /(?<!`)<((?:bad|wrong|incorrect)[\w-]{0,40})>.{0,1000}?<\/\1>/gis;
+const TURNING_TAG =
+  /^<(\/?)(avoid|never|don'?ts?|do[-_]not|forbidden|prohibited|(?:deprecated|obsolete|archived|outdated)(?:[-_]rules)?|todos?)>$/i;
 /** Lines that say nothing: a lone tag, a link's definition, an admonition's mark, a hand-drawn rule. */
 const MARKUP =
   /^<\/?[\w-]+(?: [^<>]*)?>$|^(?:<details> ?)?<summary>|^\[[^\]]+\]: \S+$|^:::|^\[!\w+\]$|^[=_+:][-=*_|:+ ]*$/;
@@ -63,10 +70,13 @@ export function outlineOf(text: string, path = ''): Outline {
   const drafts = [{ level: 0, heading: '', blocks: [] as Block[], hasBody: false, start: 0 }];
   const tokens = parser.parse(lines.join('\n'), { unclosed: new Set() });
   let summary: string | undefined;
+  let tag: string | undefined;
   for (const [index, token] of tokens.entries()) {
     const markup = token.type === 'markup' ? (lines[token.map?.[0] ?? 0] ?? '') : '';
     if (markup.includes('<summary>')) summary = plain(markup.slice(0, HEADING_CHARACTERS).replace(/<[^<>]*>/g, ''));
     if (markup.includes('</details>')) summary = undefined;
+    const [, closes, name] = TURNING_TAG.exec(markup.trim()) ?? [];
+    if (name) tag = closes ? undefined : name.replace(/[-_]/, ' ');
     const current = drafts.at(-1) as (typeof drafts)[number];
     if (isHeading(token, tokens[index + 1], lines)) {
       const heading = plain(withoutComments(tokens[index + 1]?.content ?? '').slice(0, HEADING_CHARACTERS));
@@ -78,7 +88,9 @@ export function outlineOf(text: string, path = ''): Outline {
         current.blocks.pop();
         blocks[0] = { ...last, lines: [...last.lines, ...blocks[0].lines] };
       }
-      for (const block of blocks) current.blocks.push(summary ? { ...block, summary } : block);
+      if (token.type === 'paragraph_open' && tokens[index - 1]?.info && blocks[0])
+        blocks[0] = { ...blocks[0], isNumbered: true };
+      for (const block of blocks) current.blocks.push((summary ?? tag) ? { ...block, summary, tag } : block);
     }
   }
   const parts = drafts.map(({ start, ...part }, index) => ({
@@ -111,20 +123,21 @@ function blocksAt(tokens: readonly Token[], index: number, source: readonly stri
   if (type === 'fence') return [code(content.replace(/\n$/, ''))];
   if (type === 'code_block') {
     // A list or a fence that is indented for no reason is still one.
-    const isMarked = BULLET.test(content.trimStart()) || FENCE.test(content.trimStart());
+    const isMarked = BULLET.test(content.trimStart()) || content.split('\n').some((line) => FENCE.test(line.trim()));
     return isMarked ? proseOf(content.split('\n'), false, indentAt) : content.trimEnd().split('\n\n').map(code);
   }
   if (type !== 'paragraph_open' && type !== 'heading_open') return [];
-  const lines = withoutComments(tokens[index + 1]?.content ?? '').split('\n');
+  const lines = withoutComments(tokens[index + 1]?.content ?? '')
+    .replace(INLINE_EXAMPLE, '')
+    .split('\n');
   return proseOf(lines, tokens[index - 1]?.type === 'list_item_open', indentAt);
 }
 
 /** A quote straight below an item, such as its reason, belongs to the item. */
 function continuesItem(tokens: readonly Token[], index: number, source: readonly string[]): boolean {
   const above = source[(tokens[index]?.map?.[0] ?? 0) - 1] ?? '';
-  return (
-    tokens[index]?.type === 'paragraph_open' && tokens[index - 1]?.type === 'blockquote_open' && above.trim() !== ''
-  );
+  const isQuote = tokens[index]?.type === 'paragraph_open' && tokens[index - 1]?.type === 'blockquote_open';
+  return isQuote && tokens[index - 2]?.type !== 'list_item_open' && above.trim() !== '';
 }
 
 /** One of CommonMark's paragraphs, split where a person sees an item, a fence, or a bold line after a list. */
@@ -140,8 +153,8 @@ function proseOf(lines: readonly string[], isItem: boolean, indentAt: (offset: n
     } else if (inFence) open?.lines.push(text);
     else if ((isItem && !open) || BULLET.test(text)) {
       const words = isItem && !open ? text : text.replace(BULLET, '');
-      const mark = CHECKBOX.exec(words)?.[1];
-      const checkbox = mark === undefined ? undefined : mark === ' ' ? 'open' : 'ticked';
+      const mark = CHECKBOX.exec(words)?.[0];
+      const checkbox = mark === undefined ? undefined : /[x☑☒]/i.test(mark) ? 'ticked' : 'open';
       blocks.push({ type: 'item', indent, lines: [words.replace(CHECKBOX, '')], checkbox });
     } else if (!open || open.type === 'code' || (open.type === 'item' && indent === 0 && text.startsWith('**'))) {
       blocks.push({ type: 'paragraph', indent, lines: [text] });
@@ -172,6 +185,8 @@ function rowsAt(tokens: readonly Token[], start: number): Block[] {
 function skipMarkup(state: StateBlock, start: number, end: number, isProbe: boolean): boolean {
   const lineAt = (line: number): string => state.src.slice(state.bMarks[line], state.eMarks[line]).trim();
   const first = lineAt(start);
+  // CommonMark would take a table straight below an item for more of its words.
+  if (isProbe && first.includes('|') && start + 1 < end && TABLE_RULE.test(lineAt(start + 1))) return true;
   const example = EXAMPLE.exec(first)?.[1];
   const isComment = first.startsWith('<!--') && withoutComments(first).trim() === '';
   if (!example && !isComment && !MARKUP.test(first)) return false;

@@ -11,7 +11,9 @@ const RULES = 'rules?|guidelines?|conventions?|instructions?|guidance|polic(?:y|
 const WITHDRAWN_LABEL = new RegExp(
   [
     `^(?:${ENDED}|archive|removed)$|^superseded by |^(?:${ENDED})\\W+(?:do not|don't|ignore|kept)`,
-    `^(?:${ENDED}|old|former|previous|removed|historical)(?: \\w+)? (?:${RULES})\\b`,
+    `^(?:${ENDED}|old|former|previous|removed|historical|dropped|rejected|proposed|draft)(?: \\w+)? (?:${RULES}|ideas)\\b`,
+    `^(?:${RULES}) (?:that )?we (?:have )?(?:dropped|removed|retired|abandoned)|^we no longer (?:follow|do|enforce) th(?:ese|is)`,
+    '\\((?:ignore|not yet (?:agreed|adopted|in effect))\\)|^(?:old|legacy|previous)\\b.*\\((?:kept )?for (?:reference|history)',
     `[([](?:${ENDED})\\b[^()[\\]]*[)\\]]|^(?:${ENDED})(?:\\]|: )|[-–—:] (?:${ENDED})$`,
     `${NO_LONGER}|(?:^|[(,;–—-] ?)(?:do not|don't) follow\\W*$`,
   ].join('|'),
@@ -22,12 +24,14 @@ const WITHDRAWAL = new RegExp(
   'i',
 );
 const WITHDRAWN_RULE = new RegExp(
-  `^[([](?:${ENDED}|${NO_LONGER})[)\\]]|[([](?:withdrawn|revoked|${NO_LONGER})[)\\]]\\.?$`,
+  `^(?:withdrawn|revoked|obsolete|deprecated rule): |^[([](?:${ENDED}|${NO_LONGER})[)\\]]|[([](?:withdrawn|revoked|${NO_LONGER})[)\\]]\\.?$`,
   'i',
 );
 
+const STRUCK = new RegExp(`^~~[^~]+~~\\W*(?:\\([^()]*\\)\\.?|(?:${ENDED}|dropped|removed|no longer)\\b.*)?$`, 'i');
+
 const TO_DO_LABEL =
-  /^(?:(?:current|open|pending|remaining|project|our) )?(?:to[- ]?dos?(?: list| items)?|backlog|roadmap|wish ?list|ideas|next steps)(?: ?\(.*\))?$|^(?:open|pending|remaining|completed|outstanding) (?:tasks|work|items)$|^(?:future|planned) (?:work|plans|features|improvements|enhancements|ideas)$/i;
+  /^(?:(?:current|open|pending|remaining|project|our|still|left|things) )?(?:to[- ]?dos?(?: list| items)?|backlog|roadmap|wish ?list|ideas|next steps)(?: ?\(.*\))?$|^(?:open|pending|remaining|completed|outstanding) (?:tasks|work|items|questions)$|^(?:future|planned|upcoming) (?:work|plans|features|improvements|enhancements|ideas)$/i;
 /** Under such a heading, checkboxes are ticked again for every change. */
 const CHECKLIST_LABEL =
   /check|\b(?:before|after|when|every|each|always|must|pre|definition of done|criteria)\b|verif|review|ensure|confirm|requirement|quality|validat/i;
@@ -50,10 +54,14 @@ export function withdrawsSection({ heading, verbatim, blocks: [first] }: Part): 
 /** `labels` are the headings and lead-ins above the text. */
 export function whyNoRule(text: string, { checkbox, lines }: Block, labels: readonly string[]): NonRule | undefined {
   const isUnder = (pattern: RegExp): boolean => labels.some((label) => pattern.test(label));
-  const isStruck = /^~~[^~]+~~ ?(?:\([^()]*\))?\.?$/.test(lines.join(' '));
+  const isStruck = STRUCK.test(lines.join(' '));
   if (isStruck || isUnder(WITHDRAWN_LABEL) || WITHDRAWN_RULE.test(text)) return 'withdrawn rule';
   if (isUnder(EXAMPLE_LABEL)) return 'example';
-  if (isUnder(TO_DO_LABEL) || /^(?:TODO|FIXME)(?:\([^()]*\))?:/.test(text)) return 'to-do item';
+  if (
+    isUnder(TO_DO_LABEL) ||
+    /^(?:TODO|FIXME)(?:\([^()]*\))?(?::| - | (?:add|fix|write|remove|update|document)\b)/.test(text)
+  )
+    return 'to-do item';
   if (PLACEHOLDER.test(text) || (checkbox && isUnder(TEMPLATE_LABEL))) return 'template line';
   const isChecklist = labels.some((label) => CHECKLIST_LABEL.test(label) && !/\b(?:tasks|progress)$/i.test(label));
   return checkbox && !isChecklist ? 'to-do item' : undefined;

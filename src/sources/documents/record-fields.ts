@@ -51,7 +51,12 @@ export function fieldsOf(outline: Outline): Fields {
         .forEach(note);
     }
   }
-  const status = fields.get('status') ?? fields.get('state') ?? fields.get('stage') ?? statusInMarkup(header);
+  const status =
+    fields.get('status') ??
+    fields.get('state') ??
+    fields.get('stage') ??
+    statusInMarkup(header) ??
+    (outline.fields.get('draft') === 'true' ? 'draft' : undefined);
   // A status that is there but cannot be read is not the same as none.
   if (status !== undefined || namesStatus) fields.set('status', status ?? '');
   return fields;
@@ -62,7 +67,9 @@ function statusInMarkup(header: readonly Part[]): string | undefined {
   const lines = withoutComments(header.flatMap(({ verbatim }) => verbatim).join('\n')).split('\n');
   const short = lines.filter((line) => line.length <= LINE_CHARACTERS);
   const badge = short
-    .map((line) => /badge\/(?:status|state|adr|decision)-([^-/)"]+)|!\[status\W+([^\]]+)\]/i.exec(line))
+    .map((line) =>
+      /badge\/(?:status|state|adr|decision)-([^-/)"]+)|(?:!\[status\W+|label=status&message=)([^\]&"]+)/i.exec(line),
+    )
     .find(Boolean);
   if (badge) return (badge[1] ?? badge[2] ?? '').replaceAll('%20', ' ');
   const bare = short.map((line) => line.replace(/<[^<>]*>/g, ' ').replace(/^\P{L}+/u, ''));

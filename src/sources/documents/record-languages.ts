@@ -13,7 +13,8 @@ const NAMES: readonly (readonly [english: string, others: string])[] = [
   [
     'decision',
     'entscheidung entscheidungen beschluss entscheidungsergebnis ergebnisderentscheidung getroffeneentscheidung ' +
-      'decisionprise solutionretenue optionretenue resultatdeladecision ' +
+      'ergebnis gewahlteoption gewahltelosung decisionprise choixretenu solutionretenue optionretenue resultatdeladecision ' +
+      'solucaoescolhida opcaoescolhida opcionelegida ' +
       'decisao decisoes decisaotomada resultadodadecisao decisiones resultadodeladecision',
   ],
   ['context', 'kontext kontextundproblemstellung hintergrund problemstellung'],
@@ -43,7 +44,10 @@ const STATUS_WORDS: readonly (readonly [english: string, others: string])[] = [
   ['partly', 'teilweise|partiellement|en partie|parcialmente'],
   ['will be', 'wird|soll|sera|será'],
   ['not', 'nicht|non|pas|não'],
-  ['accepted', 'akzeptiert|angenommen|beschlossen|entschieden|genehmigt|umgesetzt|aktiv'],
+  [
+    'accepted',
+    'akzeptiert|angenommen|beschlossen|entschieden|genehmigt|umgesetzt|aktiv|gültig|en vigueur|e[mn] vigor|vigente',
+  ],
   [
     'accepted',
     'acceptée?|adoptée?|approuvée?|validée?|actée?|aceit[oae]|aprovad[oa]|adotad[oa]|aceptad[oa]|aprobad[oa]',

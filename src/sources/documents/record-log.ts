@@ -58,7 +58,9 @@ export function logOf({ fields, parts }: Outline, path: string): Log | undefined
       continue;
     }
     const short =
-      isNamed && !SECTION.test(name) ? part.blocks.flatMap((block) => entryIn(block, day?.heading) ?? []) : [];
+      isNamed && !SECTION.test(name)
+        ? part.blocks.flatMap(datedLinesIn).flatMap((block) => entryIn(block, day?.heading) ?? [])
+        : [];
     for (const entry of short) entries.push({ ...entry, filedAs });
     if (short.length === 0 || short.length < part.blocks.length) rest.push(part);
   }
@@ -91,6 +93,14 @@ function asFile(own: readonly Part[]): Part[] {
   return [opening, ...own.map((part) => ({ ...part, level: part.level - shift }))];
 }
 
+/** Lines of a paragraph that each open with a date are a list with no bullets. */
+function datedLinesIn(block: Block): Block[] {
+  const isDated = (line: string): boolean => /^[*[]{0,3}\d{4}-\d\d-\d\d\b.*\p{L}/u.test(line);
+  if (block.type !== 'paragraph' || !isDated(block.lines[0] ?? '')) return [block];
+  const entries = block.lines.every(isDated) ? block.lines.map((line) => [line]) : [block.lines];
+  return entries.map((lines) => ({ ...block, type: 'item', lines }));
+}
+
 /** A row with a decision in it, or an item that has a date. */
 function entryIn(block: Block, day: string | undefined): LogEntry | undefined {
   const text = plain(block.lines.join(' '));
@@ -116,5 +126,7 @@ export function withoutDate(text: string): string {
   if (!date) return text;
   const [before = '', after = ''] = text.split(date);
   if (/\p{L}/u.test(before) === /\p{L}/u.test(after)) return /\p{L}/u.test(text) ? text : '';
-  return /\p{L}/u.test(after) ? after.replace(/^[-–—:|·)\]. ]+/, '') : before.replace(/[-–—:|·([, ]+$/, '');
+  return /\p{L}/u.test(after)
+    ? after.replace(/^(?:[ T]\d\d:\d\d(?::\d\d)?)?[-–—:|·)\]. ]+/, '')
+    : before.replace(/[-–—:|·([, ]+$/, '');
 }

@@ -19,7 +19,7 @@ const FIELD_CHARACTERS = 2000;
 const WORDS: readonly (readonly [Status, RegExp])[] = [
   [
     'proposed',
-    /\bnot yet \w+|\b(?:propos(?:ed|als?)|provisional|drafts?|pending|open|review$|(?:under|in) (?:review|discussion|consideration)|rfc(?!\W{0,2}\d)|wip|in progress|exploring|deferred|postponed|on hold|undecided|tbd|incomplete|awaiting)\b/i,
+    /\bnot yet \w+|\b(?:proposed|(?<!this |the )proposals?|provisional|drafts?|pending|open|review$|(?:under|in) (?:review|discussion|consideration)|(?<!this |the )rfc(?!\W{0,2}\d)|wip|in progress|exploring|deferred|postponed|on hold|undecided|tbd|incomplete|awaiting)\b/i,
   ],
   ['rejected', /\bnot (?:accepted|approved|adopted|chosen)|\b(?:rejected|declined|withdrawn|abandoned|cancell?ed)\b/i],
   ['superseded', /\b(?:super[sc]e+ded|replaced|obsoleted by)\b/i],
@@ -29,7 +29,7 @@ const WORDS: readonly (readonly [Status, RegExp])[] = [
   ],
   [
     'accepted',
-    /\b(?:accepted|approved|adopted|agreed|decided|active|implement(?:ed|able)|done|final|completed?|amended|ratified|in effect|released|ready.for.release|recommended)\b/i,
+    /\b(?:accepted|approved|adopted|agreed|decided|active|implement(?:ed|able)|done|final|completed?|amended|ratified|merged|in effect|released|ready.for.release|recommended)\b/i,
   ],
 ];
 const IN_PART = /\b(?:partly|partially|in part|parts?|some|section)\b/i;

@@ -19,7 +19,7 @@ const PROPOSAL_FOLDER = /^(?:(?:.*\W|.*_)?rfcs?|[a-z]{1,2}eps|enhancements|propo
 const PROPOSAL_NUMBER = /^(?:rfc|[a-z]{1,2}ep)[-_ #]{0,3}\d{1,5}\b[-–—.:) ]{0,4}/i;
 const VERDICT = /\b(?:accepted|approved|adopted|proposed|rejected|super[sc]eded|deprecated)\b/i;
 const TEMPLATE_NAME =
-  /(?:^|\d[-_])(?:(?:adr|madr|rfc|kep|oep|decision|record|[\dxn]+)[-_ .]){0,3}(?:template|vorlage|mod[eè]l[eo])(?:[-_ ](?:\w\w|bare|minimal|short|full))*$/i;
+  /(?:^[_.]?|\d[-_])(?:(?:adr|madr|rfc|kep|oep|decision|record|[\dxn]+)[-_ .]){0,3}(?:template|vorlage|mod[eè]l[eo])(?:[-_ ](?:\w\w|bare|minimal|short|full))*$/i;
 /** A title or a decision that only says what to write there. */
 const PLACEHOLDER =
   /^(?:\w{1,4}[- ])?(?:N{3,}|X{3,})\b|^(?:[[{<][^\]}>]*[\]}>]|(?:short |decision )?title(?: of .*)?|tbd|todo)\.?$|^(?:describe|explain|state) (?:here |the (?:decision|change)|what (?:was|we))/i;
@@ -66,7 +66,7 @@ export function isRecord(outline: Outline, path: string): boolean {
   if (logOf(outline, path)) return true;
 
   const has = (heading: RegExp): boolean => outline.parts.some((part) => heading.test(nameOf(part.heading)));
-  const filedIn = folders.at(statusOfFolder(path) ? -2 : -1) ?? '';
+  const filedIn = folders.at(statusOfFolder(path) || name === folders.at(-1) ? -2 : -1) ?? '';
   const isFiled =
     RECORD_FOLDER.test(filedIn) ||
     [name, title].some((text) => /\badr[\W_]{0,3}(?:\w{1,12}-)?\d/i.test(text.slice(0, 30)));
@@ -170,7 +170,7 @@ function statusOfFile(name: string): Status | undefined {
 
 /** What lies in an archive may have ended or may never have held, so only its own status can tell. */
 function statusOfFolder(path: string): Status | undefined {
-  const folder = basename(dirname(path)).replace(/^_/, '');
+  const folder = basename(dirname(path).replace(/[\\/]20\d\d$/, '')).replace(/^_/, '');
   if (/^(?:archived?|old)$/i.test(folder)) return 'unknown';
   return /^rfcs?$/i.test(folder) ? undefined : statusNamed(folder);
 }

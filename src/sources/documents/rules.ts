@@ -13,6 +13,7 @@ const CONTENTS = /^(?:table of )?contents$|^toc$/i;
 /** Headings that name the file, or say no more than that rules follow. */
 const EMPTY_HEADING =
   /\.mdc?\b|^(?:(?:the|project|repo|repository|general|important|ai|agents?|claude|code|cursor|copilot|github|development|rules?|guidelines?|guide|instructions?|notes?|memory|overview)\b ?)+$/i;
+const FORBIDS = /\b(?:not to do|do not|don'?ts?|never|avoid)(?: do)?(?: this| these)?$/i;
 const ABOUT_THE_FILE = /^this (?:file|document) (?:provides|contains|gives|describes)\b/i;
 /** A link, or an import, with at most a few words that point to it. */
 const POINTER = /^(?:\[[^\]]*\]\([^)]*\)|(?:(?:see|read)(?: also)? )?@\S+)\.?$|^\[[^\]]*\]\(#/i;
@@ -76,10 +77,19 @@ interface Rule {
   readonly block: Block;
 }
 
+interface Parent {
+  readonly indent: number;
+  readonly text: string;
+  /** A paragraph inside an item, which introduces only the list that follows it. */
+  readonly isLead?: boolean;
+}
+
 function* rulesIn(written: readonly Block[]): Generator<Rule> {
-  const blocks = written.flatMap((block, index) => withBoldLinesApart(block, written[index + 1]));
+  const blocks = written.flatMap((block, index) =>
+    withBoldLinesApart(asHeading(block, written[index - 1], written[index + 1]), written[index + 1]),
+  );
   /** A line in bold that serves as a heading, the sentence that introduces a list, and the items around this one. */
-  let [label, lead, parents]: [string[], string[], { indent: number; text: string }[]] = [[], [], []];
+  let [label, lead, parents]: [string[], string[], Parent[]] = [[], [], []];
   /** Set where the label is only about the list below it. */
   let labelEndsWithList = false;
   for (const [index, block] of blocks.entries()) {
@@ -87,11 +97,12 @@ function* rulesIn(written: readonly Block[]): Generator<Rule> {
     const [raw, next] = [block.lines.join(' '), blocks[index + 1]];
     parents = parents.filter(({ indent }) => indent < block.indent).slice(-HEADING_LEVELS - 1);
     const isProse = block.type === 'paragraph';
+    if (isProse && parents.at(-1)?.isLead) parents.pop();
     let subject: string | undefined;
     if (isProse && parents.length === 0) {
       // A lead-in such as "Wrong:" is also about the one paragraph below it.
       const followsLead = blocks[index - 1]?.lines.at(-1)?.endsWith(':');
-      if (!followsLead || !EXAMPLE_LABEL.test(lead[0] ?? '')) lead = [];
+      if (!followsLead || !(EXAMPLE_LABEL.test(lead[0] ?? '') || FORBIDS.test(lead[0] ?? ''))) lead = [];
       if (isLabel(raw) && next) {
         [label, labelEndsWithList] = [[labelOf(plain(raw.replace(/^__(.+)__/, '$1')))], false];
         continue;
@@ -99,7 +110,7 @@ function* rulesIn(written: readonly Block[]): Generator<Rule> {
       subject = next?.type === 'item' && !raw.endsWith(':') ? subjectOf(raw) : undefined;
       if (subject || labelEndsWithList) label = [];
     }
-    const leads = [...label, ...lead, ...parents.map(({ text }) => text)];
+    const leads = [...(block.tag ? [block.tag] : []), ...label, ...lead, ...parents.map(({ text }) => text)];
     if (subject) [label, labelEndsWithList] = [[subject], true];
     const texts = POINTER.test(raw) ? [] : isProse ? statementsIn(block.lines) : [plain(raw)];
     const last = texts.at(-1) ?? '';
@@ -109,12 +120,28 @@ function* rulesIn(written: readonly Block[]): Generator<Rule> {
     if (last.endsWith(':') || (hasChildren && (isLabel(raw) || last.split(' ').length < 3))) {
       texts.pop();
       const [command, ...more] = next?.type === 'code' ? next.lines.filter(Boolean) : [];
+      const introduces = isProse && next?.type !== 'code' && next?.type !== 'example';
       if (command && more.length === 0) texts.push(`${last} \`${command}\``);
-      else if (isProse && next?.type !== 'code' && next?.type !== 'example') lead = [labelOf(last)];
+      else if (introduces && parents.length > 0)
+        parents.push({ indent: block.indent - 1, text: labelOf(last), isLead: true });
+      else if (introduces) lead = [labelOf(last)];
       else if (last.split(' ').length > 7) texts.push(`${last.slice(0, -1)}.`);
     }
     for (const text of texts) if (/\p{L}/u.test(text) && !ABOUT_THE_FILE.test(text)) yield { leads, text, block };
   }
+}
+
+/** "1. **Staging**" above bullets that are not indented is their heading. So is a bold line with more marks around it. */
+function asHeading(block: Block, previous: Block | undefined, next: Block | undefined): Block {
+  const [first = '', ...rest] = block.lines;
+  if (next?.type !== 'item' || rest.length > 0 || block.type === 'code') return block;
+  const line = first
+    .replace(/^\*\*\*([^*]+)\*\*\*/, '**$1**')
+    .replace(/^(?![✅❌])\p{Extended_Pictographic}\uFE0F? (?=\*\*)/u, '');
+  const headsList =
+    block.type === 'paragraph' ||
+    (block.isNumbered && !previous?.isNumbered && !next.isNumbered && next.indent === block.indent);
+  return headsList && (isLabel(line) || subjectOf(line)) ? { ...block, type: 'paragraph', lines: [line] } : block;
 }
 
 /** A bold line is a heading even where no blank line sets it off from the paragraph around it. */
@@ -134,7 +161,7 @@ function withBoldLinesApart(block: Block, next: Block | undefined): Block[] {
 
 /** The name in a line such as "**Manual** (`manual.go`) - the default". A call for attention names nothing. */
 function subjectOf(raw: string): string | undefined {
-  const name = /^\*\*([^*]{1,80}?)(?::\*\*|\*\*(?=:| ?[-–—(`[]|(?: [\w-]+){1,2}$))/.exec(raw)?.[1];
+  const name = /^\*\*([^*]{1,80}?)(?::\*\*|\*\*(?=:| ?[-–—(`[]| (?:is|are) |(?: [\w-]+){1,2}$))/.exec(raw)?.[1];
   const isAlert = /^\W*(?:important|critical|note|warning|caution|tip|remember|rule)\b/i.test(name ?? '');
   return name && !isAlert && isLabel(`**${name}**`) ? labelOf(plain(name)) : undefined;
 }
