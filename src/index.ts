@@ -35,6 +35,9 @@ export interface Memory {
   readonly retire: Method<'retire'>;
   readonly brief: Query<'brief'>;
   readonly feedback: Method<'feedback'>;
+  readonly fileContext: Method<'file_context'>;
+  readonly readingNext: Query<'reading_next'>;
+  readonly readingSubmit: Method<'reading_submit'>;
   readonly forget: Method<'forget'>;
   /** Runs a tool and gives the text that a model would read. */
   text<Name extends OperationName>(name: Name, input: InputOf<Name>): Promise<string>;
@@ -75,6 +78,9 @@ export async function openMemory(options: MemoryOptions = {}): Promise<Memory> {
     retire: method('retire'),
     brief: method('brief'),
     feedback: method('feedback'),
+    fileContext: method('file_context'),
+    readingNext: method('reading_next'),
+    readingSubmit: method('reading_submit'),
     forget: method('forget'),
     text: async (name, input) => (await run(name, input)).text(),
     async close() {

@@ -15,3 +15,19 @@ test('the package entry opens a memory in-process, and keeps it across restarts'
   expect(await second.text('recall', { query: 'pnpm' })).toContain('We use pnpm for installs.');
   await second.close();
 });
+
+test('a program can be the reader', async () => {
+  const memory = await openMemory({ data: scratch() });
+  const messages = [
+    { role: 'assistant', text: 'Shall I render thumbnails on first view?' },
+    { role: 'user', text: 'yes please' },
+  ];
+  await memory.ingestSession({ sessionId: 's', messages });
+  const { task } = await memory.readingNext();
+  const cited = { proposed: { turn: 1, quote: 'render thumbnails' }, decided: { turn: 2, quote: 'yes' } };
+  const fact = { text: 'Thumbnails are rendered on first view.', kind: 'decision', certain: true, ...cited };
+  const reply = JSON.stringify({ facts: [fact], sessions: [{ session: 1, title: 'Thumbnails', done: 'Agreed.' }] });
+  await memory.readingSubmit({ id: task.id, reply });
+  expect((await memory.recall({ query: 'thumbnails' })).facts).toMatchObject([{ text: fact.text }]);
+  await memory.close();
+});

@@ -63,7 +63,7 @@ export function addServeSettings(command: Command): Command {
     .addOption(setting('--oidc-days <number>', 'how long a sign-in lasts', '7'))
     .addOption(setting('--rate-limit <number>', 'requests a minute for each token; 0 for no limit', '12000'))
     .addOption(setting('--models <folder>', 'the local models; auto uses those of `models install`, off none', 'auto'))
-    .addOption(setting('--llm-model <name>', 'a language model, to extract and judge in the background'))
+    .addOption(setting('--llm-model <name>', 'a language model, which reads sessions in the background'))
     .addOption(setting('--llm-provider <name>', 'whose API it speaks', 'openai').choices(LLM_PROVIDERS))
     .addOption(setting('--llm-url <url>', "its base URL (default: the provider's)"))
     .addOption(setting('--llm-key <key>', 'prefer the variable, since others can see a flag'))
@@ -73,7 +73,7 @@ export function addServeSettings(command: Command): Command {
     .addOption(
       setting(
         '--llm-delay <seconds>',
-        'how long a session is quiet before its last part is sent',
+        'how long a session is quiet before it is read',
         String(LLM_DEFAULTS.delaySeconds),
       ),
     )
