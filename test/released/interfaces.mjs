@@ -1,16 +1,17 @@
-import { execFile } from 'node:child_process';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { promisify } from 'node:util';
 
-/** Every name that a program could rely on in the build under `root`, whose server is at `url`. */
-export async function interfacesOf(root, url) {
+/**
+ * Every name that a program could rely on in the build under `root`, whose server is at `url`.
+ * `helpOf` gives a command's help, from the words that name it.
+ */
+export async function interfacesOf(root, url, helpOf) {
   const library = await import(pathToFileURL(join(root, 'dist/index.js')));
   const names = [
     ...Object.keys(library).map((name) => `export ${name}`),
     ...(await tools(url)),
     ...(await routes(url)),
-    ...(await commands(join(root, 'dist/cli/main.js'), [])),
+    ...(await commands(helpOf, [])),
   ];
   return [...new Set(names)].sort();
 }
@@ -56,16 +57,13 @@ async function routes(url) {
   });
 }
 
-async function commands(program, words) {
-  const { stdout } = await promisify(execFile)(process.execPath, [program, ...words, '--help']);
+async function commands(helpOf, words) {
+  const help = await helpOf(words);
   const command = ['command', ...words].join(' ');
-  const names = [
-    command,
-    ...[...stdout.matchAll(/^ {2}(?:-\w, )?(--[\w-]+)/gm)].map(([, flag]) => `${command} ${flag}`),
-  ];
-  if (!/^Usage:.*\[command\]/.test(stdout)) return names;
-  for (const [, name] of stdout.matchAll(/^ {2}([a-z][\w-]*)(?= )/gm)) {
-    if (name !== 'help' && name !== 'hitherto') names.push(...(await commands(program, [...words, name])));
+  const names = [command, ...[...help.matchAll(/^ {2}(?:-\w, )?(--[\w-]+)/gm)].map(([, flag]) => `${command} ${flag}`)];
+  if (!/^Usage:.*\[command\]/.test(help)) return names;
+  for (const [, name] of help.matchAll(/^ {2}([a-z][\w-]*)(?= )/gm)) {
+    if (name !== 'help' && name !== 'hitherto') names.push(...(await commands(helpOf, [...words, name])));
   }
   return names;
 }

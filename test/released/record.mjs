@@ -45,7 +45,8 @@ async function withHistory(store, settings, work) {
 mkdirSync(folder, { recursive: true });
 const data = join(scratch, 'data');
 await withHistory('sqlite', { HITHERTO_DATA: data }, async (url, env) => {
-  save('interfaces.txt', `${(await interfacesOf(resolve(checkout), url)).join('\n')}\n`);
+  const helpOf = (words) => execFileSync(process.execPath, [program, ...words, '--help']).toString();
+  save('interfaces.txt', `${(await interfacesOf(resolve(checkout), url, helpOf)).join('\n')}\n`);
   save('export.jsonl', execFileSync(process.execPath, [program, 'export', '--url', `${url}/mcp`], { env }));
 });
 mkdirSync(join(folder, 'sqlite'), { recursive: true });

@@ -2,8 +2,10 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { gunzipSync } from 'node:zlib';
+import { Command } from 'commander';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { startNeo4j } from '../../scripts/neo4j-server.mjs';
+import { addCommands } from '../../src/cli/commands.ts';
 import { NEO4J } from '../support/neo4j.ts';
 import { cli, serve } from '../support/processes.ts';
 import { read } from '../support/reader.ts';
@@ -20,6 +22,15 @@ const callsTo = (server) => async (operation, input) => {
   expect(status, JSON.stringify(body)).toBe(200);
   return body;
 };
+
+/** In this process, since starting one for each command takes a minute. */
+const program = new Command('hitherto');
+addCommands(program);
+async function helpOf(words) {
+  if (words.length === 0) return (await cli(['--help'])).stdout;
+  const below = (parent, word) => parent.commands.find((command) => command.name() === word);
+  return words.reduce(below, program).helpInformation();
+}
 
 describe.each(readdirSync(RELEASES))('release %s', (release) => {
   const file = (name) => join(RELEASES, release, name);
@@ -40,11 +51,11 @@ describe.each(readdirSync(RELEASES))('release %s', (release) => {
 
   test('every export, tool, route, argument, command and flag is still offered', async () => {
     const server = await serve();
-    const offered = new Set(await interfacesOf(ROOT, server.url));
+    const offered = new Set(await interfacesOf(ROOT, server.url, helpOf));
     await server.stop();
     const promised = readFileSync(file('interfaces.txt'), 'utf8').trim().split('\n');
     expect(promised.filter((name) => !offered.has(name))).toEqual([]);
-  }, 300_000);
+  });
 
   test('its SQLite store opens whole, and repeats find their claims', async () => {
     const data = scratch();

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { Evidence } from '../../../src/features/reading/grounding.ts';
 import { LAZY, PROPOSAL, read, recordsIn, replyTo, talk } from '../../support/reader.ts';
 import { STORES } from '../../support/stores.ts';
 import { useTeams } from '../../support/team.ts';
@@ -195,4 +196,10 @@ describe.each(STORES)("a reader's reply on $name", (store) => {
     await team.call('retire', { sessionId: 's', how: 'restore' });
     expect(await texts(team)).toEqual([LAZY.text]);
   });
+});
+
+test('a nested setting may be put together from its parts, but not made up', () => {
+  const evidence = new Evidence(['{ "cache_options": { "warm": { "enabled": true } } }']);
+  expect(evidence.inventedIn('Set cache_options.warm.enabled.')).toEqual([]);
+  expect(evidence.inventedIn('Set cache_options.max_size.')).toEqual(['max_size']);
 });
