@@ -2,13 +2,12 @@ import { existsSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Command } from 'commander';
 import { callerFor, LOCAL_USER } from '../core/call/caller.ts';
-import { OPERATIONS } from '../service/registry.ts';
 import { Service } from '../service/service.ts';
 import { HithertoError } from '../shared/errors.ts';
 import { dataFolder, openStore, type StoreOptions } from '../store/open.ts';
-import { serveOperation, type WithRunner } from './operation-command.ts';
-import { addClientSettings, addStoreSettings } from './settings.ts';
-import { onServer } from './tool-commands.ts';
+import { addSubcommands, onServer } from './client-commands.ts';
+import type { WithRunner } from './operation-command.ts';
+import { addStoreSettings } from './settings.ts';
 
 const GROUPS = { token: 'Create, list and revoke tokens', dataset: 'Create, list and delete datasets' };
 
@@ -18,10 +17,7 @@ export function addAdminCommands(program: Command): void {
       .command(group)
       .summary(summary)
       .description(`${summary}, in the store itself. With --url and no --data or --store, through that server.`);
-    for (const name of [...OPERATIONS.keys()].filter((name) => name.startsWith(`${group}_`))) {
-      const command = parent.command(name.slice(group.length + 1));
-      addClientSettings(addStoreSettings(serveOperation(command, name, onStoreOrServer)));
-    }
+    for (const command of addSubcommands(parent, onStoreOrServer)) addStoreSettings(command);
   }
 
   addStoreSettings(program.command('backup'))

@@ -5,20 +5,17 @@ import { feature as reading } from '../features/reading/feature.ts';
 import { TOOLS } from '../service/registry.ts';
 import { addAdminCommands } from './admin-commands.ts';
 import { addCheckCommand } from './check-command.ts';
+import { addDigestCommand, addJobCommands, addOperationCommands, addSubcommands } from './client-commands.ts';
 import { addDemoCommand } from './demo-command.ts';
 import { addExportCommand } from './export-command.ts';
-import { addGrantCommand } from './grant-command.ts';
 import { addImportCommand } from './import-command.ts';
-import { addJobCommands } from './job-commands.ts';
 import { addMigrateCommand } from './migrate-command.ts';
 import { addModelsCommand } from './models-command.ts';
-import { addNotificationCommands } from './notification-commands.ts';
 import { addReadCommand } from './read-command.ts';
 import { addServeCommand } from './serve-command.ts';
 import { addServiceCommand } from './service-command.ts';
 import { addSetupCommands } from './setup-commands.ts';
 import { addSyncCommand } from './sync-command.ts';
-import { addAliasCommands, addOperationCommands } from './tool-commands.ts';
 
 export function addCommands(program: Command): void {
   program.commandsGroup('Start:');
@@ -48,12 +45,17 @@ export function addCommands(program: Command): void {
 
   program.commandsGroup('Curate:');
   addOperationCommands(program, Object.keys({ ...curation.operations, ...branches.operations }));
-  addAliasCommands(program);
+  addSubcommands(program.command('alias').description("Add, list and remove the team's own names for things"));
 
   program.commandsGroup('Operate:');
   addAdminCommands(program);
-  addGrantCommand(program);
-  addNotificationCommands(program);
+  addSubcommands(
+    program.command('grant').description('List and revoke the applications that people have signed in to'),
+  );
+  addSubcommands(
+    program.command('webhook').description('Send disputes, automatic wins and stale rules to Slack or a URL'),
+  );
+  addDigestCommand(program);
   addOperationCommands(program, ['audit']);
   addExportCommand(program);
   addCheckCommand(program);

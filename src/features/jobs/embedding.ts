@@ -6,7 +6,7 @@ import { append } from '../../core/write/append.ts';
 import type { LocalModels } from '../../models/ports.ts';
 import type { Job } from '../../store/model-records.ts';
 import type { Reader } from '../../store/store.ts';
-import type { Coverage } from './ledgers.ts';
+import type { EmbeddingProgress } from './ledgers.ts';
 
 const PAGE = 256;
 const COVERAGE = 'vectors';
@@ -37,7 +37,7 @@ export function backfill({ write }: Runtime, { embedder }: LocalModels): Promise
       await store.scan('facts', before.facts, PAGE),
     ];
     if (messages.length + facts.length === 0) return false;
-    const entry: Coverage = {
+    const entry: EmbeddingProgress = {
       key: COVERAGE,
       at: calendar.now,
       model: embedder,

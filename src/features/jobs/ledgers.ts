@@ -12,7 +12,7 @@ export interface Spending extends LedgerEntry {
 }
 
 /** How far along the log every record is known to have a vector or a job for one. */
-export interface Coverage extends LedgerEntry {
+export interface EmbeddingProgress extends LedgerEntry {
   readonly model: string;
   readonly messages: number;
   readonly facts: number;
@@ -21,7 +21,7 @@ export interface Coverage extends LedgerEntry {
 declare module '../../store/records.ts' {
   interface Ledgers {
     readonly spending: Spending;
-    readonly coverage: Coverage;
+    readonly coverage: EmbeddingProgress;
   }
 }
 

@@ -17,7 +17,7 @@ const PAUSE_MS = { first: 2000, longest: 15 * 60_000, asked: 24 * 3_600_000 } as
 const CLOCK_LEAD_MS = 5000;
 
 /** One kind of model, and the jobs that it does. */
-interface Lane {
+interface Worker {
   readonly handlers: Partial<Record<JobType, (job: Job, runtime: Runtime, signal: AbortSignal) => Promise<Outcome>>>;
   readonly leaseMs: number;
   isPaused?(runtime: Runtime): Promise<boolean>;
@@ -33,12 +33,15 @@ export interface JobHost {
 /** A runner for each kind of model, so that a slow language model never holds up the vectors. */
 export function runnersFor(host: JobHost): JobRunner[] {
   const { local, llm } = host.models;
-  return [local && localLane(local), llm && llmLane(llm)].flatMap((lane) => (lane ? new JobRunner(host, lane) : []));
+  return [local && localWorker(local), llm && llmWorker(llm)].flatMap((worker) =>
+    worker ? new JobRunner(host, worker) : [],
+  );
 }
 
+/** For the kinds of job that an earlier release may have left in the queue. */
 const nothingToDo = async (): Promise<Outcome> => async () => ({});
 
-function localLane(local: LocalModels): Lane {
+function localWorker(local: LocalModels): Worker {
   return {
     leaseMs: LEASE_MS,
     handlers: {
@@ -49,7 +52,7 @@ function localLane(local: LocalModels): Lane {
   };
 }
 
-function llmLane(llm: LanguageModelUse): Lane {
+function llmWorker(llm: LanguageModelUse): Worker {
   return {
     leaseMs: readingLeaseMs(llm),
     isPaused: (runtime) => isPaused(runtime, llm),
@@ -63,31 +66,31 @@ function llmLane(llm: LanguageModelUse): Lane {
 
 class JobRunner {
   private readonly host: JobHost;
-  private readonly lane: Lane;
-  /** For each dataset, where in its queue to look from, so that another lane's backlog is passed only once. */
+  private readonly worker: Worker;
+  /** For each dataset, where in its queue to look from, so that the other worker's backlog is passed only once. */
   private starts = new Map<string, number>();
   private outages = 0;
 
-  constructor(host: JobHost, lane: Lane) {
+  constructor(host: JobHost, worker: Worker) {
     this.host = host;
-    this.lane = lane;
+    this.worker = worker;
   }
 
   /** Does one job of each dataset that has one due, so that none starves. False if there was nothing to do. */
   async round(signal: AbortSignal, report: (error: unknown) => void): Promise<boolean> {
     const { host } = this;
-    const types = Object.keys(this.lane.handlers) as JobType[];
+    const types = Object.keys(this.worker.handlers) as JobType[];
     const backlogs = await host.store.backlogs();
     this.starts = new Map(backlogs.map(({ dataset }) => [dataset, this.starts.get(dataset) ?? 0]));
     let worked = false;
     for (const { dataset } of backlogs.filter(({ due }) => due <= host.now() + CLOCK_LEAD_MS)) {
-      if (signal.aborted || (await this.lane.isPaused?.(host.runtimeIn(SERVER_DATASET)))) break;
+      if (signal.aborted || (await this.worker.isPaused?.(host.runtimeIn(SERVER_DATASET)))) break;
       const runtime = host.runtimeIn(dataset);
       try {
         const { keys, from } = await runtime.read((context) => findDue(context, types, this.starts.get(dataset) ?? 0));
         this.starts.set(dataset, from);
         if (keys.length === 0) continue;
-        const job = await take(runtime, keys, this.lane.leaseMs);
+        const job = await take(runtime, keys, this.worker.leaseMs);
         if (job) await this.attempt(job, runtime, signal, report);
         worked = true;
       } catch (error) {
@@ -106,7 +109,7 @@ class JobRunner {
     const putBack = (change: Partial<Job>, waitMs: number): Promise<void> =>
       finish(runtime, job, async ({ calendar }) => ({ rest: { ...job, ...change, at: calendar.now + waitMs } }));
     try {
-      const handler = this.lane.handlers[job.type] as NonNullable<Lane['handlers'][JobType]>;
+      const handler = this.worker.handlers[job.type] as NonNullable<Worker['handlers'][JobType]>;
       await finish(runtime, job, await handler(job, runtime, signal));
       this.outages = 0;
     } catch (error) {

@@ -12,7 +12,7 @@ import { enabledPlugin, overlapsOf } from '../overlaps.ts';
 import { probe } from '../probe.ts';
 import { type Diagnosis, finding } from './finding.ts';
 
-export interface Surroundings {
+export interface Connection {
   readonly url: string;
   readonly token: string | undefined;
   /** False once the server or the token has been reported, which would only be said again for each client. */
@@ -26,7 +26,7 @@ export interface ClientReport {
 }
 
 /** Checks a client's own settings and those of the repository that we are in. */
-export async function checkClient(client: AgentClient, around: Surroundings): Promise<ClientReport> {
+export async function checkClient(client: AgentClient, around: Connection): Promise<ClientReport> {
   const findings: Diagnosis[] = [];
   for (const root of new Set([undefined, around.root])) {
     const subject = root ? `${client.title}, this repository` : client.title;
@@ -50,7 +50,7 @@ const NOT_ON_PATH = '`hitherto` is not on the PATH. Install it, or run `npm link
 async function checkInstallation(
   installation: Installation,
   subject: string,
-  around: Surroundings,
+  around: Connection,
 ): Promise<Diagnosis[]> {
   const [entry, hooks] = [readMcpEntry(installation), installedHooks(installation.hooks)];
   if (!entry && hooks.length === 0) return [];
@@ -74,7 +74,7 @@ async function checkInstallation(
 async function entryProblems(
   { mcp }: Installation,
   { url, words, token, tokenVariable, disabled }: McpEntry,
-  around: Surroundings,
+  around: Connection,
   repair: string,
 ): Promise<string[]> {
   const file = shown(mcp.path);
