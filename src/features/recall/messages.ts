@@ -25,10 +25,12 @@ const SHORT_WINDOW = 150;
 const PARAPHRASE = { from: 0.27, belowBest: 0.2 } as const;
 /** About what a reply shows of a message, in characters. */
 const SHOWN = 700;
-/** Set by rule, since the questions that fit the weights name nobody: as much as `working`, the other way. */
-const NAMED_SPEAKER = 3;
-const ASIDE = 2;
-const OPENING = 5;
+/**
+ * These are not fitted, as too few of the questions have their cases: a person whom the question names; a tool's output
+ * or a withdrawn turn; and, when it asks how things are now, the logarithm of the days behind the latest match.
+ */
+const BY_RULE = { namedSpeaker: 3, aside: -2, age: -0.4 } as const;
+const FIRST_FEW = 5;
 const PRESCRIBES = /\b(?:should|must|never|always|instead of|rather than|don't|do not|let's|prefer)\b/i;
 const REPORTS_CHANGE =
   /\b(?:removed?|replac(?:e[ds]?|ing)|renamed?|no longer|used to|previously|changed from|now uses?)\b/i;
@@ -171,10 +173,12 @@ function resultOf(
     working: role === 'user' ? 0 : role === 'tool' || next?.role === 'tool' ? 1 : next ? 0 : 0.5,
     prescribes: Number(PRESCRIBES.test(start)),
     reportsChange: Number(REPORTS_CHANGE.test(start)),
-    age: search.asksNow ? Math.log1p((latest - message.at) / DAY) : 0,
     ...(search.meaning && { meaning: similarity.get(key) ?? usual, sessionMeaning: sessionSimilarity.get(sessionId) }),
   };
-  const byRule = (spoke(message, speakers) ? NAMED_SPEAKER : 0) - (role === 'tool' || message.withdrawn ? ASIDE : 0);
+  const byRule =
+    (spoke(message, speakers) ? BY_RULE.namedSpeaker : 0) +
+    (role === 'tool' || message.withdrawn ? BY_RULE.aside : 0) +
+    (search.asksNow ? BY_RULE.age * Math.log1p((latest - message.at) / DAY) : 0);
   const [before, after] = [conversations.beside(message, -1), conversations.beside(message, 1)];
   return { kind: 'message', message, score: scoreOf(features, search) + byRule, features, before, after };
 }
@@ -219,7 +223,7 @@ function strongest(messages: readonly StoredMessage[], strength: (message: Store
 function matchFirst(results: MessageResult[], { query }: Search): MessageResult[] {
   const [first] = results;
   const match = results
-    .slice(0, OPENING)
+    .slice(0, FIRST_FEW)
     .find(({ message }) => message.sessionId === first?.message.sessionId && query.admits(message.terms));
   return first && match ? [{ ...match, score: first.score }, ...results.filter((other) => other !== match)] : results;
 }

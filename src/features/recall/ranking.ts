@@ -26,8 +26,6 @@ export interface Features {
   /** 1 for a message with the words of a rule ("must", "instead of"), and of a change ("no longer", "renamed"). */
   readonly prescribes?: number;
   readonly reportsChange?: number;
-  /** For a question about how things are now: the logarithm of a message's days behind the latest that was found. */
-  readonly age?: number;
   /** 1 for a fact, and its own words again: a fact has no padding. */
   readonly fact?: number;
   readonly factWords?: number;
