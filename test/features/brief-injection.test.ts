@@ -34,6 +34,7 @@ describe.each(STORES)('injection, on $name', (store) => {
     await rule(team, 'Never force-push.', { branch: 'dark' });
     await rule(team, 'The theme lives in a cookie.', { kind: 'decision', branch: 'dark' });
     expect(await context(team, { branch: 'dark' })).toMatch(/force-push.*cookie/s);
+    expect(await context(team, { branch: 'dark' })).toContain('on the branch dark. Give them as project and branch');
     expect((await context(team, { branch: 'main' })).match(/force-push|cookie/g)).toEqual(['force-push']);
   });
 

@@ -162,6 +162,22 @@ describe.each(STORES)('history, changes and the graph, on $name', (store) => {
     expect(text).not.toContain('linter');
   });
 
+  test('changes tells a name that was changed in many rules once, and first', async () => {
+    const team = newTeam();
+    const version = (at, branch, days) => {
+      const rules = [`Push tags to \`${branch}\`.`, `Releases are cut from \`${branch}\` on Mondays.`];
+      const texts = [`Logs are kept for ${days} days.`, ...rules].map((rule) => `Work > Rules: ${rule}`);
+      const facts = texts.map((text) => ({ text, section: 0, kind: 'rule' }));
+      return team.call('ingest_document', { path: 'AGENTS.md', at, sections: [texts.join('\n')], facts });
+    };
+    await version('2025-01-01', 'origin/master', 7);
+    await version('2025-02-01', 'origin/main', 30);
+    const [, first, second, ...others] = (await team.text('changes', { after: '2025-01-15' })).split(/^- /m);
+    expect(first).toMatch(/\n {2}the same \(origin\/master → origin\/main\) in 1 more fact: \[f_/);
+    expect(second).toMatch(/… > Rules: Logs are kept for 30 days.*\n {2}was: \[\w+\] Logs are kept for 7 days/);
+    expect(others).toEqual([]);
+  });
+
   test('changes says which ruling ended, withdrew or restored a fact', async () => {
     const team = newTeam();
     const { id } = await note(team, 'Deploys are frozen.', '2025-01-01');

@@ -1,5 +1,6 @@
 import type { Contradiction, Fact } from '../../core/call/shapes.ts';
 import { BYTES_PER_TOKEN } from '../../core/view/budget.ts';
+import { withFewHeadings } from '../../core/view/headings.ts';
 import { count, factLine } from '../../core/view/lines.ts';
 
 const ENDING_BYTES = 70;
@@ -74,20 +75,15 @@ export function omittedLines(omitted: number, atLeast: boolean): string[] {
 }
 
 function linesOf({ facts, dispute }: Item, project: string | undefined): string {
-  // The project is named once, above, and not on every line.
+  // The project is named once, above. Who else agreed, and the time of day, are for `explain`.
   const lines = facts.map((fact) =>
-    factLine({ ...fact, text: withFewHeadings(fact), project: project === undefined ? fact.project : undefined }),
+    factLine({
+      ...fact,
+      text: withFewHeadings(fact),
+      project: project === undefined ? fact.project : undefined,
+      ...(!dispute && { authors: fact.authors.slice(0, 1) }),
+      ...(!dispute && !fact.validTo && { validFrom: `${fact.validFrom.slice(0, 10)}T00:00:00.000Z` }),
+    }),
   );
   return `- ${lines.join(`\n  against (${dispute?.id}) `)}`;
-}
-
-/** Of a long path of headings, the last two and any that says which files the rule is for. */
-function withFewHeadings({ text, kind }: Fact): string {
-  const labels = text.split(' > ');
-  if (kind !== 'rule' || !labels.at(-1)?.includes(': ')) return text;
-  return labels
-    .filter(
-      (label, index) => index >= labels.length - 2 || /^(?:In|For) |: |\b(?:before|when|not|never)\b/i.test(label),
-    )
-    .join(' > ');
 }

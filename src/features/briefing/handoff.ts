@@ -19,7 +19,7 @@ const MAX_FILES = 8;
 
 /** Documents, commits, tickets and chat are kept as sessions too. */
 const IMPORTED = /^(?:doc|git|github|slack|jira|linear):/;
-const TRUNK = /^(?:main|master|trunk|develop)$/;
+export const TRUNK = /^(?:main|master|trunk|develop)$/;
 
 const BARE_GO_ON =
   /^\W*(?:(?:ok(?:ay)?|please|hi|hey|let'?s|now)\W+)*(?:continue|resume|carry on|go on|keep going|catch me up|what'?s (?:next|left))(?:\W+(?:please|the work|working))?\W*$/i;

@@ -24,7 +24,7 @@ import {
 import { earlierTurns } from './earlier-turns.ts';
 import { disputesAmong, type LoadedFiles, ownView, statedInFiles } from './eligible.ts';
 import { factsForFiles } from './file-facts.ts';
-import { asksToContinue, handoffFor, withoutLookingBack } from './handoff.ts';
+import { asksToContinue, handoffFor, TRUNK, withoutLookingBack } from './handoff.ts';
 import { wrongProjectAdvice } from './project-advice.ts';
 import { factsForPrompt } from './relevance.ts';
 
@@ -126,9 +126,7 @@ async function atStart(request: Request, warning: string | undefined): Promise<I
   // A session that has heard nothing yet needs the project's name, even with an empty brief.
   if (items.length + away.length === 0 && (known.size > 0 || offered.length > 0) && !handoff && !warning)
     return { lines: [], items };
-  const opening = warning
-    ? `Tell the user: ${warning}`
-    : `This project is ${inline(project)}. Give that as project to Hitherto's tools.`;
+  const opening = warning ? `Tell the user: ${warning}` : whereabouts(request);
   const lines = [
     opening,
     ...(handoff ? [handoff.line] : []),
@@ -137,6 +135,13 @@ async function atStart(request: Request, warning: string | undefined): Promise<I
     ...omittedLines(brief.omitted, brief.atLeast),
   ];
   return { lines, items: [...away, ...items] };
+}
+
+/** An agent that leaves out its branch would end the facts of the default one. */
+function whereabouts({ project, branch }: Request): string {
+  return branch && !TRUNK.test(branch)
+    ? `This project is ${inline(project)}, on the branch ${inline(branch)}. Give them as project and branch to Hitherto's tools.`
+    : `This project is ${inline(project)}. Give that as project to Hitherto's tools.`;
 }
 
 /** An author hears of a dispute in their next session, whichever project that is in. */

@@ -3,6 +3,7 @@ import { fromBothEnds } from '../../core/search/query.ts';
 import { countTerms, stagesFor, sumOf } from '../../core/search/search.ts';
 import { otherSpellings, unified } from '../../core/search/spellings.ts';
 import { EVERYDAY, FILLER } from '../../core/search/weak-terms.ts';
+import { wordingOf } from '../../core/view/headings.ts';
 import type { ReadView } from '../../core/view/view.ts';
 import { queryTerms, searchTerms } from '../../language/terms.ts';
 import type { TermCounts } from '../../store/queries.ts';
@@ -10,7 +11,7 @@ import type { IndexedRow, StoredFact } from '../../store/records.ts';
 import { instant } from '../../timeline/intervals.ts';
 import type { RatedRow } from '../usage/ratings.ts';
 import { ruleRows, unfaded } from './eligible.ts';
-import { choresAskedIn, stakesOf, withoutChores, wordingOf } from './wording.ts';
+import { choresAskedIn, stakesOf, withoutChores } from './wording.ts';
 
 // A search may return its best guess. This may not: a fact that is beside the point costs attention on every turn.
 

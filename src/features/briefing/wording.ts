@@ -1,33 +1,15 @@
+import { wordingOf } from '../../core/view/headings.ts';
+import { isDocument } from '../../shared/ids.ts';
 import type { StoredFact } from '../../store/records.ts';
-import { isDocument } from '../documents/version.ts';
 
-// What a fact's words show by themselves: its headings, what getting it wrong would cost, and which chore it rules.
-
-export interface Wording {
-  /** The headings that a rule file had above it. Empty for any other fact. */
-  readonly headings: string;
-  readonly body: string;
-}
-
-/** A rule from a file is stored as "Heading > Subheading: the rule". */
-export function wordingOf({ text, kind, sessionId }: StoredFact): Wording {
-  const end = kind === 'rule' && isDocument(sessionId) ? text.indexOf(': ', text.lastIndexOf(' > ') + 1) : -1;
-  const headings = text.slice(0, end);
-  // "Never do this: …" and "Run the checks: `make check`" are the rule itself, with no heading.
-  const isHeading = end >= 0 && (headings.includes(' > ') || !opensRule(headings));
-  return isHeading ? { headings, body: text.slice(end + 2) } : { headings: '', body: text };
-}
-
-function opensRule(words: string): boolean {
-  return words.split(' ').length > 6 || /^(?:never|always|do not|don't|use|run|avoid)\b/i.test(words);
-}
+// What a fact's words show by themselves: what getting it wrong would cost, and which chore it rules.
 
 /** "Never log this" forbids, and "it never logs this" only describes. */
 const BAN =
   /\b(?:never\b(?! \w*[^\Wsu]s\b)|must not|mustn't|(?<!(?:they|that|which) )(?:do not|don't)|should not|shouldn't|forbidden|prohibited|banned|not allowed)|❌/i;
 const DUTY = /\b(?:always\b(?! \w*[^\Wsu]s\b)|(?:must|required|mandatory|make sure|ensure)\b)/i;
 const ADVICE =
-  /^\W*(?:use|run|prefer|avoid|keep|follow|write|add|put|call|check|no)\b|\b(?:should|only|instead of|rather than)\b/i;
+  /^\W*(?:use|run|prefer|avoid|keep|follow|write|add|put|call|check|no|only)\b|\b(?:should|instead of|rather than)\b/i;
 const SHOUTED = /\b(?:CRITICAL|IMPORTANT|REQUIRED|WARNING|NEVER|ALWAYS|MUST|NOT)\b/;
 /** Harm that cannot be taken back. */
 const DAMAGE =
@@ -55,10 +37,15 @@ export function stakesOf(fact: StoredFact): number {
   const warning = force > 0 || fact.portable ? harm : harm / 4;
   // The check is worth most with its commands, and most of all with every one of them.
   const commands = COMMAND.test(body) ? (/&&|`,? (?:and |then )?`/.test(body) ? 2 : 0.5) : 0;
-  const gate = GATE.test(body) ? 2.5 + commands : GATE.test(headings) ? 1 + 1.5 * commands : 0;
+  const gate = GATE.test(body) && force + commands > 0 ? 2.5 + commands : GATE.test(headings) ? 1 + 2.2 * commands : 0;
   const reach = fact.portable === undefined ? 0 : fact.portable ? 1 : -0.5;
   const leaning = !isDocument(fact.sessionId) ? 0 : POINTER.test(body) ? 2 : force === 0 && FRAGMENT.test(body) ? 1 : 0;
   return force + warning + gate + reach + (SHOUTED.test(fact.text) ? 0.7 : 0) - leaning;
+}
+
+/** Whether it is about the checks before a commit or release. One or two such rules say it all. */
+export function isAboutChecks({ text }: StoredFact): boolean {
+  return GATE.test(text);
 }
 
 /** A request starts a clause, after any politeness. */

@@ -1,5 +1,6 @@
 import type { Change, Fact, Ruling } from '../../core/call/shapes.ts';
 import { BYTES_PER_TOKEN, withinBudget } from '../../core/view/budget.ts';
+import { headingShortener, type Wording, wordingOf } from '../../core/view/headings.ts';
 import { count, factLine, inline, rulingLine, when } from '../../core/view/lines.ts';
 import { termOf } from '../../language/word-forms.ts';
 import { isDocument } from '../../shared/ids.ts';
@@ -10,6 +11,7 @@ import { SURE } from '../../timeline/log.ts';
 
 const ROOM = MAX_REPLY_TOKENS * BYTES_PER_TOKEN - 500;
 const MAX_STEPS_NAMED = 4;
+const MAX_IDS_NAMED = 10;
 /** Words whose coming or going never changes what a rule means. */
 const IDLE = new Set('a an the please that just simply also'.split(' '));
 
@@ -46,7 +48,55 @@ function linesOf(changes: readonly Described[]): string[] {
     edits.length > 0 && `${count(edits.length, 'fact')} changed only in wording or heading.`,
     guesses.length > 0 && `A reader withdrew ${count(guesses.length, 'guessed fact')}.`,
   ];
-  return [...told.sort((a, b) => rankOf(a) - rankOf(b)).map(chainLine), ...folded.filter((line) => line !== false)];
+  const projects = new Set(changes.map(({ change }) => change.fact.project));
+  const shorten = headingShortener();
+  // A project that all of them share is named once.
+  const [project] = projects.size === 1 && told.length > 1 ? projects : [];
+  const show = (fact: Fact): Fact => ({ ...fact, text: shorten(fact), project: project ? undefined : fact.project });
+  const lines = groupedByRenaming(told)
+    .sort((a, b) => rankOf(a.first) - rankOf(b.first) || b.others.length - a.others.length)
+    .map((group) => chainLine(group.first, show) + othersLine(group));
+  return [...lines, ...folded, project && `All are in project ${inline(project)}.`].filter(
+    (line) => typeof line === 'string',
+  );
+}
+
+/** Chains in which one edit of a document put the same name for another. Most groups have only their first. */
+interface Group {
+  readonly first: Chain;
+  readonly others: Chain[];
+  readonly renaming?: string;
+}
+
+function groupedByRenaming(chains: readonly Chain[]): Group[] {
+  const groups = new Map<unknown, Group>();
+  for (const chain of chains) {
+    const renaming = renamingIn(chain);
+    const key = renaming ? `${chain.at(-1)?.change.at} ${renaming}` : chain;
+    if (groups.has(key)) groups.get(key)?.others.push(chain);
+    else groups.set(key, { first: chain, others: [], renaming });
+  }
+  return [...groups.values()];
+}
+
+/** "old/name → new/name", if that is all that differs. The same number changed in two rules is two changes. */
+function renamingIn(chain: Chain): string | undefined {
+  const { before, after } = netOf(chain);
+  const { sessionId } = chain.at(-1) as Described;
+  if (!before || !after || !isDocument(sessionId)) return undefined;
+  const [was = [], now = []] = [before, after].map(
+    (fact): string[] => wordingOf({ ...fact, sessionId }).body.match(/[^\s`"(),;]*[^\s`"(),;.:]/g) ?? [],
+  );
+  const edits = new Set(was.flatMap((word, place) => (word === now[place] ? [] : `${word} → ${now[place]}`)));
+  const [edit = ''] = edits;
+  return was.length === now.length && edits.size === 1 && !/^\W?\d/.test(edit) ? edit : undefined;
+}
+
+function othersLine({ others, renaming = '' }: Group): string {
+  if (others.length === 0) return '';
+  const ids = others.slice(0, MAX_IDS_NAMED).map((chain) => `[${chain.at(-1)?.change.fact.id}]`);
+  const rest = others.length > ids.length ? ' …' : '';
+  return `\n  the same (${inline(renaming)}) in ${count(others.length, 'more fact')}: ${ids.join(' ')}${rest}`;
 }
 
 function chainsOf(changes: readonly Described[]): Chain[] {
@@ -100,21 +150,24 @@ function rankOf(chain: Chain): number {
   return rank + (isUnsure ? 5 : 0);
 }
 
-function chainLine(chain: Chain): string {
+function chainLine(chain: Chain, show: (fact: Fact) => Fact): string {
   const { at, type, fact, effect, ruling } = (chain.at(-1) as Described).change;
   const earlier = chain.flatMap(({ change }) => [change.previous ?? [], change.fact].flat());
   const [first, ...between] = [...new Map(earlier.map((step) => [step.id, step])).values()].filter(
     ({ id }) => id !== fact.id,
   );
-  const step = ({ id, text }: Fact): string => `[${id}] ${inline(text)}`;
+  const line = factLine(show(effect === 'withdrawn' ? { ...fact, reason: undefined } : fact));
+  const wording = (step: Fact): Wording => wordingOf({ ...step, sessionId: chain.at(-1)?.sessionId });
+  const textOf = (step: Fact): string =>
+    wording(step).headings === wording(fact).headings ? wording(step).body : show(step).text;
   const skipped = between.length - MAX_STEPS_NAMED;
   const through = between
     .slice(-MAX_STEPS_NAMED)
-    .map(({ id, text, validFrom }) => `${when(validFrom)} [${id}] ${inline(text, 120)}`);
+    .map((step) => `${when(step.validFrom)} [${step.id}] ${inline(textOf(step), 120)}`);
   const cameAndWent = type === 'ended' && netOf(chain).before === undefined;
   return [
-    `- ${when(at)} ${effect ?? (cameAndWent ? 'started and ended' : type)}: ${factLine(effect === 'withdrawn' ? { ...fact, reason: undefined } : fact)}`,
-    first && `  was: ${step(first)}`,
+    `- ${when(at)} ${effect ?? (cameAndWent ? 'started and ended' : type)}: ${line}`,
+    first && `  was: [${first.id}] ${inline(textOf(first))}`,
     through.length > 0 && `  in between: ${[...(skipped > 0 ? [`${skipped} more`] : []), ...through].join('; ')}`,
     ruling && `  ${rulingLine(ruling)}`,
   ]

@@ -18,6 +18,8 @@ const MENTIONS = { page: 200, pages: 10 } as const;
 const LEFT_BEHIND =
   /\b(?:from|instead of|rather than|replac(?:ed|es|ing)|dropped|no longer(?: uses?)?|off) ([^,;]+?)(?= (?:to|with|by|for|as|in)\b|[,;]|$)/i;
 
+const PATH_OR_SYMBOL = /\S*[a-z][./_]\w\S*/gi;
+
 export interface DatedEvent {
   readonly phrase: EventPhrase;
   readonly at: number;
@@ -86,20 +88,27 @@ async function mentionsOf(view: ReadView, query: Query): Promise<Mention[]> {
   const hits = found.filter(({ terms }) => query.isCoveredBy(terms));
   const ids = hits.map(({ row }) => row.id);
   const facts = await visibleFacts(view, ids);
+  // A search takes most of a name for the name. A date needs all of it, and in the fact as it was first said.
+  const names = wholeTerms(query.text.match(PATH_OR_SYMBOL) ?? []);
   return hits.flatMap(({ row, terms }) => {
     const fact = facts.get(row.id);
-    if (!fact) return [];
+    const own = searchTerms([fact?.text, fact?.subject, fact?.object].join('\n'));
+    if (!fact || !names.every((name) => own.includes(name))) return [];
     const isChange = row.previous !== undefined || fact.announces === true;
     const isLeft = isChange && query.isCoveredBy(searchTerms(LEFT_BEHIND.exec(fact.text)?.[1] ?? ''));
     return { fact, row, terms, isLeft, isArrival: isChange && !isLeft && !ids.includes(row.previous ?? '') };
   });
 }
 
+function wholeTerms(names: readonly string[]): string[] {
+  return names.flatMap((name) => queryTerms(name).slice(0, 1));
+}
+
 /** Only for a name. Ordinary words meet in some early message by chance. */
 async function byFirstMessage(view: ReadView, phrase: EventPhrase, query: Query): Promise<DatedEvent | undefined> {
   const { store, viewer, knownAt } = view;
   if (!query.isLiteral || phrase.isEnding || phrase.relation === 'while' || phrase.relation === 'at') return undefined;
-  const allOf = query.text.split(/\s+/).flatMap((name) => queryTerms(name).slice(0, 1));
+  const allOf = wholeTerms(query.text.split(/\s+/));
   let at = FOREVER;
   for (let pages = 0; allOf.length > 0 && pages < MENTIONS.pages; pages++) {
     const search = { anyOf: [], allOf, order: 'arrival', limit: MENTIONS.page } as const;

@@ -6,6 +6,7 @@ import * as shapes from '../../core/call/shapes.ts';
 import { askedBy } from '../../core/call/times.ts';
 import { leftOut, withinBudget } from '../../core/view/budget.ts';
 import { excerpt } from '../../core/view/excerpt.ts';
+import { withFewHeadings } from '../../core/view/headings.ts';
 import {
   contradictionBlock,
   factLine,
@@ -205,7 +206,10 @@ function graphLines({ things, links, truncated }: NonNullable<Explanation['graph
         .join(', ');
     const facts = links
       .filter((link) => link.depth === depth)
-      .map((link) => `${depth === 1 ? '' : `via ${namesAt(depth - 1, link.things)}: `}${factLine(link.fact)}`);
+      .map(
+        (link) =>
+          `${depth === 1 ? '' : `via ${namesAt(depth - 1, link.things)}: `}${factLine({ ...link.fact, text: withFewHeadings(link.fact) })}`,
+      );
     lines.push(...section(depth === 1 ? held : `${depth} links away`, facts));
     if (namesAt(depth)) lines.push(`${depth === 1 ? 'Neighbours' : 'These lead to'}: ${namesAt(depth)}`);
   }

@@ -1,6 +1,7 @@
+import { wordingOf } from '../../core/view/headings.ts';
 import { type ReadView, visibleFacts } from '../../core/view/view.ts';
 import { entitiesOf } from '../../core/write/compose.ts';
-import type { Entity, IndexedRow } from '../../store/records.ts';
+import type { Entity, IndexedRow, StoredFact } from '../../store/records.ts';
 import { type Interval, overlaps } from '../../timeline/intervals.ts';
 import { compareText } from '../../timeline/order.ts';
 import { seenBy } from '../../timeline/view.ts';
@@ -29,6 +30,12 @@ export interface Graph {
   readonly truncated: boolean;
 }
 
+/** A name that is only in a rule's headings would link all the rules under them, so it leads nowhere. */
+function linkedBy(fact: StoredFact, reached: readonly string[]): Entity[] {
+  const { headings, body } = wordingOf(fact);
+  return entitiesOf(fact).filter(({ key, name }) => !headings || body.includes(name) || reached.includes(key));
+}
+
 /** What is linked to a thing by facts that held in the window, breadth first. `keys` are all that mean the thing. */
 export async function walkGraph(
   view: ReadView,
@@ -49,7 +56,8 @@ export async function walkGraph(
     const found = await store.rowsMentioning(keys, { knownAt, viewer, window, match: 'held' }, each + 1);
     const ids = found.map(({ id }) => id);
     const facts = await visibleFacts(view, ids);
-    const entitiesIn = ({ id }: IndexedRow): Entity[] => [facts.get(id) ?? []].flat().flatMap(entitiesOf);
+    const entitiesIn = ({ id }: IndexedRow): Entity[] =>
+      [facts.get(id) ?? []].flat().flatMap((fact) => linkedBy(fact, keys));
     const isFull = (key: string): boolean =>
       found.filter(({ id }) => facts.get(id)?.mentions.includes(key)).length > each;
     truncated ||= frontier.length > MAX_FRONTIER || keys.some(isFull);

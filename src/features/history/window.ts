@@ -1,4 +1,5 @@
 import { type Asked, askedBy, type TimeArguments } from '../../core/call/times.ts';
+import { withFewHeadings } from '../../core/view/headings.ts';
 import { inline, when } from '../../core/view/lines.ts';
 import { iso } from '../../core/view/present.ts';
 import { type ReadView, requireFacts, rowOfEach } from '../../core/view/view.ts';
@@ -75,8 +76,8 @@ interface Dated {
   readonly row: IndexedRow;
 }
 
-function datedLine({ id, text }: StoredFact, at: number, bound = 'from'): string {
-  return `[${id}] ${inline(text, 300)} (${bound} ${when(iso(at))})`;
+function datedLine(fact: StoredFact, at: number, bound = 'from'): string {
+  return `[${fact.id}] ${inline(withFewHeadings(fact), 300)} (${bound} ${when(iso(at))})`;
 }
 
 async function factsNamed(view: ReadView, given: Record<string, readonly (string | undefined)[]>): Promise<Dated[]> {

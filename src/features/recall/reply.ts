@@ -1,11 +1,13 @@
 import type { Fact } from '../../core/call/shapes.ts';
 import { BYTES_PER_TOKEN, moreAt, withinBudget } from '../../core/view/budget.ts';
 import { excerpt } from '../../core/view/excerpt.ts';
+import { headingShortener, withFewHeadings } from '../../core/view/headings.ts';
 import { factLine, inline, rulingLine, speakerOf, when, windowPhrase } from '../../core/view/lines.ts';
 import type { Paged } from '../../core/view/paging.ts';
 import { iso, presentRows, presentRuling, presentWindow } from '../../core/view/present.ts';
 import { type ReadView, rowsOfFacts, visibleFacts } from '../../core/view/view.ts';
 import { searchTerms } from '../../language/terms.ts';
+import { isDocument } from '../../shared/ids.ts';
 import type { IndexedRow, StoredMessage } from '../../store/records.ts';
 import { isEmpty } from '../../timeline/intervals.ts';
 import { isInView } from '../../timeline/scope.ts';
@@ -27,10 +29,7 @@ const ASKS_FOR_GROUNDS = /\b(?:why|reasons?|who (?:said|says|decided|chose)|sour
 const VERDICT =
   /^\W*(?:y|yes|yeah|yep|yup|sure|ok|okay|agreed?|approved?|sounds good|lgtm|go ahead|go for|(?:let'?s |please )?(?:do (?:it|that|this|both)|go with)|option \w|\d\b|no|nope|nah)\b/i;
 const MAX_VERDICT = 200;
-/** Its first digits tell a session from the others on a page. The structured reply has all of it. */
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
-/** "Testing > Unit tests: ", as a rule from a document begins. */
-const HEADINGS = /^[^\n]{1,200}? > [^\n]{1,400}?: /;
 
 export interface Answer {
   readonly page: Paged<Result>;
@@ -54,9 +53,11 @@ export async function replyText(search: Search, answer: Answer): Promise<() => s
     const projects = new Set(facts.flatMap(({ project, personal }) => (personal ? [] : [project])));
     const project = facts.length > 1 && projects.size === 1 ? [...projects][0] : undefined;
     const heading = [headingOf(search, answer, project), ...notes].join('\n');
-    const factLines = withoutRepeatedHeadings(facts).map(
-      (fact, place) => `- ${factLine(project ? { ...fact, project: undefined } : fact)}${grounds[place] ?? ''}`,
-    );
+    const shorten = headingShortener();
+    const factLines = facts.map((fact, place) => {
+      const shown = { ...fact, text: shorten(fact), project: project ? undefined : fact.project };
+      return `- ${factLine(shown)}${grounds[place] ?? ''}`;
+    });
     const room = maxTokens * BYTES_PER_TOKEN - Buffer.byteLength([heading, ...factLines].join('\n')) - QUOTED;
     const messageLines = passageLines(page.items, search, outdated, room);
     const lines = page.items
@@ -86,18 +87,6 @@ function headingOf(search: Search, { page, facts, isFirst }: Answer, project: st
   return `No facts found that ${match} ${span}. Messages (${messages}):`;
 }
 
-/** A path of headings is given once. After that its last heading stands for it. */
-function withoutRepeatedHeadings(facts: readonly Fact[]): Fact[] {
-  const given = new Set<string>();
-  return facts.map((fact) => {
-    const path = HEADINGS.exec(fact.text)?.[0] ?? '';
-    const parents = path.slice(0, Math.max(0, path.lastIndexOf(' > ')));
-    if (parents && given.has(parents)) return { ...fact, text: `…${fact.text.slice(parents.length)}` };
-    given.add(parents);
-    return fact;
-  });
-}
-
 /** One for each message among the results; empty if an earlier line has it already. What one leaves, the next may use. */
 function passageLines(results: readonly Result[], search: Search, outdated: Set<unknown>, bytes: number): string[] {
   const passages = results.flatMap((result, place) =>
@@ -110,9 +99,6 @@ function passageLines(results: readonly Result[], search: Search, outdated: Set<
     const length = Math.min(PASSAGE.most, Math.max(PASSAGE.least, (room * share) / shares - PASSAGE.overhead));
     shares -= share;
     if (told.has(key)) return '';
-    const session = UUID.test(sessionId)
-      ? sessionId.slice(0, 8)
-      : inline(sessionId, sessions.has(sessionId) ? 10 : undefined);
     const where = branch && !sessions.has(sessionId) ? `, branch ${inline(branch)}` : '';
     sessions.add(sessionId);
     const marks = [
@@ -122,10 +108,17 @@ function passageLines(results: readonly Result[], search: Search, outdated: Set<
     ];
     const notes = marks.filter(Boolean).join('; ');
     const said = exchangeOf(result, search, length, told);
-    const line = `- ${when(iso(at))} ${speakerOf(result.message)}, session ${session}${where}: ${said}${notes && ` (${notes})`}`;
+    const line = `- ${when(iso(at))} ${speakerOf(result.message)}, ${originOf(sessionId)}${where}: ${said}${notes && ` (${notes})`}`;
     room -= Buffer.byteLength(line) + 1;
     return line;
   });
+}
+
+/** Where a message is from, in a few characters. The structured reply has the session's whole id. */
+function originOf(sessionId: string): string {
+  if (isDocument(sessionId)) return `file ${inline(sessionId.slice(sessionId.lastIndexOf(':') + 1))}`;
+  if (sessionId.startsWith('git:')) return 'commit';
+  return `session ${UUID.test(sessionId) ? sessionId.slice(0, 8) : inline(sessionId)}`;
 }
 
 /** A message's best passage. A short "yes" comes with what it accepted, and a person's short turn with its reply. */
@@ -179,12 +172,13 @@ async function groundsOf(view: ReadView, rows: readonly IndexedRow[], page: read
     const [fact, previous, ending] = [facts.get(row.id), facts.get(row.previous ?? ''), endings.get(row.key)];
     const source = sources.find(({ key, scope }) => key === fact?.source && isInView(scope, view.viewer));
     const words = fact && source && (fact.quotes?.join(' … ') ?? excerpt(source.text, searchTerms(fact.text), QUOTED));
-    const replaced = previous && (page.some(({ id }) => id === previous.id) ? '' : ` ${inline(previous.text, QUOTED)}`);
+    const replaced =
+      previous && (page.some(({ id }) => id === previous.id) ? '' : ` ${inline(withFewHeadings(previous), QUOTED)}`);
     return [
       previous && ` Replaced: [${previous.id}]${replaced}`,
       successors.has(row.key) && ` Replaced by: ${successors.get(row.key)}`,
       ending && ` Ended: ${rulingLine(presentRuling(ending))}.`,
-      source && ` Source: session ${inline(source.sessionId)}`,
+      source && ` Source: ${originOf(source.sessionId)}`,
       words && words !== fact?.text && `, "${inline(words, QUOTED + 2)}"`,
     ]
       .filter(Boolean)
@@ -201,7 +195,7 @@ async function successorsOf(
   const lines = new Map<string, string>();
   for (const row of rows.filter(({ id, followed }) => followed && !page.some(({ previous }) => previous === id))) {
     const [next] = await presentRows(view, (await periodsOf(view, row)).later.slice(0, 1));
-    if (next) lines.set(row.key, factLine(next));
+    if (next) lines.set(row.key, factLine({ ...next, text: withFewHeadings(next) }));
   }
   return lines;
 }

@@ -55,7 +55,7 @@ const RECURRING = pattern(
 );
 
 const FATE =
-  /\b(?:happened to|became of|what replaced|(?:was|were) \w+ replaced|remove|retire|abandon|ditch|leave|give up|get rid|(?:move|switch|migrate) (?:away|from|off))\b/i;
+  /\b(?:happened to|became of|what replaced|(?:was|were) \w+ replaced|remove|rename|retire|abandon|ditch|leave|give up|get rid|(?:move|switch|migrate) (?:away|from|off))\b/i;
 const GONE = /\bwhy\b.*\b(?:no longer|any ?more)\b|^\W*why not\b/i;
 
 const FIRST = pattern(
