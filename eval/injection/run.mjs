@@ -47,7 +47,10 @@ async function injectedFor(reader, { session: sessionId, author, text, at }) {
   const prompt = text.length > 2 * PROMPT_END ? `${text.slice(0, PROMPT_END)}\n${text.slice(-PROMPT_END)}` : text;
   const caller = { ...LOCAL_USER, user: author, dataset: options.dataset };
   const context = { store: reader, caller, calendar: { now: Date.parse(at) - 1, zone: 'UTC' } };
-  const { data } = await inject.execute({ sessionId, project: options.project, prompt }, { read: (work) => work(context) });
+  const { data } = await inject.execute(
+    { sessionId, project: options.project, prompt },
+    { read: (work) => work(context) },
+  );
   return data.ids.length === 0 ? [] : reader.facts({ ids: data.ids });
 }
 
