@@ -100,3 +100,14 @@ test("with the plugin alone, it checks the plugin's server and that its hooks ca
   const home = machine({ '.claude/settings.json': { enabledPlugins: { 'hitherto@hitherto': true }, pluginConfigs } });
   expect(await problemsOn(home)).toEqual(matching(/plugin's hooks cannot start/));
 });
+
+test('branches that wait for a sync are pointed out, until there has been one', async () => {
+  const own = await serve();
+  const project = 'example.com/acme/shop';
+  const said = { text: 'The cache is Valkey.', project, branch: 'exp/cache', learnedAt: '2025-01-10' };
+  expect(await own.post('main', 'remember', said)).toMatchObject({ status: 200 });
+  const report = async () => (await machine().run(['doctor', '--url', own.url], { cwd: repository().root })).stdout;
+  expect(await report()).toMatch(/Branches: The facts of 1 branch .* `hitherto sync`/);
+  await own.post('main', 'settle_branches', { project, default: 'main', branches: [] });
+  expect(await report()).not.toContain('Branches');
+});

@@ -18,6 +18,8 @@ import { type Diagnosis, finding } from './finding.ts';
 
 /** A capture that has waited longer than this is not merely on its way. */
 const STUCK_MS = 5 * 60_000;
+/** A branch that has been quiet for this long has probably been merged or dropped. */
+const QUIET_BRANCH_MS = 14 * 86_400_000;
 
 /** Prints what works and what does not. True if nothing is wrong. */
 export async function doctor(options: SavedSettings & { readonly json?: boolean }): Promise<boolean> {
@@ -38,6 +40,7 @@ export async function doctor(options: SavedSettings & { readonly json?: boolean 
   else if (root) {
     const mismatch = reachable && projectMismatch(project, await projectsOfToken({ home, url, token }));
     findings.push(mismatch ? finding('problem', 'Project', mismatch) : finding('ok', 'Project', project));
+    if (reachable && !mismatch) findings.push(...(await checkBranches({ home, url, token }, project)));
   }
   findings.push(checkSpool(home, reachable), ...checkLateness(home));
   if (reachable) findings.push(...(await checkReading({ home, url, token })));
@@ -108,6 +111,17 @@ function checkLateness(home: string): Diagnosis[] {
   return [
     finding('note', 'Late hooks', `In the last ${LATE_DAYS} days, ${counts}. ${cause}; captures were still kept.`),
   ];
+}
+
+/** Only a sync learns of merges, so without one what was decided on a branch never becomes everybody's. */
+async function checkBranches(settings: Settings, project: string): Promise<Diagnosis[]> {
+  const outcome = await post(settings, 'branches', { project, state: 'open' }, PROBE_TIMEOUT_MS);
+  if (!('data' in outcome) || outcome.data.default) return [];
+  const open = outcome.data.branches as { lastSaidAt: string }[];
+  const { length } = open.filter(({ lastSaidAt }) => Date.now() - Date.parse(lastSaidAt) > QUIET_BRANCH_MS);
+  if (length === 0) return [];
+  const waiting = `The facts of ${length} ${length === 1 ? 'branch' : 'branches'} have waited two weeks for a merge`;
+  return [finding('note', 'Branches', `${waiting}. Run \`hitherto sync\` here, and then in CI.`)];
 }
 
 /** An older server has no reader, and then there is nothing to say. */
