@@ -1,7 +1,7 @@
 import { readFile, stat } from 'node:fs/promises';
 import { basename, dirname, extname, join, resolve } from 'node:path';
 import { count, inline } from '../core/view/lines.ts';
-import { objectOf, parseJson } from '../shared/json.ts';
+import { nonEmptyString, objectOf, parseJson } from '../shared/json.ts';
 import { CLINE_HISTORY } from '../sources/detect.ts';
 import { readSession, type SessionFormat, type SessionOptions } from '../sources/sessions.ts';
 import { type Home, OPTED_OUT } from './projects.ts';
@@ -24,10 +24,17 @@ export async function importSession(
   const work = new SessionImport(file, run);
   await work.read(format, bytes, isTask ? basename(folder) : basename(name, extname(name)), {
     modifiedAt: isFile ? Math.min((await stat(file)).mtimeMs, Date.now()) : undefined,
-    cwd: isFile && KEPT_IN_PLACE.includes(format) ? folder : undefined,
+    cwd: isFile && KEPT_IN_PLACE.includes(format) ? folder : await clineFolderOf(file),
     isDelegated: isTask && (await isSubtask(folder)),
   });
   work.finish();
+}
+
+/** Cline notes a session's working directory in a file beside its messages. */
+async function clineFolderOf(file: string): Promise<string | undefined> {
+  if (!file.endsWith('.messages.json')) return undefined;
+  const text = await readFile(file.replace(/\.messages\.json$/, '.json'), 'utf8').catch(() => '');
+  return nonEmptyString(objectOf(parseJson(text)).cwd);
 }
 
 /** Newer versions of Roo Code say so in a file beside the history. */

@@ -1,5 +1,6 @@
 import { type JsonObject, nonEmptyString, objectOf, parseJson } from '../shared/json.ts';
 import { readJsonRecords } from './json-records.ts';
+import { isClineSession } from './markers.ts';
 import { textsOf } from './messages/fields.ts';
 import { type Defaults, damaged, type SourceItem, type Utterance } from './source.ts';
 import { blocksOf } from './turns/blocks.ts';
@@ -10,7 +11,9 @@ import { Transcript } from './turns/transcript.ts';
 /** The tools through which the agent speaks, with the argument that holds its words. The person's reply is their result. */
 const SPEAKING_TOOLS: ReadonlyMap<unknown, string> = new Map([
   ['ask_followup_question', 'question'],
+  ['ask_question', 'question'],
   ['attempt_completion', 'result'],
+  ['submit_and_exit', 'summary'],
   ['plan_mode_respond', 'response'],
   ['plan_mode_response', 'response'],
   ['act_mode_respond', 'response'],
@@ -25,9 +28,14 @@ const BEFORE_TYPED =
 const WRITTEN_CALL = /<thinking>[\s\S]*?(?:<\/thinking>|$)|<([a-z]+(?:_[a-z]+)+)>\s*(<[\s\S]*?)(?:<\/\1>|$)/g;
 const WRITTEN_ARGUMENTS = ['path', 'command', 'regex', 'tool_name', ...new Set(SPEAKING_TOOLS.values())];
 
+/** In a `*.messages.json`, what Cline wraps around a prompt, and the prompts that it writes itself. */
+const AROUND_PROMPT = /<mode_notice>[^<]*<\/mode_notice>|^<user_(?:input|command)\b[^<>]*>|<\/user_(?:input|command)>/g;
+const OWN_PROMPT = /^(?:\[SYSTEM\] |\[TASK RESUMPTION\]|The user approved switching to act mode)/;
+
 /**
  * The conversation in a task's `api_conversation_history.json`, of Cline or Roo Code. Both file tool output and the
- * editor's state as the user's, so only what they mark as typed is taken for the person's.
+ * editor's state as the user's, so only what they mark as typed is taken for the person's. Newer versions of Cline
+ * write a `*.messages.json`, which keeps those apart.
  */
 export async function* readCline(bytes: AsyncIterable<Uint8Array>, defaults: Defaults): AsyncGenerator<SourceItem> {
   const transcript = new Transcript(defaults);
@@ -40,7 +48,12 @@ export async function* readCline(bytes: AsyncIterable<Uint8Array>, defaults: Def
       yield entry;
       continue;
     }
-    const { record, line } = entry;
+    const { record, line, envelope } = entry;
+    if (isClineSession(envelope)) {
+      transcript.sessionId = String(envelope.sessionId);
+      isByParent = envelope.agent !== 'lead';
+    }
+    if (objectOf(record.metadata).displayRole === 'system') continue;
     if (record.isSummary || record.isTruncationMarker || record.type === 'reasoning') continue;
     const blocks = blocksOf(record.content);
     if (!blocks || (record.role !== 'user' && record.role !== 'assistant')) {
@@ -57,7 +70,7 @@ export async function* readCline(bytes: AsyncIterable<Uint8Array>, defaults: Def
       continue;
     }
     followEditor(textsOf(blocks) ?? [], transcript);
-    const typed = isByParent ? [] : promptOf(typedIn(blocks, toolsCalled));
+    const typed = isByParent ? [] : promptOf((isClineSession(envelope) ? promptsIn : typedIn)(blocks, toolsCalled));
     if (typed.length === 0) defaults.skip?.(isByParent ? "parent task's prompt" : 'tool result');
     isByParent = false;
     yield* transcript.itemsOf(line, typed);
@@ -71,6 +84,17 @@ function followEditor(texts: readonly string[], transcript: Transcript): void {
   if (!cwd) return;
   transcript.cwd = cwd;
   transcript.remote = /"origin: ([^"\s]+)"/.exec(state)?.[1];
+}
+
+function promptsIn(blocks: readonly JsonObject[], toolsCalled: ReadonlyMap<unknown, string>): string[] {
+  const isAnswer = (block: JsonObject): boolean =>
+    toolsCalled.get(block.tool_use_id) === 'ask_question' && !block.is_error;
+  return blocks
+    .flatMap(
+      (block) => (block.type === 'text' ? textsOf([block]) : isAnswer(block) ? textsOf(block.content) : []) ?? [],
+    )
+    .map((text) => text.replace(AROUND_PROMPT, '').trim())
+    .filter((text) => !OWN_PROMPT.test(text));
 }
 
 function typedIn(blocks: readonly JsonObject[], toolsCalled: ReadonlyMap<unknown, string>): string[] {

@@ -6,12 +6,19 @@ import { isCodexRecord } from './codex/format.ts';
 import { entriesOfDocument, opensDocument } from './json-records.ts';
 import { parseCutJson } from './json-spans.ts';
 import { encodingOf } from './lines.ts';
-import { AIDER_CHAT_START, AROUND_JSON, CURSOR_EXPORT_MARK, SPECSTORY_MARK, SPECSTORY_SPEAKER } from './markers.ts';
+import {
+  AIDER_CHAT_START,
+  AROUND_JSON,
+  CURSOR_EXPORT_MARK,
+  isClineSession,
+  SPECSTORY_MARK,
+  SPECSTORY_SPEAKER,
+} from './markers.ts';
 import { Fields } from './messages/fields.ts';
 import type { SessionFormat } from './sessions.ts';
 
-/** How Cline and Roo Code report the editor's state, in a message that they file as the user's. */
-const CLINE_MARK = /^<environment_details>\n/;
+/** How Cline and Roo Code report the editor's state and announce a tool's output, in messages that they file as the user's. */
+const CLINE_MARK = /^<environment_details>\n|^\[[a-z]+(?:_[a-z]+)+(?: for [^\n]*)?\] Result:$/;
 const MAX_BYTES = 256 * 1024;
 export const CLINE_HISTORY = 'api_conversation_history.json';
 const MAX_RECORDS = 50;
@@ -54,10 +61,10 @@ function recordsIn(all: readonly string[], fileName: string): JsonObject[] {
 
 function recordsOf(text: string): JsonObject[] {
   const whole = [...entriesOfDocument(text, 1)].filter((entry) => entry.type === 'record');
-  if (whole.length > 0) return whole.map(({ record, envelope }) => (isGeminiHeader(envelope) ? envelope : record));
+  if (whole.length > 0) return whole.map(({ record, envelope }) => (isHeader(envelope) ? envelope : record));
   const cut = parseCutJson(text);
   const record = objectOf(Array.isArray(cut) ? cut[0] : cut);
-  return [Array.isArray(record.messages) && !isGeminiHeader(record) ? objectOf(record.messages[0]) : record];
+  return [Array.isArray(record.messages) && !isHeader(record) ? objectOf(record.messages[0]) : record];
 }
 
 /** Some records of the clients would pass for plain messages, so any record that only a client writes decides. */
@@ -71,6 +78,7 @@ function jsonFormat(records: readonly JsonObject[]): SessionFormat | undefined {
 
 function clientOf(record: JsonObject): SessionFormat | undefined {
   if (isCodexRecord(record)) return 'codex';
+  if (isClineSession(record)) return 'cline';
   if (isGeminiHeader(record) || (record.type === 'gemini' && 'content' in record)) return 'gemini';
   if ('lastUpdated' in objectOf(record.$set)) return 'gemini';
   if ('parentUuid' in record && 'isSidechain' in record) return 'claude-code';
@@ -81,6 +89,13 @@ function clientOf(record: JsonObject): SessionFormat | undefined {
   const content = objectOf(record.message).content;
   const isWrapped = hasBlocks && 'role' in record && new Fields(record).texts?.some((t) => t.includes('<user_query>'));
   return (isBare && Array.isArray(content)) || isWrapped ? 'cursor' : undefined;
+}
+
+/** Some clients show their hand only in the object around the messages. */
+function isHeader(
+  record: JsonObject | undefined,
+): record is JsonObject & ({ projectHash: unknown } | { agent: unknown }) {
+  return isGeminiHeader(record) || isClineSession(record);
 }
 
 function isGeminiHeader(record: JsonObject | undefined): record is JsonObject & { projectHash: unknown } {

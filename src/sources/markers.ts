@@ -1,3 +1,5 @@
+import type { JsonObject } from '../shared/json.ts';
+
 /** The lines that give Markdown transcripts their structure, shared by the detector and the readers. */
 
 export const AIDER_CHAT_START = /^\uFEFF?# aider chat started at (.{1,80})$/;
@@ -12,3 +14,10 @@ export const CURSOR_EXPORT_MARK = /^.{0,10}Exported\son\s(.{1,100})\sfrom\sCurso
 
 /** What people leave around JSON that they copied from a chat or annotated: a code fence, a comment. */
 export const AROUND_JSON = /^\s*(?:```\w*\s*$|\/\/)/;
+
+/** The object around the messages of Cline's `*.messages.json`. */
+export function isClineSession(envelope: JsonObject | undefined): envelope is JsonObject & { agent: unknown } {
+  return (
+    envelope !== undefined && 'sessionId' in envelope && /^(?:lead|subagent|teammate)$/.test(String(envelope.agent))
+  );
+}

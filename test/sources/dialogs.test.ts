@@ -164,6 +164,30 @@ describe('Cline and Roo Code', () => {
   const read = async (...records) => said(await readAs('cline', JSON.stringify(records)));
   const result = (content) => ({ type: 'tool_result', tool_use_id: 't', content });
 
+  test("a session of Cline's newer form has the person's prompts and answers, and a subagent's has none", async () => {
+    const messages = [
+      user('<user_input mode="plan"><mode_notice>Switched.</mode_notice>\nFit a gauge.</user_input>', {
+        type: 'file',
+        content: 'Use feet.',
+      }),
+      {
+        role: 'assistant',
+        content: [{ type: 'tool_use', id: 't', name: 'ask_question', input: { question: 'Unit?' } }],
+      },
+      user(result('Metres')),
+      user('[SYSTEM] This run is not complete.'),
+      { ...user('Summary: use feet.'), metadata: { displayRole: 'system' } },
+    ];
+    const session = (agent) => JSON.stringify({ version: 1, agent, sessionId: 's1', messages }, null, 2);
+    expect(detectSession(Buffer.from(session('lead')), 's1.messages.json')).toBe('cline');
+    expect(said(await readAs('cline', session('lead')))).toEqual([
+      'user: Fit a gauge.',
+      'assistant: Unit?',
+      'user: Metres',
+    ]);
+    expect(said(await readAs('cline', session('subagent')))).toEqual(['assistant: Unit?']);
+  });
+
   test('a task has its folder, remote and time', async () => {
     const state =
       '<environment_details>\n# Current Working Directory (/srv/tides) Files\n"origin: git@example.com:a/b.git"\n</environment_details>';

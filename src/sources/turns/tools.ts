@@ -19,15 +19,15 @@ type Action = readonly [verb: string, inputs: readonly string[], tools: string];
 const ACTIONS: readonly Action[] = [
   [
     'Ran:',
-    ['command', 'cmd'],
-    'Bash PowerShell Shell shell shell_command exec_command run_shell_command execute_command',
+    ['command', 'cmd', 'commands'],
+    'Bash PowerShell Shell shell shell_command exec_command run_shell_command execute_command run_commands',
   ],
-  ['Read', PATH, 'Read ReadFile read_file'],
+  ['Read', PATH, 'Read ReadFile read_file read_files'],
   ['Wrote', PATH, 'Write write_file write_to_file'],
   [
     'Edited',
     PATH,
-    'Edit MultiEdit NotebookEdit StrReplace replace edit_file search_replace replace_in_file apply_diff',
+    'Edit MultiEdit NotebookEdit StrReplace replace edit_file search_replace replace_in_file apply_diff editor',
   ],
   ['Deleted', PATH, 'Delete delete_file'],
   ['Searched for', ['pattern', 'regex'], 'Grep grep_search search_file_content search_files'],
