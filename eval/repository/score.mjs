@@ -1,25 +1,20 @@
 // Asks 20 questions about the git log of github.com/entireio/cli (MIT, Entire Inc.), after `hitherto sync` of a clone.
-// The questions are model-written, one for each of 20 evenly spaced commits with a long message up to f446dcf.
-// Only that commit's own message counts as the answer.
+// The questions are model-written, one for each of 20 evenly spaced commits with a long message up to f446dcf. An item
+// of the reply answers one if it fits every pattern in `answer`, which was written from the commit's message alone.
 import { readFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { Client } from '../../dist/client/client.js';
 
-/** For each question, the place of its commit among the facts and messages of the reply, from 1, or 0. */
+/** For each question, the places in the reply of its first answer and of its commit, from 1, or 0. */
 export async function ranksAt(url) {
   const client = new Client({ url });
-  const lines = readFileSync(new URL('questions.jsonl', import.meta.url), 'utf8')
-    .trim()
-    .split('\n');
+  const lines = readFileSync(new URL('questions.jsonl', import.meta.url), 'utf8').trim();
   const ranks = [];
-  for (const { question, commit } of lines.map((line) => JSON.parse(line))) {
-    const { facts, messages } = await client.json('recall', { query: question });
-    const isAnswer = ({ id }) => id.startsWith(commit);
-    ranks.push({
-      question,
-      rank: [...facts, ...messages].findIndex(isAnswer) + 1,
-      among: messages.findIndex(isAnswer) + 1,
-    });
+  for (const { question, commit, answer } of lines.split('\n').map((line) => JSON.parse(line))) {
+    const items = (await client.text('recall', { query: question })).split(/^- /m).slice(1);
+    const answers = (item) => answer.every((pattern) => new RegExp(pattern, 'i').test(item));
+    const ofCommit = items.findIndex((item) => item.includes(commit)) + 1;
+    ranks.push({ question, ofAnswer: items.findIndex(answers) + 1, ofCommit });
   }
   return ranks;
 }
@@ -31,8 +26,8 @@ if (import.meta.url === pathToFileURL(process.argv[1] ?? '').href) {
   }
   const ranks = await ranksAt(process.argv[2]);
   const inFirstThree = (field) => ranks.filter((one) => one[field] > 0 && one[field] <= 3).length;
-  for (const { question, rank, among } of ranks) console.log(`${rank || '-'}\t${among || '-'}\t${question}`);
-  console.log(
-    `In the first three of the reply: ${inFirstThree('rank')} of ${ranks.length}. Of its messages: ${inFirstThree('among')}.`,
-  );
+  for (const { question, ofAnswer, ofCommit } of ranks)
+    console.log(`${ofAnswer || '-'}\t${ofCommit || '-'}\t${question}`);
+  const [answered, own] = [inFirstThree('ofAnswer'), inFirstThree('ofCommit')];
+  console.log(`Answered in the first three: ${answered} of ${ranks.length}. The commit itself is there for ${own}.`);
 }

@@ -66,6 +66,21 @@ describe.each(STORES)('facts tied to code on $name', (store) => {
     expect((await staleness(memory)).We).toBeUndefined();
   });
 
+  test('a reworded rule is tied to the code that its new words name', async () => {
+    const [memory, repo] = [newMemory(), repository()];
+    const rule = (more) => ({ 'AGENTS.md': `- Round totals once, at the very end${more}.\n` });
+    repo.commit('01-05', 'Start', { ...rule(' (see old.ts)'), 'old.ts': fn('one'), 'new.py': 'two = 2' });
+    await memory.sync(repo);
+    repo.commit('02-05', 'Trim', { ...rule(''), 'old.ts': null });
+    await memory.sync(repo);
+    expect(await staleness(memory)).toEqual({ Round: undefined });
+    repo.commit('03-05', 'Explain', rule(' (see new.py)'));
+    await memory.sync(repo);
+    repo.commit('04-05', 'Remove', { 'new.py': null });
+    await memory.sync(repo);
+    expect(await memory.facts()).toMatchObject([{ validFrom: '2025-01-05T12:00:00.000Z', stale: { file: 'new.py' } }]);
+  });
+
   async function shop() {
     const [memory, repo] = [newMemory(), repository()];
     const cart = `import { toCents } from './money.js';\n${fn('addItem', 'dropItem')}`;

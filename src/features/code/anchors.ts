@@ -6,9 +6,9 @@ import { scanLedger } from '../../core/view/scan.ts';
 import { readViewOf, rowsOfFacts } from '../../core/view/view.ts';
 import { append } from '../../core/write/append.ts';
 import { LedgerEdits } from '../../core/write/ledger-edits.ts';
-import { keyOf } from '../../shared/ids.ts';
-import type { Anchor, StoredFact } from '../../store/records.ts';
-import { DAY } from '../../timeline/intervals.ts';
+import { isDocument, keyOf } from '../../shared/ids.ts';
+import type { Anchor, IndexedRow, StoredFact } from '../../store/records.ts';
+import { DAWN, DAY } from '../../timeline/intervals.ts';
 import { isPersonal } from '../../timeline/scope.ts';
 import { ownRepository, repository } from './checkpoints.ts';
 import { anchor, type FileEntry, fileKey, path } from './ledgers.ts';
@@ -31,10 +31,11 @@ function mayAnchor({ caller }: Context, project: string, fact: StoredFact): bool
   return fact.project === undefined ? !caller.projects : fact.project.toLowerCase() === project.toLowerCase();
 }
 
-/** Those that hold now or will, each under the id that callers see. */
-async function currentFacts(context: Context, facts: readonly StoredFact[]): Promise<Set<string>> {
-  const rows = [...(await rowsOfFacts(readViewOf(context), facts)).values()].flat();
-  return new Set(rows.filter(({ from, to }) => to > Math.max(from, context.calendar.now)).map(({ id }) => id));
+/** By fact id, the row of each that holds now or will. Callers see a repeat under the row's id. */
+async function currentRows(context: Context, facts: readonly StoredFact[]): Promise<Map<string, IndexedRow>> {
+  const isCurrent = ({ from, to }: IndexedRow): boolean => to > Math.max(from, context.calendar.now);
+  const rows = [...(await rowsOfFacts(readViewOf(context), facts))];
+  return new Map(rows.flatMap(([id, own]) => own.filter(isCurrent).map((row) => [id, row] as const)));
 }
 
 export const codeNames = defineRead({
@@ -63,15 +64,20 @@ export const codeNames = defineRead({
     const naming = page
       .filter(({ record }) => mayAnchor(context, input.project, record))
       .map(({ seq, record }) => ({ place: seq, fact: record, names: codeNamesIn(record) }))
-      .filter(({ names }) => names.paths.length + names.symbols.length > 0);
-    const open = await currentFacts(
-      context,
-      naming.map(({ fact }) => fact),
-    );
-    for (const { key } of await context.store.entries('anchors', [...open])) open.delete(key);
-    const facts = naming
-      .filter(({ fact }) => open.has(fact.id))
-      .map(({ place, fact: { id, learnedAt }, names }) => ({ id, place, learnedAt, ...names }));
+      .filter(({ fact, names }) => names.paths.length + names.symbols.length > 0 || isDocument(fact.sessionId));
+    const named = naming.map(({ fact }) => fact);
+    const rows = await currentRows(context, named);
+    const entries = await context.store.entries('anchors', [...new Set([...rows.values()].map(({ id }) => id))]);
+    const anchoredAt = new Map(entries.map(({ key, at }) => [key, at]));
+    const facts = naming.flatMap(({ place, fact, names }) => {
+      const row = rows.get(fact.id);
+      if (!row || (anchoredAt.get(row.id) ?? DAWN) >= fact.recordedAt) return [];
+      // A reworded rule keeps its row, and is tied to the code that its new words name.
+      const isRewording = row.id !== fact.id && row.claims.length > 1 && isDocument(fact.sessionId);
+      const namesCode = row.id === fact.id && names.paths.length + names.symbols.length > 0;
+      const learnedAt = isRewording ? Math.min(row.from, fact.learnedAt) : fact.learnedAt;
+      return namesCode || isRewording ? [{ id: row.id, place, learnedAt, ...names }] : [];
+    });
     const data = { facts, last: page.at(-1)?.seq ?? after, more: page.length === FACTS_PER_PAGE };
     return { data, text: () => `${count(facts.length, 'fact')} without anchors.` };
   },
@@ -145,12 +151,12 @@ export const codeUpdate = defineWrite({
     const allowed = (await store.facts({ ids: facts.map(({ id }) => id) })).filter((fact) =>
       mayAnchor(context, input.project, fact),
     );
-    const [known, current] = [new Set(allowed.map(({ id }) => id)), await currentFacts(context, allowed)];
+    const [known, current] = [new Set(allowed.map(({ id }) => id)), await currentRows(context, allowed)];
     const staleBy = new Map<string, string[]>();
     for (const { id, anchors } of facts) {
       const before = await edits.get('anchors', id);
       if (!known.has(id) || (before && before.repository !== own)) continue;
-      edits.put('anchors', { key: id, at: before?.at ?? calendar.now, repository: own, anchors });
+      edits.put('anchors', { key: id, at: calendar.now, repository: own, anchors });
       for (const { file } of before?.anchors ?? []) {
         await editFile(file, (entry) => ({ facts: entry.facts.filter((other) => other !== id) }));
       }

@@ -4,18 +4,12 @@ import { wordingKey } from '../../language/wording.ts';
 import type { StoredFact } from '../../store/records.ts';
 import { SURE } from '../../timeline/log.ts';
 import type { Stay } from './past.ts';
+import { isNegated, keepsMeaning } from './rewording.ts';
 
 // Shares of search terms that two texts have in common.
 const RELATED = 0.4;
 const EDITED = 0.6;
-const REWORDED = 0.8;
 const CANDIDATES = 3;
-
-const NEGATION =
-  /\b(?:no|not|never|none|nor|avoid|cannot|without|forbidden|prohibited|bad|deprecated)\b|n['’]t(?:s\b|\b)|❌/giu;
-/** Changing one of these changes the rule, however long it is: code, numbers, and words that limit or order. */
-const DECISIVE =
-  /`[^`]+`|\d+(?:\.\d+)*|\b(?:only|except|unless|before|after|may|optional|under|over|above|below|least|most|and|or)\b/giu;
 
 export interface Edit {
   readonly from: StoredFact;
@@ -37,8 +31,8 @@ export function pairEdits(
   const edits: Edit[] = [];
   const taken = new Set<StoredFact>();
   const isFree = (...facts: StoredFact[]): boolean => !facts.some((fact) => taken.has(fact));
-  const pair = (from: StoredFact, to: StoredFact, keepsMeaning: boolean): void => {
-    edits.push({ from, to, keepsMeaning });
+  const pair = (from: StoredFact, to: StoredFact, isSame: boolean): void => {
+    edits.push({ from, to, keepsMeaning: isSame });
     taken.add(from).add(to);
   };
 
@@ -70,8 +64,12 @@ export function pairEdits(
     });
   for (const { stay, fact } of likely.sort((a, b) => b.score - a.score)) {
     if (!isFree(stay.fact, fact)) continue;
-    if (isRewording(stay.fact.text, fact.text, bodyOf(fact))) pair(stay.fact, fact, true);
-    else if (isEdit(stay, fact)) pair(stay.fact, fact, false);
+    const body = bodyOf(fact);
+    const old = bodyLike(stay.fact.text, body);
+    const isAlike = overlap(termsOf(old), termsOf(body)) >= EDITED;
+    const keepsSide = isNegated(headOf(stay.fact.text, old)) === isNegated(headOf(fact.text, body));
+    if (isAlike && keepsSide && keepsMeaning(old, body)) pair(stay.fact, fact, true);
+    else if (takesOver(stay, fact, isAlike)) pair(stay.fact, fact, false);
   }
   return edits;
 }
@@ -85,40 +83,18 @@ function headOf(text: string, body: string): string {
   return text.slice(0, Math.max(text.length - body.length, 0));
 }
 
-function isNegated(text: string): boolean {
-  return text.match(NEGATION) !== null;
-}
-
-function isRewording(before: string, after: string, body: string): boolean {
+/** The text without its headings, taken to be the ending that is most like its successor's body. */
+function bodyLike(text: string, body: string): string {
   const terms = termsOf(body);
-  const old = endingsOf(before).reduce((best, ending) =>
-    overlap(termsOf(ending), terms) > overlap(termsOf(best), terms) ? ending : best,
-  );
-  if (isNegated(headOf(before, old)) !== isNegated(headOf(after, body))) return false;
-  const comparison = compareTexts(old, body);
-  if (comparison) return comparison.relation === 'same';
-  const marks = (text: string): string =>
-    [text.match(NEGATION)?.length ?? 0, ...(text.toLowerCase().match(DECISIVE) ?? [])].join('\n');
-  const [fewer, more] = [[...termsOf(old)], [...terms]].sort((a, b) => a.length - b.length) as [string[], string[]];
-  // Words were only put in, or only taken out. One word in place of another may be a new choice.
-  const isWithin = more.filter((term) => fewer.includes(term)).join() === fewer.join();
-  return isWithin && fewer.length >= REWORDED * more.length && marks(old) === marks(body);
+  const scored = endingsOf(text).map((ending) => ({ ending, score: overlap(termsOf(ending), terms) }));
+  return scored.reduce((best, next) => (next.score > best.score ? next : best)).ending;
 }
 
-function isEdit({ fact: old, echoed }: Stay, fact: StoredFact): boolean {
-  const comparison = compareTexts(old.text, fact.text);
-  if (comparison?.relation === 'clash' && comparison.confidence >= SURE) return true;
+function takesOver({ fact: old, echoed }: Stay, fact: StoredFact, isAlike: boolean): boolean {
   // Replacing a fact also ends its repeats elsewhere, which mere likeness must not do.
-  if (echoed) return false;
-  if (old.kind === 'decision' && fact.kind === 'decision') return true;
-  const start = sharedHeadingLength(old.text, fact.text);
-  return overlap(termsOf(old.text.slice(start)), termsOf(fact.text.slice(start))) >= EDITED;
-}
-
-/** Rules under one heading are alike in that alone. */
-function sharedHeadingLength(a: string, b: string): number {
-  const length = a.indexOf(': ') + 1;
-  return b.startsWith(a.slice(0, length)) ? length : 0;
+  if (!echoed && (isAlike || (old.kind === 'decision' && fact.kind === 'decision'))) return true;
+  const comparison = compareTexts(old.text, fact.text);
+  return comparison?.relation === 'clash' && comparison.confidence >= SURE;
 }
 
 function termsOf(text: string): Set<string> {

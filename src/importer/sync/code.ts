@@ -43,7 +43,10 @@ export async function syncCode(
   const isRecentAt = (index: number, learnedAt: number): boolean =>
     learnedAt > (mainLine.at(index)?.at ?? 0) - RETRIED_FOR;
   const fresh = unanchored.filter(({ place, learnedAt }) => place > seen || since < 0 || isRecentAt(since, learnedAt));
-  const anchored = hasMoved ? (await callFor(target, 'code_anchors', {})).facts : [];
+  const stored = (await callFor(target, 'code_anchors', {})).facts;
+  // A rule that was reworded is anchored afresh.
+  const [hadAnchors, isFresh] = [new Set(stored.map(({ id }) => id)), new Set(fresh.map(({ id }) => id))];
+  const anchored = hasMoved ? stored.filter(({ id }) => !isFresh.has(id)) : [];
   const finder = new SymbolFinder();
   const tracker = new CodeTracker(target.root, mainLine, finder);
   const followed = anchored.flatMap(({ anchors }) => anchors.flatMap(({ symbol }) => symbol ?? []));
@@ -67,7 +70,7 @@ export async function syncCode(
   const waiting = fresh.filter(({ learnedAt }, rank) => found[rank]?.length === 0 && isRecentAt(-1, learnedAt));
   for (const [rank, { id }] of fresh.entries()) {
     const anchors = (found[rank] ?? []).filter(({ file }) => file.length <= PATH_LENGTH);
-    if (anchors.length > 0) updates.push({ id, anchors });
+    if (anchors.length > 0 || hadAnchors.has(id)) updates.push({ id, anchors });
     tally.anchored += Math.sign(anchors.length);
   }
 
@@ -88,14 +91,16 @@ export async function syncCode(
   return tally;
 }
 
+/** Of a rule that was reworded, only its last wording. */
 async function unanchoredAfter(target: Target, after: number): Promise<{ facts: Unanchored; last: number }> {
-  const facts: Unanchored = [];
-  for (let page = { last: after, more: true }; ; ) {
-    if (!page.more) return { facts, last: page.last };
-    const next = await callFor(target, 'code_names', { after: page.last });
-    facts.push(...next.facts);
-    page = next;
+  const facts = new Map<string, Unanchored[number]>();
+  let [last, more] = [after, true];
+  while (more) {
+    const page = await callFor(target, 'code_names', { after: last });
+    for (const fact of page.facts) facts.set(fact.id, fact);
+    ({ last, more } = page);
   }
+  return { facts: [...facts.values()].sort((a, b) => a.place - b.place), last };
 }
 
 /** Tells the server the imports and former paths of the files that changed. */

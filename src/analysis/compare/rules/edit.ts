@@ -139,7 +139,7 @@ function alignMiddle(first: Token[], second: Token[]): Difference[] {
 }
 
 /** What lies between the stems that both texts have in the same order. Undefined when they are too far apart. */
-function align(first: Token[], second: Token[]): Difference[] | undefined {
+export function align(first: Token[], second: Token[]): Difference[] | undefined {
   const shorter = Math.min(first.length, second.length);
   let head = 0;
   while (head < shorter && first[head]?.stem === second[head]?.stem) head++;
