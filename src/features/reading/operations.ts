@@ -6,11 +6,10 @@ import * as fields from '../../core/call/fields.ts';
 import { type Context, defineOperation, defineRead, defineWrite, type Effects } from '../../core/call/operation.ts';
 import * as shapes from '../../core/call/shapes.ts';
 import { leftOut, withinBudget } from '../../core/view/budget.ts';
-import { count, when } from '../../core/view/lines.ts';
+import { count, inline, when } from '../../core/view/lines.ts';
 import { iso, isoIfSet } from '../../core/view/present.ts';
 import { readViewOf } from '../../core/view/view.ts';
 import { append } from '../../core/write/append.ts';
-import { clashLines } from '../../core/write/clashes.ts';
 import { receiptFor } from '../../core/write/receipt.ts';
 import { HithertoError } from '../../shared/errors.ts';
 import type { StoredFact } from '../../store/records.ts';
@@ -169,7 +168,7 @@ export async function submitReply(
   id: string,
   reply: string,
   dropInvalid: boolean,
-): Promise<{ facts: StoredFact[]; effects: Effects; withdrawn: number; dropped: string[] }> {
+): Promise<{ facts: StoredFact[]; disputed: StoredFact[]; effects: Effects; withdrawn: number; dropped: string[] }> {
   const task = await loadTask(context, await heldTask(context, id));
   const reading = checkReply(reply, task, dropInvalid);
   const { withdrawn, ledgerWrites, ...outcome } = await outcomeOf(context, task, reading);
@@ -179,7 +178,8 @@ export async function submitReply(
     detail: count(task.sessions.length, 'session'),
   });
   const effects = await append(context, { ...outcome, ledgerWrites: [...ledgerWrites, noted] });
-  return { facts, effects, withdrawn, dropped: [...reading.dropped] };
+  const disputed = reading.conflicts.flatMap(({ first }) => task.facts.get(first) ?? []);
+  return { facts, disputed, effects, withdrawn, dropped: [...reading.dropped] };
 }
 
 export const readingSubmit = defineWrite({
@@ -200,13 +200,22 @@ export const readingSubmit = defineWrite({
   }),
 
   async run({ id, reply, dropInvalid = false }, context) {
-    const { facts, effects, withdrawn, dropped } = await submitReply(context, id, reply, dropInvalid);
+    const { facts, disputed, effects, withdrawn, dropped } = await submitReply(context, id, reply, dropInvalid);
     const receipt = await receiptFor(readViewOf(context), facts, effects);
+    const { contradictions } =
+      disputed.length > 0 ? await receiptFor(readViewOf(context), [...facts, ...disputed], effects) : receipt;
     return {
-      data: { facts: receipt.facts, contradictions: receipt.contradictions, withdrawn, dropped },
+      data: { facts: receipt.facts, contradictions, withdrawn, dropped },
+      // Unlike `remember`, it asks for no ruling: a reader should go on to its next task.
       text() {
         const heading = `Stored ${count(facts.length, 'fact')}, and withdrew ${withdrawn} that the rules had guessed.`;
-        const lines = [...dropped.map((problem) => `Left out: ${problem}`), ...clashLines(receipt)];
+        const lines = [
+          ...dropped.map((problem) => `Left out: ${problem}`),
+          ...contradictions.map(
+            ({ id, status, reason }) =>
+              `${status === 'open' ? 'Dispute, left for a reviewer' : 'Change'} (${id}): ${inline(reason, 300)}`,
+          ),
+        ];
         return withinBudget(heading, lines, leftOut(lines));
       },
     };

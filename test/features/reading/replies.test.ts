@@ -84,8 +84,9 @@ describe.each(STORES)("a reader's reply on $name", (store) => {
     const { task } = await team.call('reading_next');
     const [first, second] = recordsIn(task.prompt).flatMap(({ id }) => id ?? []);
     const reply = JSON.stringify({ facts: [], conflicts: [{ first, second, why: 'Two times for one step.' }] });
-    await team.call('reading_submit', { id: task.id, reply });
-    expect(await team.edges('open')).toMatchObject([{ reason: 'Two times for one step.' }]);
+    const conflicts = [{ reason: 'Two times for one step.' }];
+    expect(await team.call('reading_submit', { id: task.id, reply })).toMatchObject({ contradictions: conflicts });
+    expect(await team.edges('open')).toMatchObject(conflicts);
     await talk(team, 's', '2025-03-10', PROPOSAL);
     const { contradictions } = await read(team, [{ ...LAZY, changes: 'on upload' }]);
     expect(contradictions.map(({ reason }) => reason).join()).toMatch(
