@@ -31,7 +31,7 @@ export async function importCheckpoints(folder: string, refs: readonly string[],
 async function importCheckpointed(name: string, root: string, session: CheckpointedSession, run: Run): Promise<void> {
   const { id, author, checkpoints } = session;
   // The folders that the transcripts record are on other people's machines.
-  const work = new SessionImport(name, run, { home: run.projects.homeOf(root), author });
+  const work = new SessionImport(name, run, { home: { ...run.projects.homeOf(root), root }, author });
   let isRead = false;
   for await (const { checkpoint, bytes } of transcriptsOf(root, session)) {
     const format = detectSession(bytes, 'full.jsonl');

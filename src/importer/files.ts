@@ -16,6 +16,7 @@ import { isExport, restoreExport } from './restorer.ts';
 import type { Run } from './run.ts';
 import { importSession } from './sessions.ts';
 import { asFile, type Peeked, peek } from './spool.ts';
+import { settleImportedBranches } from './sync/branches.ts';
 
 const NOTHING_THERE =
   'it has no sessions or documents. Name a repository, or a folder such as ~/.claude/projects or ~/.codex/sessions.';
@@ -59,6 +60,7 @@ export async function importAll(paths: readonly string[], run: Run): Promise<voi
     });
   }
   for (const [folder, refs] of repositories) await report.attempt(folder, () => importCheckpoints(folder, refs, run));
+  await settleImportedBranches(run);
   await importDocuments(documents, run);
 }
 

@@ -19,6 +19,14 @@ export interface ImportOptions extends ClientOptions {
   readonly json?: boolean;
 }
 
+/** The git branches of one project's imported sessions. */
+export interface BranchesSeen {
+  /** The clones here in which they were had. */
+  readonly clones: Set<string>;
+  /** By name. */
+  readonly lastSaid: Map<string, number>;
+}
+
 /** What the parts of one import share. */
 export interface Run {
   readonly options: ImportOptions;
@@ -26,6 +34,8 @@ export interface Run {
   readonly client?: Client;
   readonly report: Report;
   readonly projects: Projects;
+  /** By project. */
+  readonly branches: Map<string | undefined, BranchesSeen>;
 }
 
 export function startRun(options: ImportOptions): Run {
@@ -38,5 +48,6 @@ export function startRun(options: ImportOptions): Run {
     client: options.dryRun ? undefined : client,
     report: new Report(options.dryRun === true),
     projects: new Projects(options.project || inUrl || undefined),
+    branches: new Map(),
   };
 }

@@ -87,12 +87,13 @@ export class SessionImport {
           continue;
         }
         const { cwd, remote, author = this.#origin.author ?? options.author, branch = usualBranch } = item.message;
-        const { project, optedOut } = this.#origin.home ?? projects.homeOf(cwd, remote);
+        const { project, optedOut, root } = this.#origin.home ?? projects.homeOf(cwd, remote);
         if (optedOut) {
           this.#tally.optedOut++;
           continue;
         }
         this.#projects.add(project);
+        if (branch) this.#noteBranch(project, root, branch, item.message.at);
         if (item.message.withdrawn) this.#tally.withdrawn++;
         if (uploader) await uploader.add(item.line, { ...item.message, author, branch }, project);
         else this.#count(1);
@@ -113,6 +114,14 @@ export class SessionImport {
     if (withdrawn > 0) report.note(this.#file, `no facts are taken from ${count(withdrawn, 'rewound message')}.`);
     const skipped = [...this.#skipped].map(([what, number]) => count(number, what)).join(', ');
     report.done(this.#file, this.#state() + (skipped && ` (without ${skipped})`), [...this.#projects]);
+  }
+
+  #noteBranch(project: string | undefined, clone: string | undefined, branch: string, at = ''): void {
+    const { branches } = this.#run;
+    const seen = branches.get(project) ?? { clones: new Set<string>(), lastSaid: new Map<string, number>() };
+    branches.set(project, seen);
+    if (clone) seen.clones.add(clone);
+    seen.lastSaid.set(branch, Math.max(seen.lastSaid.get(branch) ?? 0, Date.parse(at) || Date.now()));
   }
 
   #state(): string {

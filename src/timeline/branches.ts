@@ -98,12 +98,17 @@ export function withUpdate(
   if (update.how === 'open') {
     const { since, at: workedAt = FOREVER } = update;
     const from = since ?? branch.ends.at(-1)?.at ?? now;
-    const ends = branch.ends.filter(({ how, at }) => how === 'merged' || at < from || at >= workedAt);
+    const ends = branch.ends.filter(
+      ({ how, at }) => how === 'merged' || at < from || (how === 'abandoned' && at >= workedAt),
+    );
     return { ends, open: { at: now, since } };
   }
   const all = [...branch.ends.filter(({ at }) => at !== update.at), update].sort((a, b) => a.at - b.at);
-  const outweighs = ({ how, at, since = FOREVER }: BranchEnd, earlier: BranchEnd): boolean =>
-    since <= earlier.at && earlier.at < at && CERTAINTY[how] > CERTAINTY[earlier.how];
+  const outweighs = ({ how, at, since }: BranchEnd, earlier: BranchEnd): boolean => {
+    // A guess gives way easily. A known end does only if it lies within the branch that ended later.
+    const from = earlier.how === 'unknown' ? (since ?? at) - QUIET_PERIOD : (since ?? FOREVER);
+    return from <= earlier.at && earlier.at < at && CERTAINTY[how] > CERTAINTY[earlier.how];
+  };
   const ends = all.filter((end) => !all.some((later) => outweighs(later, end)));
   // A report of an open branch is outdated by an end, unless it came with it or is of a later branch of that name.
   const staysOpen = branch.open?.at === now || (branch.open?.since ?? DAWN) > update.at;

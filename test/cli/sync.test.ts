@@ -1,5 +1,7 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { importAll } from '../../src/importer/files.ts';
+import { startRun } from '../../src/importer/run.ts';
 import { ignoredIn } from '../../src/sources/documents/git.ts';
 import { project, repository, useMemories, write } from '../support/repository.ts';
 import { scratch } from '../support/scratch.ts';
@@ -286,6 +288,41 @@ describe('sync and git', () => {
       Ferry: 'open',
       Gull: 'main from 02-06',
     });
+  });
+
+  test.each([
+    ['its clone', true, ['Express 01-10..02-12', 'Fastify 02-12..02-14', 'Hono 02-15.. on open', 'Koa 02-14..']],
+    ['no clone', false, ['Express 01-10..02-10', 'Fastify 02-10..02-14', 'Hono 02-15..', 'Koa 02-14..02-15']],
+  ])('an import of old sessions with %s here leaves no heap of open branches', async (_, isHere, expected) => {
+    const [shop, folder] = [workshop(), scratch()];
+    for (const branch of ['merged', 'open']) {
+      shop.git('02-10', 'checkout', '-b', branch, 'main');
+      shop.commit('02-10', 'Port', { [branch]: branch });
+    }
+    shop.git('02-12', 'checkout', 'main');
+    shop.git('02-12', 'merge', '--no-ff', 'merged');
+    for (const [gitBranch, day, said] of [
+      ['main', '01-10', 'decided to use Express'],
+      ['merged', '02-10', 'switched from Express to Fastify'],
+      ['gone', '02-14', 'switched from Fastify to Koa'],
+      ['open', '02-15', 'switched from Koa to Hono'],
+    ]) {
+      const message = { role: 'user', content: `We ${said} for the HTTP server.` };
+      const place = { gitBranch, cwd: isHere ? shop.folder : join(folder, 'elsewhere') };
+      const turn = { type: 'user', sessionId: day, uuid: day, timestamp: `2025-${day}T10:00:00Z`, message, ...place };
+      write(folder, { [`${day}.jsonl`]: `${JSON.stringify(turn)}\n` });
+    }
+    await importAll([folder], startRun({ url: shop.memory.url, project }));
+    const periods = (await shop.memory.facts({ after: '1990' }))
+      .filter(({ branchEnd }) => !branchEnd)
+      .map(({ text, validFrom, validTo = '', branch }) => {
+        const period = `${validFrom.slice(5, 10)}..${validTo.slice(5, 10)}`;
+        return `${/(\w+) for the/.exec(text)[1]} ${period}${branch ? ` on ${branch}` : ''}`;
+      });
+    expect(periods.sort()).toEqual(expected);
+    await shop.memory.sync(shop);
+    expect(await shop.memory.facts({ query: 'Hono' })).toMatchObject([{ branch: 'open' }]);
+    expect(await shop.memory.facts({ at: '2025-02-11', query: 'Express' })).toHaveLength(2);
   });
 
   test("a clone that lacks an old file's contents is read, and it is said what that cost", async () => {

@@ -40,7 +40,11 @@ export const branches = defineRead({
   role: 'reader',
   positional: 'project',
   input: z.strictObject({ project, state: state.optional() }),
-  output: z.object({ default: z.string().optional(), branches: z.array(summary) }),
+  output: z.object({
+    default: z.string().optional(),
+    syncedAt: z.iso.datetime().optional().describe('When all unmerged branches were last listed.'),
+    branches: z.array(summary),
+  }),
 
   async run(input, context) {
     const { store, viewer } = readViewOf(context, input.project ?? context.caller.project);
@@ -50,14 +54,15 @@ export const branches = defineRead({
       .filter(({ state }) => state === (input.state ?? state))
       .sort((a, b) => b.lastSaidAt.localeCompare(a.lastSaidAt));
     return {
-      data: { default: history.default, branches: found },
+      data: { default: history.default, syncedAt: isoIfSet(history.listedAt), branches: found },
       text() {
         const which = input.state ? `${input.state} branch` : 'branch';
         const hint = viewer.project ? '' : ' Name a project to see its branches.';
         if (found.length === 0) return `No ${which} has facts.${hint}`;
-        const known = history.default ? inline(history.default) : 'not known until you run hitherto sync';
+        const known = history.default ? inline(history.default) : 'not known';
+        const advice = history.listedAt ? '' : ' Run hitherto sync to settle the others as they end.';
         const lines = found.map(summaryLine);
-        return withinBudget(`The default branch is ${known}.`, lines, leftOut(lines));
+        return withinBudget(`The default branch is ${known}.${advice}`, lines, leftOut(lines));
       },
     };
   },

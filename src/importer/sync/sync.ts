@@ -1,29 +1,16 @@
 import { realpath } from 'node:fs/promises';
-import type { Client } from '../../client/client.ts';
 import { count, inline } from '../../core/view/lines.ts';
-import { iso, isoIfSet } from '../../core/view/present.ts';
+import { iso } from '../../core/view/present.ts';
 import type { Checkpoint } from '../../features/code/ledgers.ts';
-import type { ResultOf } from '../../service/registry.ts';
 import { HithertoError } from '../../shared/errors.ts';
-import { keyOf } from '../../shared/ids.ts';
-import { LIMITS } from '../../shared/limits.ts';
-import {
-  type Clone,
-  defaultBranchOf,
-  type Fate,
-  fatesOf,
-  hasAllBranches,
-  isPullRequestBranch,
-  readReflog,
-  readRefs,
-} from '../../sources/git/branches.ts';
-import { type History, type MainCommit, readHistory } from '../../sources/git/history.ts';
+import { openClone } from '../../sources/git/clone.ts';
+import type { History, MainCommit } from '../../sources/git/history.ts';
 import { isShallow } from '../../sources/git/run.ts';
-import { QUIET_PERIOD } from '../../timeline/branches.ts';
 import { sendPosts } from '../connectors/posts.ts';
 import { OPTED_OUT } from '../projects.ts';
 import { Report } from '../report.ts';
 import { type ImportOptions, type Run, startRun } from '../run.ts';
+import { type BranchTally, syncBranches } from './branches.ts';
 import { type CodeTally, syncCode } from './code.ts';
 import { rulesToday, syncDocuments } from './documents.ts';
 import { changelogPosts, commitPosts } from './messages.ts';
@@ -34,7 +21,6 @@ import { callFor, slicesOf, type Target } from './target.ts';
 const COMMITS_PER_STAGE = 500;
 /** From this many commits on, rules that are gone by the tip are stored without being compared with other facts. */
 const LONG_HISTORY = 200;
-const BRANCHES_PER_CALL = 2000;
 /** Where there is no terminal, as in CI, progress takes a line each time. */
 const LOG_EVERY_MS = 5000;
 
@@ -53,8 +39,7 @@ export interface SyncSummary {
   readonly messages: number;
   readonly facts: number;
   readonly ended: number;
-  /** Numbers of facts. */
-  readonly branches: { merged: number; abandoned: number };
+  readonly branches: BranchTally;
   readonly code: CodeTally;
   readonly masked: readonly string[];
   readonly failedFiles: number;
@@ -90,18 +75,14 @@ export async function sync(folder: string, options: SyncOptions): Promise<SyncSu
   const { root, project, run } = target;
   const stored = await callFor(target, 'sync_state', {});
   const checkpoint: Checkpoint = options.full ? {} : stored;
-  const refs = await readRefs(root);
-  const { name: defaultBranch, tip } = await defaultBranchOf(root, refs, options.defaultBranch, stored.defaultBranch);
-  const reflog = await readReflog(root, defaultBranch);
-  let reading: Promise<History> | undefined;
-  const tips = [...new Set([...refs, ...reflog.departures].map((ref) => ref.tip))];
-  const history = (): Promise<History> => (reading ??= readHistory(root, tip, tips));
+  const clone = await openClone(root, options.defaultBranch, stored.defaultBranch);
+  const { defaultBranch, tip, history } = clone;
 
   const pending = checkpoint.history?.commit === tip ? [] : commitsAfter(target, await history(), checkpoint.history);
   const isLost = stored.history && pending.length > 0 && !(await history()).arrivals.has(stored.history.commit);
   const lost = isLost ? stored.history : undefined;
   // First, so that rules are compared with the facts of merged branches too.
-  const branches = await syncBranches(target, { root, defaultBranch, refs, reflog }, checkpoint.branches, history);
+  const branches = await syncBranches(target, clone, checkpoint.branches);
   const documents = new Set<string>();
   const today = pending.length > LONG_HISTORY ? rulesToday(root, tip) : undefined;
   let done = 0;
@@ -176,52 +157,6 @@ function commitsAfter(
   }
   run.report.note(root, `${short} is no longer in its history, so all of that is read again.`);
   return [...mainLine];
-}
-
-async function syncBranches(
-  target: Target,
-  clone: Omit<Clone, 'history'>,
-  settled: string | undefined,
-  history: () => Promise<History>,
-): Promise<SyncSummary['branches']> {
-  const { root, project } = target;
-  const { defaultBranch, refs, reflog } = clone;
-  const client = target.run.client as Client;
-  const known = await client.json<ResultOf<'branches'>>('branches', { project });
-  const lastSaid = new Map(known.branches.map(({ name, lastSaidAt }) => [name, Date.parse(lastSaidAt)]));
-  const open = known.branches.filter(({ state }) => state === 'open');
-  // Time alone can settle a branch that is gone.
-  const quiet = open.filter(({ lastSaidAt }) => Date.parse(lastSaidAt) + QUIET_PERIOD <= Date.now());
-  const gone = quiet.flatMap(({ name }) => (refs.some((ref) => ref.name === name) ? [] : name));
-  const digest = keyOf([defaultBranch, refs, reflog.fastForwards, [...lastSaid].sort(), gone.sort()]);
-  const tally = { merged: 0, abandoned: 0 };
-  if (digest === settled) return tally;
-
-  target.progress('branches');
-  const found = await fatesOf({ ...clone, history: await history() }, lastSaid);
-  // No clone has a fork's branch, so this list must not say that it is gone.
-  const forks = open
-    .filter(({ name }) => isPullRequestBranch(name) && !found.some((fate) => fate.name === name))
-    .map(({ name }): Fate => ({ name, state: 'open', at: lastSaid.get(name) }));
-  const fates = [...found, ...forks]
-    .filter(({ name }) => name.length <= LIMITS.name)
-    .map(({ name, state, at, since }) => ({ name, state, at: isoIfSet(at), since: isoIfSet(since) }));
-  const unmerged = fates.filter(({ state }) => state === 'open' || state === 'abandoned');
-  const complete = (await hasAllBranches(root)) && unmerged.length <= BRANCHES_PER_CALL;
-  const others = fates.filter(({ state }) => state === 'merged' || state === 'unknown');
-  // One call where they fit, since the server reads a complete list as all that is unmerged.
-  const calls =
-    fates.length <= BRANCHES_PER_CALL
-      ? [fates]
-      : [others, unmerged].flatMap((some) => [...slicesOf(some, BRANCHES_PER_CALL)]);
-  for (const branches of calls) {
-    const input = { project, default: defaultBranch, branches, complete: complete && branches === calls.at(-1) };
-    const { merged, abandoned } = await client.json<ResultOf<'settle_branches'>>('settle_branches', input);
-    tally.merged += merged;
-    tally.abandoned += abandoned;
-  }
-  await callFor(target, 'sync_mark', { defaultBranch, branches: digest });
-  return tally;
 }
 
 export function summaryText(summary: SyncSummary): string {

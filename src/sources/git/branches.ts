@@ -1,6 +1,5 @@
-import { HithertoError } from '../../shared/errors.ts';
-import { USUAL_DEFAULTS } from '../../timeline/branches.ts';
 import { DAY } from '../../timeline/intervals.ts';
+import type { Clone } from './clone.ts';
 import { type Commit, type History, type MainCommit, unmergedCommits } from './history.ts';
 import { git, gitLines, isMissingFile } from './run.ts';
 
@@ -23,16 +22,6 @@ const MERGE_SUBJECTS = [
   /^Merged in (\S+)/,
 ];
 
-export interface Ref {
-  /** Without its remote. */
-  readonly name: string;
-  readonly tip: string;
-  readonly remote?: string;
-  readonly isCheckedOut: boolean;
-  /** For a remote's HEAD, the branch that it points to. */
-  readonly target?: string;
-}
-
 export interface Fate {
   readonly name: string;
   readonly state: 'open' | 'merged' | 'abandoned' | 'unknown';
@@ -44,125 +33,29 @@ export interface Fate {
   readonly forkedAt?: number;
 }
 
-/** A checkout that left a branch. */
-interface Departure {
-  readonly name: string;
-  readonly tip: string;
-  readonly at: number;
-  /** Where a branch of that name stood when it was next checked out. */
-  resumedAt?: string;
-}
-
-/** What only this clone remembers, oldest first. */
-export interface Reflog {
-  readonly departures: readonly Departure[];
-  readonly renames: readonly { readonly from: string; readonly to: string; readonly at: number }[];
-  readonly fastForwards: readonly Fate[];
-}
-
-export async function readRefs(root: string): Promise<Ref[]> {
-  const format = '--format=%(refname)%00%(objectname)%00%(worktreepath)%00%(symref:lstrip=3)';
-  return (await gitLines(root, ['for-each-ref', format, 'refs/heads', 'refs/remotes'])).map((line) => {
-    const [full = '', tip = '', worktree, target] = line.split('\0');
-    const [, remote, name = ''] = /^refs\/(?:heads|remotes\/([^/]+))\/(.*)$/.exec(full) ?? [];
-    return { name, tip, remote, isCheckedOut: Boolean(worktree), target: target || undefined };
-  });
-}
-
-/** `given` is the user's choice, and `remembered` that of an earlier sync. */
-export async function defaultBranchOf(
-  root: string,
-  refs: readonly Ref[],
-  given?: string,
-  remembered?: string,
-): Promise<{ name: string; tip: string }> {
-  const names = new Set(refs.filter(({ target }) => !target).map(({ name }) => name));
-  const pointed = refs.find(({ remote, target }) => remote === 'origin' && target)?.target;
-  const only = names.size === 1 && remembered === undefined ? [...names] : [];
-  const likely = given ? [given] : [remembered, pointed, ...USUAL_DEFAULTS, ...only];
-  const name = likely.find((one) => one !== undefined && names.has(one));
-  if (name === undefined) {
-    const cause = given ? `has no branch "${given}"` : 'does not show which branch is the default';
-    const fix =
-      names.size === 0 ? 'Make a first commit, or fetch the branches' : 'Fetch it, and name it with --default-branch';
-    throw new HithertoError('invalid', `${root} ${cause}. ${fix}.`);
-  }
-  const own = refs.filter((ref) => ref.name === name);
-  const local = own.find(({ remote }) => remote === undefined);
-  const shared = own.find(({ remote }) => remote === 'origin') ?? own.find(({ remote }) => remote !== undefined);
-  if (!local || !shared) return { name, tip: (local ?? (shared as Ref)).tip };
-  const unseen = await gitLines(root, ['rev-list', '-1', `${local.tip}..${shared.tip}`]);
-  return { name, tip: unseen.length > 0 ? shared.tip : local.tip };
-}
-
-/** False for a clone of one branch, which says nothing of the others. */
-export async function hasAllBranches(root: string): Promise<boolean> {
-  const settings = await gitLines(root, ['config', '--local', '--list']);
-  const fetched = settings.filter((line) => /^remote\..+\.fetch=/.test(line));
-  return fetched.length === 0 || fetched.some((line) => line.includes('refs/heads/*'));
-}
-
-export async function readReflog(root: string, defaultBranch: string): Promise<Reflog> {
-  const entriesOf = async (ref: string): Promise<{ tip: string; at: number; action: string }[]> => {
-    const args = ['log', '--walk-reflogs', '--date=unix', '--format=%H%x00%gd%x00%gs', '--ignore-missing', ref, '--'];
-    return (await gitLines(root, args)).reverse().map((line) => {
-      const [tip = '', selector = '', action = ''] = line.split('\0');
-      return { tip, at: Math.min(Number(/\{(\d+)\}$/.exec(selector)?.[1]) * 1000 || 0, Date.now()), action };
-    });
-  };
-  const [departures, renames]: [Departure[], Reflog['renames'][number][]] = [[], []];
-  const latest = new Map<string, Departure>();
-  const moves = await entriesOf('HEAD');
-  for (const [index, { tip, at, action }] of moves.entries()) {
-    const [, from, to] = /^Branch: renamed refs\/heads\/(\S+) to refs\/heads\/(\S+)/.exec(action) ?? [];
-    if (from && to) renames.push({ from, to, at });
-    const [, name, next = ''] = /^checkout: moving from (\S+) to (\S+)/.exec(action) ?? [];
-    const [before, resumed] = [moves[index - 1], latest.get(next)];
-    if (resumed) resumed.resumedAt ??= tip;
-    // A detached head is logged by its commit.
-    if (!name || !before || name === before.tip || name === next) continue;
-    const departure = { name, tip: before.tip, at };
-    departures.push(departure);
-    latest.set(name, departure);
-  }
-  const fastForwards = (await entriesOf(`refs/heads/${defaultBranch}`)).flatMap(({ at, action }): Fate[] => {
-    const name = /^merge (?:origin\/)?(\S+): Fast-forward/.exec(action)?.[1];
-    return name ? [{ name, state: 'merged', at }] : [];
-  });
-  return { departures, renames, fastForwards };
-}
-
-export interface Clone {
-  readonly root: string;
-  readonly defaultBranch: string;
-  readonly refs: readonly Ref[];
-  readonly reflog: Reflog;
-  readonly history: History;
-}
-
 /** `withFacts` has, for each branch with facts, when the last of them was said. */
 export async function fatesOf(clone: Clone, withFacts: ReadonlyMap<string, number>): Promise<Fate[]> {
-  const { history, reflog, defaultBranch } = clone;
+  const [{ reflog, defaultBranch }, history] = [clone, await clone.history()];
   const lastSaid = new Map(withFacts);
   for (const { from, to } of reflog.renames) {
     if (lastSaid.has(from)) lastSaid.set(to, Math.max(lastSaid.get(from) as number, lastSaid.get(to) ?? 0));
   }
-  const fates = [...namedMerges(history, lastSaid), ...reflog.fastForwards];
-  const copies = new Map(
-    [...history.arrivals].map(([id, main]) => [signatureOf(history.commits.get(id) as Commit), main]),
-  );
-  const branches = branchesOf(clone, lastSaid).sort((a, b) => b.head.committedAt - a.head.committedAt);
+  const fastForwards = reflog.fastForwards.map((merge): Fate => ({ ...merge, state: 'merged' }));
+  const fates = [...namedMerges(history, lastSaid), ...fastForwards];
+  const landedCommits = [...history.arrivals.keys()].map((id) => history.commits.get(id) as Commit);
+  const copies = new Map(landedCommits.map((commit) => [signatureOf(commit), commit]));
+  const branches = branchesOf(clone, history, lastSaid).sort((a, b) => b.head.committedAt - a.head.committedAt);
   const mainMovedAt = history.mainLine.at(-1)?.committedAt ?? 0;
 
   for (const [rank, { name, head, isCheckedOut, deletedAfter, isReused }] of branches.entries()) {
     const isCompared = lastSaid.has(name) || (rank < COMPARED_WITHOUT_FACTS && mainMovedAt - head.committedAt < IDLE);
     const own = isCompared ? unmergedCommits(history, head.id) : [head];
     const start = isCompared && own.length > 0 ? startOf(own, history) : {};
-    const copied = history.arrivals.get(head.id) ?? rebasedIn(own, copies);
+    const copied = history.arrivals.get(head.id) ?? rebasedIn(history, own, copies);
     const { landed, share } =
       copied || !isCompared
         ? { landed: copied, share: undefined }
-        : await overlapOf(clone, own).catch(unlessMissingFile);
+        : await overlapOf(clone.root, history, own).catch(unlessMissingFile);
     const lastActive = Math.max(head.committedAt, isReused ? 0 : (lastSaid.get(name) ?? 0), deletedAfter ?? 0);
     if (landed) {
       const at = landed.committedAt;
@@ -206,7 +99,11 @@ interface Branch {
 }
 
 /** Each name at the newest of its tips, and the deleted branches that have facts. */
-function branchesOf({ refs, reflog, history, defaultBranch }: Clone, lastSaid: ReadonlyMap<string, number>): Branch[] {
+function branchesOf(
+  { refs, reflog, defaultBranch }: Clone,
+  history: History,
+  lastSaid: ReadonlyMap<string, number>,
+): Branch[] {
   const branches = new Map<string, Branch>();
   for (const { name, tip, target, isCheckedOut } of refs) {
     const [head, known] = [history.commits.get(tip), branches.get(name)];
@@ -265,8 +162,18 @@ function signatureOf({ authoredAt, subject }: Commit): string {
   return `${authoredAt} ${subject}`;
 }
 
-function rebasedIn(own: readonly Commit[], copies: ReadonlyMap<string, MainCommit>): MainCommit | undefined {
-  const found = own.filter(({ parents }) => parents.length < 2).map((commit) => copies.get(signatureOf(commit)));
+function rebasedIn(
+  { arrivals }: History,
+  own: readonly Commit[],
+  copies: ReadonlyMap<string, Commit>,
+): MainCommit | undefined {
+  const found = own
+    .filter(({ parents }) => parents.length < 2)
+    .map((commit) => {
+      const copy = copies.get(signatureOf(commit));
+      // One from the same second is a twin, such as a script makes on several branches.
+      return copy && copy.committedAt !== commit.committedAt ? arrivals.get(copy.id) : undefined;
+    });
   if (found.includes(undefined)) return undefined;
   return (found as MainCommit[]).sort((a, b) => b.at - a.at)[0];
 }
@@ -277,7 +184,7 @@ interface Overlap {
   readonly share?: number;
 }
 
-async function overlapOf({ root, history }: Clone, own: readonly Commit[]): Promise<Overlap> {
+async function overlapOf(root: string, history: History, own: readonly Commit[]): Promise<Overlap> {
   const forks = own.flatMap(({ parents }) => parents.filter((id) => history.arrivals.has(id)));
   const arrivalOf = (id: string): MainCommit => history.arrivals.get(id) as MainCommit;
   const base = forks.sort((a, b) => arrivalOf(b).at - arrivalOf(a).at)[0];
