@@ -14,6 +14,7 @@ import {
   CLAIM_COLUMNS,
   type ClaimColumns,
   EDGE_COLUMNS,
+  headOf,
   inList,
   ROW_COLUMNS,
   type Session,
@@ -93,23 +94,22 @@ export class SqliteIntegrity implements Integrity {
   }
 
   private open(name: string): { session: Session; inspector: Inspector } {
-    const sql = 'SELECT id, clock FROM datasets WHERE name = :name';
-    const [{ id, clock } = { id: 0, clock: 0 }] = this.db.all<{ id: number; clock: number }>(sql, { name });
-    const session = { db: this.db, dataset: id };
-    // LedgerWrite lists are read afresh, since it is the stored ones that are in question.
+    const head = headOf(this.db, name);
+    const session = { db: this.db, dataset: head.id };
+    // Posting lists are read afresh, since it is the stored ones that are in question.
     const postings = (): Postings => {
       const lists = new Postings(this.db);
       lists.refresh();
       return lists;
     };
-    const search = searcher(session, postings);
+    const search = searcher(session, head, postings);
     const reader = withPlacements({
       ...logReader(session),
       ...indexReader(session),
       ...search,
       ...ledgerReader(session),
     });
-    return { session, inspector: { clock, ...reader, ...filings(session) } };
+    return { session, inspector: { clock: head.clock, ...reader, ...filings(session) } };
   }
 
   private transaction<T>(begin: string, work: () => T | Promise<T>): Promise<T> {

@@ -10,6 +10,8 @@ import { splitTerms } from './sql.ts';
 const BUDGET = 10_000_000;
 /** What one more list counts for, so that the many short ones are bounded too. */
 const LIST_COST = 500;
+/** The lengths of so many neighbours are read at once, since they mostly lie on one page. */
+const NEIGHBOURS = { claims: 32, messages: 8 } as const;
 const EVERY_POSTING = -1;
 /** As a list's `readUpTo`: it is whole, and `refresh` keeps it so. */
 const FOLLOWED = Number.POSITIVE_INFINITY;
@@ -69,13 +71,16 @@ export class Postings {
       this.lengths[corpus] = grown;
     }
     const lengths = this.lengths[corpus];
-    const missing = seqs.filter((seq) => lengths[seq] === 0);
-    if (missing.length === 0) return lengths;
+    const size = NEIGHBOURS[corpus];
+    const starts = new Set(seqs.filter((seq) => lengths[seq] === 0).map((seq) => seq - (seq % size)));
+    if (starts.size === 0) return lengths;
+    // Each number holds an arrival number and, in its last 16 bits, a length.
     const found = this.numbers(
-      `SELECT json_group_array((SELECT min(octet_length(terms), 65535) FROM ${corpus} WHERE seq = value)) FROM json_each(:seqs)`,
-      { seqs: JSON.stringify(missing) },
+      `SELECT json_group_array(r.seq << 16 | min(octet_length(r.terms), 65535))
+       FROM json_each(:starts) hit CROSS JOIN ${corpus} r ON r.seq >= hit.value AND r.seq < hit.value + ${size}`,
+      { starts: JSON.stringify([...starts]) },
     );
-    for (const [index, seq] of missing.entries()) lengths[seq] = found[index] ?? 0;
+    for (const packed of found) lengths[Math.floor(packed / 65_536)] = packed % 65_536;
     return lengths;
   }
 

@@ -1,4 +1,4 @@
-import { ALWAYS, DAWN } from '../../timeline/intervals.ts';
+import { ALWAYS, DAWN, type Interval } from '../../timeline/intervals.ts';
 import type { ClaimQuery, Corpus, TextQuery } from '../queries.ts';
 import type { Claim } from '../records.ts';
 import type { Searcher } from '../store.ts';
@@ -10,6 +10,7 @@ import { EVERYWHERE, type SeqRange, seqRangesFor } from './search-blocks.ts';
 import {
   CLAIM_COLUMNS,
   type ClaimColumns,
+  type Head,
   knownAtMoment,
   MESSAGE_COLUMNS,
   messageConditions,
@@ -35,10 +36,13 @@ interface Shape {
 }
 
 /** `postings` gives the lists as this transaction sees them. */
-export function searcher(session: Session, postings: () => Postings): Searcher {
+export function searcher(session: Session, head: Head, postings: () => Postings): Searcher {
   const { db, dataset } = session;
-  const documentsIn = (corpus: Corpus): number =>
-    db.column<number>(`SELECT ${corpus} FROM datasets WHERE id = :dataset`, { dataset })[0] ?? 0;
+  // Most searches are about now, and can pass over next to nothing.
+  const rangesFor = (corpus: Corpus, window: Interval, knownAt: number): readonly SeqRange[] =>
+    window.from === DAWN && Math.min(window.to, knownAt) >= head.clock
+      ? EVERYWHERE
+      : seqRangesFor(session, corpus, window, knownAt);
 
   /** Can be read any number of times, each from the start. */
   function matchesOf(corpus: Corpus, query: TextQuery, ranges: readonly SeqRange[]): () => Matches {
@@ -48,7 +52,7 @@ export function searcher(session: Session, postings: () => Postings): Searcher {
     const { anyOf, allOf, favoured = [], order } = query;
     const lists = { anyOf: listsOf(anyOf), allOf: listsOf(allOf), favoured: listsOf(favoured) };
     if (order === 'arrival') return () => newestFirst(lists, ranges);
-    const ranked = byRelevance(lists, ranges, documentsIn(corpus), (seqs) => index.lengthsOf(corpus, seqs));
+    const ranked = byRelevance(lists, ranges, head[corpus], (seqs) => index.lengthsOf(corpus, seqs));
     return () => {
       let taken = 0;
       return (count) => {
@@ -103,7 +107,7 @@ export function searcher(session: Session, postings: () => Postings): Searcher {
     async countTerms(corpus, terms, cap) {
       const index = postings();
       const counts = new Map(terms.map((term) => [term, index.count(corpus, dataset, term, cap)]));
-      return { documents: documentsIn(corpus), counts };
+      return { documents: head[corpus], counts };
     },
 
     searchClaims: async (queries) => searchClaims(queries),
@@ -119,7 +123,7 @@ export function searcher(session: Session, postings: () => Postings): Searcher {
       };
       const parameters = { ...conditions.parameters, knownAt: filter.knownAt };
       const starts = filter.match === 'started' ? filter.window : { from: DAWN, to: filter.window.to };
-      const matches = matchesOf('claims', query, seqRangesFor(session, 'claims', starts, filter.knownAt))();
+      const matches = matchesOf('claims', query, rangesFor('claims', starts, filter.knownAt))();
       return lookUp<VersionColumns & { terms: string }>(ofKind(matches, query), query.limit, shape, parameters).map(
         (found) => ({
           row: toRow(found),
@@ -137,7 +141,7 @@ export function searcher(session: Session, postings: () => Postings): Searcher {
         joins: 'CROSS JOIN messages m ON m.seq = hit.value',
         where: `${conditions.sql} AND ${filter.window ? inWindow : '1'}`,
       };
-      const ranges = seqRangesFor(session, 'messages', filter.window ?? ALWAYS, filter.knownAt);
+      const ranges = rangesFor('messages', filter.window ?? ALWAYS, filter.knownAt);
       const matches = matchesOf('messages', query, ranges)();
       return lookUp<{ body: string; terms: string }>(matches, query.limit, shape, conditions.parameters).map(toMessage);
     },

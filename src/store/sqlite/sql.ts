@@ -13,6 +13,15 @@ export interface Session {
   readonly dataset: number;
 }
 
+/** A dataset as its last commit left it: that commit's time, and how many claims and messages there are. */
+export type Head = Readonly<Record<'id' | 'clock' | 'claims' | 'messages', number>>;
+
+export function headOf(db: Connection, name: string): Head {
+  const [head] = db.all<Head>('SELECT id, clock, claims, messages FROM datasets WHERE name = :name', { name });
+  // No dataset has the id 0, so one that was never written to reads as empty.
+  return head ?? { id: 0, clock: 0, claims: 0, messages: 0 };
+}
+
 export interface Condition {
   readonly sql: string;
   readonly parameters: Parameters;

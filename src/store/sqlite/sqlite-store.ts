@@ -11,7 +11,7 @@ import { logReader } from './log-reader.ts';
 import { Postings } from './postings.ts';
 import { dropDataset, purge, scrub } from './removal.ts';
 import { searcher } from './searcher.ts';
-import type { Session } from './sql.ts';
+import { headOf, type Session } from './sql.ts';
 import { Transactions } from './transactions.ts';
 
 /** A write changes some 50 pages, so at SQLite's default of 1,000 one write in twenty would wait for a checkpoint. */
@@ -88,11 +88,8 @@ export class SqliteStore implements Store {
   }
 
   private open(name: string): { reader: Reader; changing(): Session } {
-    const [head] = this.db.all<{ id: number; clock: number }>('SELECT id, clock FROM datasets WHERE name = :name', {
-      name,
-    });
-    // No dataset has the id 0, so one that was never written to reads as empty.
-    const session = { db: this.db, dataset: head?.id ?? 0 };
+    const head = headOf(this.db, name);
+    const session = { db: this.db, dataset: head.id };
     let [postings, refreshed] = [this.postings, false];
     const current = (): Postings => {
       if (!refreshed) postings.refresh();
@@ -105,10 +102,10 @@ export class SqliteStore implements Store {
       return session;
     };
     const reader = {
-      clock: head?.clock ?? 0,
+      clock: head.clock,
       ...logReader(session),
       ...indexReader(session),
-      ...searcher(session, current),
+      ...searcher(session, head, current),
       ...ledgerReader(session),
     };
     return { reader: withPlacements(reader), changing };
