@@ -21,6 +21,15 @@ export function sessionOn(run: Run, dataset: string): Session {
   return { dataset, run: (cypher, parameters) => run(`CYPHER replan=skip ${cypher}`, { ...parameters, dataset }) };
 }
 
+/** For statements that only read. One record with a list costs both ends far less than a record for each item. */
+export function inOneRecord({ dataset, run }: Session): Session {
+  return {
+    dataset,
+    run: async <Value>(cypher: string, parameters?: Parameters) =>
+      (await run<Value[]>(`RETURN COLLECT { ${cypher} }`, parameters))[0] ?? [],
+  };
+}
+
 /** Runs a statement once for each distinct `value`, in one round trip, or in none if there is no value. */
 export async function forEach<Found>(
   { run }: Session,

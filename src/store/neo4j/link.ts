@@ -8,6 +8,7 @@ import { SILENCE_LIMIT_MS, Watchdog } from './watchdog.ts';
 const POOL_SIZE = 50;
 /** Frees the locks of a replica that froze or lost its network. */
 const TRANSACTION_TIMEOUT_MS = 60_000;
+const NO_TIMEOUT = 0;
 /** A server that was out of sight may be back from a backup, and would wait in vain for the commits that we have seen. */
 const BOOKMARK_LIFE_MS = 5000;
 
@@ -67,6 +68,30 @@ export class Link {
         await this.watchdog.watch(() => transaction.close()).catch(() => {});
       }
     });
+  }
+
+  /**
+   * For a read, whose statements cost a third less in one transaction than each in its own. Many reads have only one,
+   * so the transaction begins with the second. It takes no lock, and nobody waits for its end.
+   */
+  async reading<T>(work: (run: Run) => Promise<T>): Promise<T> {
+    let statements = 0;
+    let end = (): void => {};
+    const ended = new Promise<void>((resolve) => {
+      end = resolve;
+    });
+    let begun: Promise<Run> | undefined;
+    return work(async (cypher, parameters) => {
+      if (statements++ === 0) return this.run(cypher, parameters);
+      begun ??= new Promise((resolve, reject) => {
+        const lend = async ({ run }: Transaction): Promise<void> => {
+          resolve(run);
+          await ended;
+        };
+        this.transaction(lend, NO_TIMEOUT).catch(reject);
+      });
+      return (await begun)(cypher, parameters);
+    }).finally(end);
   }
 
   async close(): Promise<void> {

@@ -2,7 +2,7 @@ import { withFactMemo } from '../fact-memo.ts';
 import { withPlacements } from '../placements.ts';
 import { BLANK_DATASET, type Reader } from '../store.ts';
 import { CommonTerms } from './common-terms.ts';
-import { type Run, sessionOn } from './cypher.ts';
+import { inOneRecord, type Run, sessionOn } from './cypher.ts';
 import { isTransient } from './failures.ts';
 import { lockRevision, type Revision } from './head.ts';
 import { indexReader } from './index-reader.ts';
@@ -22,7 +22,7 @@ export function readerOn(
   clock: number,
   common = (): CommonTerms => new CommonTerms(),
 ): Reader {
-  const session = sessionOn(run, dataset);
+  const session = inOneRecord(sessionOn(run, dataset));
   return withPlacements({
     clock,
     ...logReader(session),
@@ -51,7 +51,7 @@ export class Reads {
 
     let before = await check();
     for (let attempt = 0; attempt < OPTIMISTIC_ATTEMPTS; attempt++) {
-      const result = workAt(link.run, before);
+      const result = link.reading((run) => workAt(run, before));
       if (!before) return result;
       // A failure needs the check as much as an answer does: half of a commit may have caused it.
       await result.catch((error) => (isTransient(error) ? Promise.reject(error) : undefined));
