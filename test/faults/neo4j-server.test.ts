@@ -65,8 +65,11 @@ describe.skipIf(!NEO4J)('a Neo4j of its own', { timeout: 600_000 }, () => {
     );
     expect(new Set(writers.writes.map(({ reply }) => reply.status))).toEqual(new Set([200, 503]));
 
-    await start();
-    for (const replica of own.replicas) await writers.writeUntilStored(replica);
+    // This one starts before Neo4j does, and waits for it.
+    const [early] = await Promise.all([serve({ env: own.neo4j.settings, args: ['--store-wait', '600'] }), start()]);
+    expect(early.output.stderr).toContain('Waiting for it');
+    for (const replica of [early, ...own.replicas]) await writers.writeUntilStored(replica);
+    await early.stop();
     await writers.verify(optionsFrom(own.neo4j.settings));
   });
 

@@ -20,6 +20,22 @@ beforeAll(async () => {
   server = await serve();
 });
 
+test.each([
+  [{}, {}, 200],
+  [{ accept: 'application/json' }, {}, 406],
+  [{ 'content-type': 'text/plain' }, {}, 415],
+  [{ 'mcp-protocol-version': '1999-01-01' }, {}, 400],
+  [{}, { jsonrpc: '1.0' }, 400],
+])('a tool call with the headers %j and the fields %j gets %i', async (headers, fields, status) => {
+  const params = { name: 'recall', arguments: { query: 'cache' }, _meta: { progressToken: 1 } };
+  const response = await fetch(`${server.url}/mcp`, {
+    method: 'POST',
+    headers: { 'content-type': 'application/json', accept: 'application/json, text/event-stream', ...headers },
+    body: JSON.stringify({ jsonrpc: '2.0', id: 'a', method: 'tools/call', params, ...fields }),
+  });
+  expect([response.status, 'result' in (await response.json())]).toEqual([status, status === 200]);
+});
+
 describe.each(CLIENTS)('a $revision client', ({ revision, make, Transport }) => {
   async function connect(path) {
     const [client, revisions] = [make(), new Set()];

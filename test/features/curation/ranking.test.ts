@@ -115,6 +115,15 @@ describe.each(STORES)('ranking, on $name', (store) => {
       expect(await sourcesAfter(told, repeat)).toEqual(expected);
     });
 
+    test('an echo is found out while the recall still waits to be recorded', async () => {
+      const pending = {};
+      const told = async (team) =>
+        Object.assign(pending, await team.later('recall', { query: 'migrations' }, as('bo')));
+      expect(
+        await sourcesAfter(told, () => pending.call('remember', { text: TEXT, project: 'api' }, as('bo'))),
+      ).toEqual(ALONE);
+    });
+
     test('an echo is found out when the recall is recorded after it', async () => {
       const pending = {};
       const told = async (team) =>

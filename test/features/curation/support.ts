@@ -13,7 +13,8 @@ export function useCuratedTeams(store) {
     const later = async (name, input = {}, caller = {}) => {
       const service = new Service(team.store(), { now: () => team.clock.now });
       const { data } = await service.run(name, input, { ...LOCAL_USER, dataset: team.dataset, ...caller });
-      return { data, record: () => service.recordUses(team.dataset) };
+      const call = (tool, given, who) => service.run(tool, given, { ...LOCAL_USER, dataset: team.dataset, ...who });
+      return { data, call, record: () => service.recordUses(team.dataset) };
     };
     return {
       ...team,
