@@ -68,6 +68,11 @@ export class Query {
     return this.words.slice(0, this.asked).every((word) => isIn(this.names, word) || /\d/.test(word.wholes[0] ?? ''));
   }
 
+  /** One for each word that can make a match, without its parts and other names. */
+  get ownTerms(): string[] {
+    return this.words.slice(0, this.asked).flatMap(({ wholes }) => wholes.slice(0, 1));
+  }
+
   /** It asks something, where bare keywords only look for the places where they occur. */
   get isQuestion(): boolean {
     return !this.isLong && QUESTION.test(this.text);

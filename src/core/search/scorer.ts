@@ -33,8 +33,11 @@ export class Scorer {
   private readonly query: Query;
 
   static async of(store: Searcher, query: Query): Promise<Scorer> {
-    const claims = await countTerms(store, 'claims', query.terms);
-    return new Scorer(query, { claims, messages: await countTerms(store, 'messages', query.terms) });
+    const [claims, messages] = await Promise.all([
+      countTerms(store, 'claims', query.terms),
+      countTerms(store, 'messages', query.terms),
+    ]);
+    return new Scorer(query, { claims, messages });
   }
 
   private constructor(query: Query, counts: Record<Corpus, TermCounts>) {

@@ -48,6 +48,13 @@ export function stagesOf(query: Query, counts: TermCounts, required: readonly (r
   ]);
 }
 
+/** The stages that find only the texts with every word of the query, as it is written. */
+export function stagesWithAll({ ownTerms }: Query, counts: TermCounts): Stage[] {
+  const count = (term: string): number => counts.counts.get(term) ?? 0;
+  const [rarest, ...others] = ownTerms.toSorted((a, b) => count(a) - count(b));
+  return rarest === undefined ? [] : stagesFor([rarest], counts, others);
+}
+
 export function sumOf(parts: Iterable<number>): number {
   let sum = 0;
   for (const part of parts) sum += part;

@@ -58,7 +58,7 @@ export function factLine(fact: Fact): string {
     fact.disputed && 'DISPUTED',
     stalePhrase(fact),
   ];
-  const reason = fact.reason ? ` Why: ${inline(fact.reason, 300)}` : '';
+  const reason = fact.reason && !fact.text.includes(fact.reason) ? ` Why: ${inline(fact.reason, 300)}` : '';
   return `[${fact.id}] ${inline(fact.text)}${reason} (${notes.filter(Boolean).join('; ')})`;
 }
 

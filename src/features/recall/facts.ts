@@ -17,7 +17,8 @@ import type { Discussion } from './messages.ts';
 import { type FactResult, type Features, type Search, scoreOf } from './ranking.ts';
 import { isNamed } from './speakers.ts';
 
-const BLOCK = 40;
+/** How many hits are ranked at first. Beside a fact that has every word, a page's worth will do. */
+const BLOCK = { full: 40, brief: 20 } as const;
 /** The facts that came from so many of the best messages are candidates, whatever their own words. */
 const SOURCES = 30;
 /** The best hits, from which the search goes on: at most so many, each with nearly the words of the very best. */
@@ -37,9 +38,11 @@ export interface FactSearch extends Search {
   /** Only plain-text facts, with all the terms of one of these. */
   readonly required?: readonly (readonly string[])[];
   readonly discussion?: Discussion;
+  /** What `firstHits` gave, if that answers, so that the store is not asked twice. */
+  readonly first?: readonly Hit[];
 }
 
-interface Hit {
+export interface Hit {
   readonly row: IndexedRow;
   readonly terms: readonly string[];
 }
@@ -59,19 +62,32 @@ export function partsSeen(row: IndexedRow, { viewer, window, match, subject, aut
     .reverse();
 }
 
+/** The first lot of a search with no subject, to see whether a fact answers it. */
+export async function firstHits({ view, query, scorer, facts: filter }: Search): Promise<Hit[]> {
+  const [stage] = stagesOf(query, scorer.counts.claims);
+  return stage ? view.store.searchRows({ ...stage, limit: BLOCK.brief }, filter) : [];
+}
+
 /** Best first. */
 export function searchFacts(search: FactSearch): AsyncGenerator<FactResult> {
   const { view, query, scorer, required, facts: filter } = search;
+  let { first } = search;
   return ranked<Hit, FactResult>(stagesOf(query, scorer.counts.claims, required), {
-    block: BLOCK,
-    fetch: (stage) => view.store.searchRows({ ...stage, structured: required && false }, filter),
+    block: first ? BLOCK.brief : BLOCK.full,
+    async fetch(stage) {
+      const hits = first
+        ? [...first]
+        : await view.store.searchRows({ ...stage, structured: required && false }, filter);
+      first = undefined;
+      return hits;
+    },
     keyOf: ({ row }) => row.key,
     keyOfResult: ({ row }) => row.key,
     async rank(found, isFirst) {
       const hits = found.filter(({ terms }) => query.admits(terms));
       if (!isFirst || required) return scored(hits, search);
-      const like = search.meaning && (await byMeaning(search, search.meaning));
-      const others = await hitsOf([...(await fromBestMessages(search)), ...(like ?? [])], hits, search);
+      const like = search.meaning && !search.isAnswered ? await byMeaning(search, search.meaning) : [];
+      const others = await hitsOf([...(await fromBestMessages(search)), ...like], hits, search);
       return withHistory(await withLinked(await scored([...hits, ...others], search), search), search);
     },
   });
@@ -81,9 +97,11 @@ async function scored(hits: readonly Hit[], search: FactSearch, leaders: readonl
   const { view, query, scorer, meaning, discussion } = search;
   if (hits.length === 0) return [];
   const rows = hits.map(({ row }) => row);
-  const rate = await loadRatings(view, rows);
   const claims = rows.flatMap((row) => row.claims);
-  const cosines = meaning && (await similarities(view.store, meaning, 'claims', claims));
+  const [rate, cosines] = await Promise.all([
+    loadRatings(view, rows),
+    meaning && similarities(view.store, meaning, 'claims', claims),
+  ]);
 
   const results = hits.map(({ row, terms }): Scored => {
     const rated = rate(row);
@@ -116,8 +134,7 @@ async function scored(hits: readonly Hit[], search: FactSearch, leaders: readonl
         sessionMeaning: Math.max(cosine, discussion?.sessionSimilarity.get(head.sessionId ?? '') ?? 0),
       }),
     };
-    const hasEveryWord = row.confidence >= SURE && matched.size > 1 && query.isCoveredBy(terms);
-    return { kind: 'fact', row, hasEveryWord, terms, head, matched, features, score: scoreOf(features, search) };
+    return { kind: 'fact', row, terms, head, matched, features, score: scoreOf(features, search) };
   });
   return results.sort(compareResults);
 }

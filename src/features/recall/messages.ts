@@ -1,6 +1,6 @@
 import { nearestInView } from '../../core/search/in-view.ts';
 import { similarities } from '../../core/search/nearest.ts';
-import { ranked, stagesOf } from '../../core/search/search.ts';
+import { ranked, stagesOf, stagesWithAll } from '../../core/search/search.ts';
 import { searchTerms } from '../../language/terms.ts';
 import type { MessageFilter, TurnSpan } from '../../store/queries.ts';
 import type { StoredMessage } from '../../store/records.ts';
@@ -14,9 +14,9 @@ import { isNamed, possibleNames, type Speaker, speakersAmong, termsAbout } from 
 
 /**
  * How many hits are ranked at first; of how many the surroundings are read; and of how many the next place, which
- * tells whether an assistant had finished. `brief` is enough beside a fact that answers.
+ * tells whether an assistant had finished. `brief` reads only messages with every word, beside a fact that has them.
  */
-const EFFORT = { full: { hits: 150, seeds: 20, checked: 60 }, brief: { hits: 20, seeds: 2, checked: 0 } } as const;
+const EFFORT = { full: { hits: 150, seeds: 20, checked: 60 }, brief: { hits: 20, seeds: 0, checked: 4 } } as const;
 /** In places each way. Tools fill most places of a session. */
 const REACH = 7;
 /** A window with fewer messages than this is short enough that all somebody said in it bears on a question about them. */
@@ -65,7 +65,9 @@ export function searchMessages(
     required.some((all) => all.every((term) => terms.includes(term))) && isNamed(author, search.author ?? author);
   let speakers: readonly Speaker[] = [];
 
-  const results = ranked<StoredMessage, MessageResult>(stagesOf(query, scorer.counts.messages, required), {
+  const { messages: counts } = scorer.counts;
+  const stages = effort === 'brief' ? stagesWithAll(query, counts) : stagesOf(query, counts, required);
+  const results = ranked<StoredMessage, MessageResult>(stages, {
     block: EFFORT[effort].hits,
     fetch: (stage) => view.store.searchMessages(stage, filter),
     keyOf: ({ key }) => key,
@@ -102,7 +104,7 @@ function poolOf({ query, scorer }: Search, hits: readonly StoredMessage[], speak
 async function widePool(search: Search, hits: readonly StoredMessage[], effort: Effort): Promise<Pool> {
   const { seeds: count, checked } = EFFORT[effort];
   const { view, query, messages: filter } = search;
-  const near = await nearestMessages(search);
+  const near = effort === 'full' ? await nearestMessages(search) : [];
   const { speakers, theirs } = await namedSpeakers(search, [...hits, ...near]);
   const { conversations, candidates: worded } = poolOf(search, hits, speakers);
   const nearness = await similarityOf(near, search);
@@ -202,7 +204,9 @@ async function nearestMessages({ view: { store }, messages: filter, meaning }: S
 
 async function similarityOf(messages: readonly StoredMessage[], search: Search): Promise<Map<string, number>> {
   const keys = messages.map(({ key }) => key);
-  return search.meaning ? similarities(search.view.store, search.meaning, 'messages', keys) : new Map();
+  return search.meaning && keys.length > 0
+    ? similarities(search.view.store, search.meaning, 'messages', keys)
+    : new Map();
 }
 
 /** The stores' own filter, less the author, for messages that were read by key or by place. */

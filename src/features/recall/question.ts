@@ -34,6 +34,7 @@ const USING = new Set(searchTerms('use come run'));
 /** With no time or person, only a whole question asks for a list. The keyword "stack" looks for that word. */
 const ASKS_FOR_LIST =
   /^\W*(?:what|which|when|who)\b.*\b(?:decided?|decisions|dropped|drop|retired|abandoned|switch(?:ed)?|changed)\W*$/i;
+const ASKS_FOR_GROUNDS = /\b(?:why|reasons?|who (?:said|says|decided|chose)|source|says who|come from)\b/i;
 /** A longer query is a pasted prompt. */
 const MAX_CUED = 300;
 /** It asks how things are now, so a message may be too old. */
@@ -62,6 +63,8 @@ export interface Question {
   readonly knownAt?: number;
   readonly retrospect?: Retrospect;
   readonly asksNow: boolean;
+  /** It asks why, who or how something came about. */
+  readonly asksForGrounds: boolean;
   /** The fact whose earlier or later periods are wanted: the one about Vitest in "before Vitest". */
   readonly event?: IndexedRow;
   readonly notes: readonly string[];
@@ -102,7 +105,8 @@ export async function readQuestion(input: RecallArguments, context: Context, now
   const audience = { knownAt: view.knownAt, viewer: view.viewer, author };
   // Next to nothing starts or ends at this very moment, so those look at all time up to it.
   const unasked = match !== 'held' ? { from: DAWN, to: view.knownAt + 1 } : isPast ? ALWAYS : instant(view.knownAt);
-  const asksNow = !asked && input.query !== undefined && input.query.length < MAX_CUED && PRESENT.test(input.query);
+  const cued = input.query !== undefined && input.query.length < MAX_CUED ? input.query : '';
+  const asksNow = !asked && PRESENT.test(cued);
   return {
     view,
     query: new Query(words, aliases, words && event?.phrase.words),
@@ -115,6 +119,7 @@ export async function readQuestion(input: RecallArguments, context: Context, now
     // "It used to be Redis. What is it now?"
     retrospect: cue?.wants === 'earlier' && asksNow ? 'ending' : cue?.wants,
     asksNow,
+    asksForGrounds: cue !== undefined || ASKS_FOR_GROUNDS.test(cued),
     event: event?.row,
     notes,
   };

@@ -47,8 +47,6 @@ interface Ranked {
 export interface FactResult extends Ranked {
   readonly kind: 'fact';
   readonly row: IndexedRow;
-  /** It is sure, and has all of a query of several words. */
-  readonly hasEveryWord?: boolean;
 }
 
 export interface MessageResult extends Ranked {
@@ -65,6 +63,8 @@ export type Result = FactResult | MessageResult;
 export interface Search extends Question {
   readonly scorer: Scorer;
   readonly meaning?: Meaning;
+  /** A sure fact has every word of the query, so little else need be read. */
+  readonly isAnswered?: boolean;
 }
 
 export function scoreOf(features: Features, { meaning }: Search): number {

@@ -31,7 +31,7 @@ const input = z.strictObject({
   include: z.enum(['facts', 'messages', 'all']).optional(),
   maxTokens: z.int().min(50).optional().describe('Default 2000'),
   ...fields.paging,
-  limit: fields.paging.limit.describe('Default 10, or 15 for a question; at most 200'),
+  limit: fields.paging.limit.describe('Default 10, or 15 for a hard question; at most 200'),
 });
 
 const output = z.object({
@@ -68,9 +68,14 @@ async function answer(
   const question = await readQuestion(given, context, pager.now);
   const { view, query, include } = question;
   const { window, match } = question.facts;
-  const { limit = query.isQuestion && include === 'all' ? ANSWER_LIMIT : fields.DEFAULT_LIMIT } = given;
-  const reading = { dataset: context.caller.dataset, now: pager.now, limit, meaning };
-  const { sources, scorer } = await resultsOf(question, reading);
+  const reading = {
+    dataset: context.caller.dataset,
+    now: pager.now,
+    limit: given.limit ?? fields.DEFAULT_LIMIT,
+    meaning,
+  };
+  const { sources, scorer, isAnswered } = await resultsOf(question, reading);
+  const { limit = query.isQuestion && include === 'all' && !isAnswered ? ANSWER_LIMIT : fields.DEFAULT_LIMIT } = given;
   const page = await pager.read(sources, limit);
 
   const rows = page.items.flatMap((result) => (result.kind === 'fact' ? result.row : []));

@@ -24,7 +24,6 @@ const PASSAGE = { least: 240, most: 1500, overhead: 90 } as const;
 const QUOTED = 240;
 /** So many facts come with their source and what they replaced. */
 const EXPLAINED = 3;
-const ASKS_FOR_GROUNDS = /\b(?:why|reasons?|who (?:said|says|decided|chose)|source|says who|come from)\b/i;
 /** A reply that means little without the turn before it. */
 const VERDICT =
   /^\W*(?:y|yes|yeah|yep|yup|sure|ok|okay|agreed?|approved?|sounds good|lgtm|go ahead|go for|(?:let'?s |please )?(?:do (?:it|that|this|both)|go with)|option \w|\d\b|no|nope|nah)\b/i;
@@ -45,9 +44,10 @@ export async function replyText(search: Search, answer: Answer): Promise<() => s
   const { page, facts, notes, maxTokens } = answer;
   const rows = page.items.flatMap((result) => (result.kind === 'fact' ? result.row : []));
   const messages = page.items.flatMap((result) => (result.kind === 'message' ? result.message : []));
-  const outdated = await outdatedAmong(search.view, messages);
-  const isAsked = search.retrospect !== undefined || (!search.query.isLong && ASKS_FOR_GROUNDS.test(search.query.text));
-  const grounds = isAsked ? await groundsOf(search.view, rows.slice(0, EXPLAINED), rows) : [];
+  const [outdated, grounds] = await Promise.all([
+    outdatedAmong(search.view, messages),
+    search.asksForGrounds ? groundsOf(search.view, rows.slice(0, EXPLAINED), rows) : [],
+  ]);
 
   return () => {
     const projects = new Set(facts.flatMap(({ project, personal }) => (personal ? [] : [project])));

@@ -1,3 +1,4 @@
+import { DEFAULT_LIMIT } from '../../core/call/fields.ts';
 import type { Meaning } from '../../core/search/nearest.ts';
 import { Scorer } from '../../core/search/scorer.ts';
 import { listed, type Source, walk } from '../../core/view/paging.ts';
@@ -5,7 +6,8 @@ import { foldName } from '../../language/names.ts';
 import { keyOf } from '../../shared/ids.ts';
 import type { RowFilter } from '../../store/queries.ts';
 import type { IndexedRow, StoredMessage } from '../../store/records.ts';
-import { type FactSearch, partsSeen, searchFacts } from './facts.ts';
+import { SURE } from '../../timeline/log.ts';
+import { type FactSearch, firstHits, type Hit, partsSeen, searchFacts } from './facts.ts';
 import { type Discussion, searchMessages } from './messages.ts';
 import { type Question, subjectTerms } from './question.ts';
 import type { FactResult, Result, Search } from './ranking.ts';
@@ -30,15 +32,21 @@ export interface Results {
   /** One after the other. */
   readonly sources: Source<Result>[];
   readonly scorer: Scorer;
+  readonly isAnswered: boolean;
 }
 
 /** With words, one list of facts and messages, best first. Without, the facts and then the messages, newest first. */
 export async function resultsOf(question: Question, { dataset, now, limit, meaning }: Reading): Promise<Results> {
   const { view, query, subjects, author, include, facts, messages } = question;
   const scorer = await Scorer.of(view.store, query);
-  const search = { ...question, scorer, meaning };
+  const hasWords = query.terms.length > 0;
+  const first =
+    hasWords && include !== 'messages' && subjects.length === 0 ? await firstHits({ ...question, scorer }) : undefined;
+  const isAnswered = first?.some((hit) => answers(hit, question)) ?? false;
+  const search = { ...question, scorer, meaning, isAnswered };
   const name = keyOf([dataset, now, facts, messages, query.text, subjects, include]);
-  if (query.terms.length > 0) return { scorer, sources: [resumable(name, () => bestFirst(search))] };
+  if (hasWords)
+    return { scorer, isAnswered, sources: [resumable(name, () => bestFirst(search, isAnswered ? first : undefined))] };
 
   const sources: Source<Result>[] = [];
   if (include !== 'messages') {
@@ -51,38 +59,43 @@ export async function resultsOf(question: Question, { dataset, now, limit, meani
     const about = (): AsyncIterable<Result> => searchMessages(search);
     sources.push(subjects.length > 0 ? resumable(`${name}/messages`, about) : newestMessages(question, limit));
   }
-  return { scorer, sources };
+  return { scorer, isAnswered, sources };
 }
 
-async function* bestFirst(search: Search): AsyncGenerator<Result> {
+/** A sure fact with every word settles a plain question. One about why or the past needs the messages too. */
+function answers({ row, terms }: Hit, { query, asksForGrounds, facts }: Question): boolean {
+  const isPlain = !asksForGrounds && query.ownTerms.length > 1;
+  return isPlain && row.confidence >= SURE && query.isCoveredBy(terms) && partsSeen(row, facts).length > 0;
+}
+
+async function* bestFirst(search: Search, first?: readonly Hit[]): AsyncGenerator<Result> {
+  const { include, isAnswered, subjects } = search;
   const heads: { stream: AsyncIterator<Result>; result: Result }[] = [];
   const advance = async (stream: AsyncIterator<Result>): Promise<void> => {
     const next = await stream.next();
     if (!next.done) heads.push({ stream, result: next.value });
   };
-  const startFacts = async (discussion?: Discussion): Promise<void> => {
-    for (const [index, facts] of subjectFilters(search).entries())
-      await advance(seenParts({ ...search, facts, discussion }, index));
-    if (search.subjects.length > 0) await advance(mentionsOfSubject({ ...search, discussion }));
+  // What the messages say tells which facts are meant, so they are read first.
+  let discussion: Discussion | undefined;
+  const keep = (read: Discussion): void => {
+    discussion = read;
   };
-  if (search.include !== 'messages') await startFacts();
-  if (search.include !== 'facts') {
-    const isAnswered = heads.some(({ result }) => result.kind === 'fact' && result.hasEveryWord);
-    if (isAnswered || search.include === 'messages')
-      await advance(searchMessages(search, isAnswered ? 'brief' : 'full'));
-    else {
-      // What the messages say tells which facts are meant, so those are ranked again.
-      let discussion: Discussion | undefined;
-      heads.length = 0;
-      await advance(
-        searchMessages(search, 'full', (read) => {
-          discussion = read;
-        }),
-      );
-      await startFacts(discussion);
-    }
+  if (include !== 'facts')
+    await advance(isAnswered ? searchMessages(search, 'brief') : searchMessages(search, 'full', keep));
+  if (include !== 'messages') {
+    for (const [index, facts] of subjectFilters(search).entries())
+      await advance(seenParts({ ...search, facts, discussion, first }, index));
+    if (subjects.length > 0) await advance(mentionsOfSubject({ ...search, discussion }));
   }
-  while (heads.length > 0) {
+
+  let isNarrowed = isAnswered && include === 'all';
+  for (let given = 0; ; given++) {
+    // The messages with fewer of the words join in when there is room on the first page, or after it.
+    if (isNarrowed && (heads.length === 0 || given > DEFAULT_LIMIT)) {
+      isNarrowed = false;
+      await advance(searchMessages(search));
+    }
+    if (heads.length === 0) return;
     const best = heads.reduce((a, b) => (b.result.score > a.result.score ? b : a));
     heads.splice(heads.indexOf(best), 1);
     yield best.result;
