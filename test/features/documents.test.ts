@@ -36,6 +36,31 @@ describe.each(STORES)('documents on $name', (store) => {
     expect((await edges()).map(({ status }) => status)).toEqual(['superseded', 'superseded']);
   });
 
+  test('a better reading of the same text is no change, and a misreading never held', async () => {
+    const { call, periods, edges, facts } = library();
+    const sections = ['Use a queue.', 'Rejected: polling.'];
+    const read = (texts, more) =>
+      call('ingest_document', {
+        path: 'a.md',
+        at: '2025-06',
+        sections,
+        facts: texts.map((text) => ({ text, section: 0, kind: more?.date ? 'decision' : 'rule' })),
+        ...more,
+      });
+    await read(['Jobs: Poll the table.'], { date: '2025-02' });
+    await read(['Jobs: Use a queue.'], { date: '2025-02' });
+    expect(await periods()).toEqual(['Jobs: Use a queue. 2025-02-01..']);
+    expect(await edges()).toEqual([]);
+
+    await read(['Wiped nightly.', 'Add dark mode.'], { path: 'CLAUDE.md' });
+    await read(['Staging: Wiped nightly.'], { path: 'CLAUDE.md' });
+    expect((await facts({ after: '1990' })).map(({ text }) => text).sort()).toEqual([
+      'Jobs: Use a queue.',
+      'Staging: Wiped nightly.',
+    ]);
+    expect(await read(['Staging: Wiped nightly.'], { path: 'CLAUDE.md' })).toMatchObject({ facts: [], ended: [] });
+  });
+
   test('history can follow a plain import, and an old copy changes nothing', async () => {
     const { send, periods } = library();
     await send([PNPM], { at: '2025-03' });

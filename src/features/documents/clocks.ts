@@ -1,6 +1,6 @@
 import { learnedAtOf, startOf } from '../../core/call/times.ts';
 import type { Calendar } from '../../language/time/calendar.ts';
-import { lastChangeOf, type Stay } from './past.ts';
+import { type Appearance, lastChangeOf } from './past.ts';
 import type { Version } from './version.ts';
 
 export interface Clocks {
@@ -12,7 +12,7 @@ export interface Clocks {
   readonly outdated: boolean;
 }
 
-export function clocksOf(version: Version, past: readonly Stay[], calendar: Calendar): Clocks {
+export function clocksOf(version: Version, past: readonly Appearance[], calendar: Calendar): Clocks {
   const at = learnedAtOf('at', version.at, calendar);
   const savedAt = Math.max(at, learnedAtOf('savedAt', version.savedAt ?? version.at, calendar));
   const date = startOf('date', version.date, calendar);

@@ -10,9 +10,9 @@ import { clocksOf } from './clocks.ts';
 import { findingsOn } from './findings.ts';
 import { usualNames } from './ingest-threads.ts';
 import { reviseParts } from './parts.ts';
-import { isOpen, pastOf, type Stay } from './past.ts';
+import { type Appearance, isOpen, pastOf } from './past.ts';
 import { revise } from './revise.ts';
-import { newSections } from './sections.ts';
+import { newSections, sectionKey } from './sections.ts';
 import { changedClaims, statedIn } from './stated.ts';
 import { sessionOf, version } from './version.ts';
 
@@ -43,24 +43,27 @@ export const ingestDocument = defineWrite({
     const past = await pastOf(store, sessionId, scope, changedClaims(context, given, placement));
     const parts = await reviseParts(context, given, project);
     const renamed = given.renamedFrom && sessionOf(given.renamedFrom, given.repository, project);
-    const former: Stay[] = [];
+    const former: Appearance[] = [];
     for (const other of [...parts.gone, ...(renamed && renamed !== sessionId ? [renamed] : [])]) {
-      for (const stay of await pastOf(store, other, scope)) former.push(stay);
+      for (const appearance of await pastOf(store, other, scope)) former.push(appearance);
     }
     const clocks = clocksOf(given, [...past, ...former], calendar);
     const stated = await statedIn(context, given, placement, clocks, past);
     const superseded: StoredFact[] = [];
     for (const other of new Set(given.replaces?.map((path) => sessionOf(path, given.repository, project)))) {
       if (other === sessionId) continue;
-      for (const stay of await pastOf(store, other, scope)) if (isOpen(stay)) superseded.push(stay.fact);
+      for (const appearance of await pastOf(store, other, scope))
+        if (isOpen(appearance)) superseded.push(appearance.fact);
     }
 
+    const messages = await newSections(context, placement, stated.sections, clocks.learnedAt);
+    const keys = messages.length === 0 && given.sections.map((text) => sectionKey(sessionId, text));
     const { facts, rulings, rewordings, carried } = revise(context, given, clocks, stated, {
       past,
       former,
       superseded,
+      unchanged: keys ? new Set(keys) : undefined,
     });
-    const messages = await newSections(context, placement, stated.sections, clocks.learnedAt);
     const changes = messages.length + facts.length + rulings.length + parts.ledgerWrites.length > 0;
     // An old copy can still be closed by a new successor beside it.
     const outdated = changes && clocks.outdated && !given.end;

@@ -3,7 +3,7 @@ import { searchTerms } from '../../language/terms.ts';
 import { wordingKey } from '../../language/wording.ts';
 import type { StoredFact } from '../../store/records.ts';
 import { SURE } from '../../timeline/log.ts';
-import type { Stay } from './past.ts';
+import type { Appearance } from './past.ts';
 import { isNegated, keepsMeaning } from './rewording.ts';
 
 // Shares of search terms that two texts have in common.
@@ -20,7 +20,7 @@ export interface Edit {
 
 /** Which new fact is an edit of which that left. The old one ends either way; a pair adds the link between them. */
 export function pairEdits(
-  gone: readonly Stay[],
+  gone: readonly Appearance[],
   added: readonly StoredFact[],
   contexts: ReadonlyMap<string, string | undefined>,
 ): Edit[] {
@@ -51,25 +51,27 @@ export function pairEdits(
     if (from) pair(from, to, isNegated(headOf(from.text, bodyOf(to))) === isNegated(headOf(to.text, bodyOf(to))));
   }
 
-  const left = gone.filter(({ fact }) => isFree(fact)).map((stay) => ({ stay, terms: termsOf(stay.fact.text) }));
+  const left = gone
+    .filter(({ fact }) => isFree(fact))
+    .map((appearance) => ({ appearance, terms: termsOf(appearance.fact.text) }));
   const likely = added
     .filter((fact) => isFree(fact))
     .flatMap((fact) => {
       const terms = termsOf(fact.text);
       return left
-        .map(({ stay, terms: other }) => ({ stay, fact, score: overlap(terms, other) }))
+        .map(({ appearance, terms: other }) => ({ appearance, fact, score: overlap(terms, other) }))
         .filter(({ score }) => score >= RELATED || fact.kind === 'decision')
         .sort((a, b) => b.score - a.score)
         .slice(0, CANDIDATES);
     });
-  for (const { stay, fact } of likely.sort((a, b) => b.score - a.score)) {
-    if (!isFree(stay.fact, fact)) continue;
+  for (const { appearance, fact } of likely.sort((a, b) => b.score - a.score)) {
+    if (!isFree(appearance.fact, fact)) continue;
     const body = bodyOf(fact);
-    const old = bodyLike(stay.fact.text, body);
+    const old = bodyLike(appearance.fact.text, body);
     const isAlike = overlap(termsOf(old), termsOf(body)) >= EDITED;
-    const keepsSide = isNegated(headOf(stay.fact.text, old)) === isNegated(headOf(fact.text, body));
-    if (isAlike && keepsSide && keepsMeaning(old, body)) pair(stay.fact, fact, true);
-    else if (takesOver(stay, fact, isAlike)) pair(stay.fact, fact, false);
+    const keepsSide = isNegated(headOf(appearance.fact.text, old)) === isNegated(headOf(fact.text, body));
+    if (isAlike && keepsSide && keepsMeaning(old, body)) pair(appearance.fact, fact, true);
+    else if (takesOver(appearance, fact, isAlike)) pair(appearance.fact, fact, false);
   }
   return edits;
 }
@@ -90,7 +92,7 @@ function bodyLike(text: string, body: string): string {
   return scored.reduce((best, next) => (next.score > best.score ? next : best)).ending;
 }
 
-function takesOver({ fact: old, echoed }: Stay, fact: StoredFact, isAlike: boolean): boolean {
+function takesOver({ fact: old, echoed }: Appearance, fact: StoredFact, isAlike: boolean): boolean {
   // Replacing a fact also ends its repeats elsewhere, which mere likeness must not do.
   if (!echoed && (isAlike || (old.kind === 'decision' && fact.kind === 'decision'))) return true;
   const comparison = compareTexts(old.text, fact.text);

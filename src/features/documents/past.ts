@@ -7,7 +7,7 @@ import type { Scope } from '../../timeline/scope.ts';
 const ID_LENGTH = 12;
 
 /** One period during which a document stated a fact. */
-export interface Stay {
+export interface Appearance {
   readonly fact: StoredFact;
   /** When an import learned that it had left. People's own rulings do not count, so no import undoes them. */
   readonly leftAt: number;
@@ -16,8 +16,8 @@ export interface Stay {
 }
 
 /** Ids follow from the content, so that the erased ledger knows a fact when it is imported again. */
-export function factId(sessionId: string, claim: string, stay: number): string {
-  return `f_${keyOf([sessionId, claim, stay], ID_LENGTH)}`;
+export function factId(sessionId: string, claim: string, appearance: number): string {
+  return `f_${keyOf([sessionId, claim, appearance], ID_LENGTH)}`;
 }
 
 export function endingId(fact: StoredFact): string {
@@ -30,7 +30,7 @@ export async function pastOf(
   sessionId: string,
   scope: Scope,
   only?: ReadonlySet<string>,
-): Promise<Stay[]> {
+): Promise<Appearance[]> {
   // What a reader found in its sections is not the document's own list.
   const isOwn = (fact: StoredFact): boolean =>
     fact.sessionId === sessionId && fact.scope === scope && !fact.erased && fact.extractor === undefined;
@@ -55,14 +55,17 @@ export async function pastOf(
   }));
 }
 
-export function standingAt(past: readonly Stay[], at: number): Stay[] {
+export function standingAt(past: readonly Appearance[], at: number): Appearance[] {
   return past.filter(({ fact, leftAt }) => fact.learnedAt <= at && at < leftAt);
 }
 
-export function isOpen({ leftAt }: Stay): boolean {
+export function isOpen({ leftAt }: Appearance): boolean {
   return leftAt === FOREVER;
 }
 
-export function lastChangeOf(past: readonly Stay[]): number {
-  return past.reduce((last, stay) => Math.max(last, isOpen(stay) ? stay.fact.learnedAt : stay.leftAt), -Infinity);
+export function lastChangeOf(past: readonly Appearance[]): number {
+  return past.reduce(
+    (last, appearance) => Math.max(last, isOpen(appearance) ? appearance.fact.learnedAt : appearance.leftAt),
+    -Infinity,
+  );
 }

@@ -2,7 +2,7 @@ import { refuse } from '../../core/call/arguments.ts';
 import type { Context } from '../../core/call/operation.ts';
 import { compose, type NewFact } from '../../core/write/compose.ts';
 import type { Clocks } from './clocks.ts';
-import { factId, type Stay } from './past.ts';
+import { type Appearance, factId } from './past.ts';
 import { type Placement, sectionKey } from './sections.ts';
 import type { Version } from './version.ts';
 
@@ -35,13 +35,13 @@ export async function statedIn(
   version: Version,
   { sessionId, project, author }: Placement,
   { learnedAt, validFrom }: Clocks,
-  past: readonly Stay[],
+  past: readonly Appearance[],
 ): Promise<Stated> {
   const keys = version.sections.map((text) => sectionKey(sessionId, text));
-  const stays = new Map<string, number>();
-  for (const { fact } of past) stays.set(fact.claim, (stays.get(fact.claim) ?? 0) + 1);
+  const appearances = new Map<string, number>();
+  for (const { fact } of past) appearances.set(fact.claim, (appearances.get(fact.claim) ?? 0) + 1);
   const idsOf = (claim: string): string[] =>
-    Array.from({ length: (stays.get(claim) ?? 0) + 1 }, (_, stay) => factId(sessionId, claim, stay));
+    Array.from({ length: (appearances.get(claim) ?? 0) + 1 }, (_, appearance) => factId(sessionId, claim, appearance));
 
   const all = (version.facts ?? []).map(
     ({ section, kind = 'fact', context: _context, droppedLater: _later, ...given }, place): NewFact => {
