@@ -66,6 +66,22 @@ describe.each(STORES)('facts tied to code on $name', (store) => {
     expect((await staleness(memory)).We).toBeUndefined();
   });
 
+  test("code that a fact's own branch removes, or whose removal it announces, does not make it stale", async () => {
+    const [memory, repo] = [newMemory(), repository()];
+    repo.commit('01-05', 'Start', { 'a.ts': fn('oldTotal', 'oldTax', 'oldRate') });
+    repo.git('01-10', 'checkout', '-b', 'tidy');
+    repo.commit('01-10', 'Tidy', { 'a.ts': fn('oldTax', 'oldRate') });
+    await memory.note('Checkout does not call `oldTotal`.', '2025-01-10', { branch: 'tidy' });
+    await memory.note('Drop `oldTax` this week.', '2025-02-10');
+    await memory.note('Use `oldRate` instead of constants.', '2025-01-10');
+    expect((await memory.sync(repo)).code.anchored).toBe(3);
+    repo.git('02-01', 'checkout', 'main');
+    repo.git('02-01', 'merge', '--no-ff', 'tidy');
+    repo.commit('02-12', 'Empty it', { 'a.ts': '' });
+    await memory.sync(repo);
+    expect(await staleness(memory)).toEqual({ Use: expect.objectContaining({ symbol: 'oldRate' }) });
+  });
+
   test('a reworded rule is tied to the code that its new words name', async () => {
     const [memory, repo] = [newMemory(), repository()];
     const rule = (more) => ({ 'AGENTS.md': `- Round totals once, at the very end${more}.\n` });

@@ -7,7 +7,7 @@ test.each([
   ['a.tsx', 'const wanted = () => <p>{used}</p>;'],
   ['a.js', 'exports.wanted = function () { used(); };'],
   ['a.py', 'from x import used\nclass A:\n  def wanted(self):\n    used()\n'],
-  ['a.go', 'package a\nfunc (a *A) wanted() { used() }\n'],
+  ['a.go', 'package a\nfunc (a *A) wanted() { used := 1 }\n'],
   ['a.rs', 'use x::used;\nimpl A { fn wanted() { used(); } }'],
   ['A.java', 'import x.used; class A { int wanted() { return used(); } }'],
   ['a.cs', 'class A { int wanted() { return used(); } }'],

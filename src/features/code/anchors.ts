@@ -22,6 +22,9 @@ const FACTS_PER_PAGE = 2000;
 const QUESTIONS_PER_DAY = 5;
 const FACTS_PER_QUESTION = 20;
 const QUESTION_PREFIX = 'p_gone_';
+/** A fact that speaks of removing code comes true when that code goes soon after. */
+const REMOVAL = /\b(?:(?:remov|delet|replac|renam)(?:e|ed|ing)|drop(?:ped|ping)?|no longer|instead of)\b/i;
+const ANNOUNCED_REMOVAL_TAKES = 7 * DAY;
 
 const anchored = z.strictObject({ id: z.string().max(64), anchors: z.array(anchor).max(100) });
 
@@ -151,11 +154,12 @@ export const codeUpdate = defineWrite({
     const allowed = (await store.facts({ ids: facts.map(({ id }) => id) })).filter((fact) =>
       mayAnchor(context, input.project, fact),
     );
-    const [known, current] = [new Set(allowed.map(({ id }) => id)), await currentRows(context, allowed)];
+    const [known, current] = [new Map(allowed.map((fact) => [fact.id, fact])), await currentRows(context, allowed)];
     const staleBy = new Map<string, string[]>();
-    for (const { id, anchors } of facts) {
-      const before = await edits.get('anchors', id);
-      if (!known.has(id) || (before && before.repository !== own)) continue;
+    for (const { id, anchors: found } of facts) {
+      const [fact, before] = [known.get(id), await edits.get('anchors', id)];
+      if (!fact || (before && before.repository !== own)) continue;
+      const anchors = found.filter((one) => !isHarmlessLoss(one, fact, current.get(id)));
       edits.put('anchors', { key: id, at: calendar.now, repository: own, anchors });
       for (const { file } of before?.anchors ?? []) {
         await editFile(file, (entry) => ({ facts: entry.facts.filter((other) => other !== id) }));
@@ -176,6 +180,17 @@ export const codeUpdate = defineWrite({
     return { data, text: () => `${count(data.stale, 'fact')} became stale.` };
   },
 });
+
+/** Code that is gone, and casts no doubt on the fact. */
+function isHarmlessLoss({ symbol, gone }: Anchor, fact: StoredFact, row: IndexedRow | undefined): boolean {
+  if (!gone) return false;
+  // The fact describes the code as its own branch left it.
+  if (row?.mergedFrom !== undefined && gone.at <= row.from) return true;
+  if (REMOVAL.test(fact.text) && gone.at < fact.learnedAt + ANNOUNCED_REMOVAL_TAKES) return true;
+  // A reader noted the symbol, but the fact's words do not rest on it.
+  const isNoted = symbol !== undefined && fact.things?.some((thing) => thing.includes(symbol)) === true;
+  return isNoted && !fact.text.includes(symbol);
+}
 
 /** One question for each commit that removed code. It returns the number of facts in them. */
 async function askIfStillTrue(

@@ -24,7 +24,7 @@ const OTHER_CODE =
 /** The grammars name their nodes alike. What has a name here is defined by it. */
 const DEFINITION =
   /(?:declaration|definition|declarator|signature|_item|_spec|_elem|specifier|_def|variant|constant|enumerator|assignment(?:_expression)?)$|^(?:class|module|method|singleton_method|pair|type_alias|const_element|property_element)$/;
-const NOT_A_DEFINITION = /import|export|package|parameter|^use_/;
+const NOT_A_DEFINITION = /import|export|package|parameter|^use_|^(?:short_var|let)_declaration$/;
 const KEYWORD =
   'function|func|fun|fn|def|defp|defn|defmodule|sub|class|struct|enum|interface|trait|object|protocol|type|typealias|module|message|table|const|let|val|var';
 const DEFINED_IN_TEXT = new RegExp(
