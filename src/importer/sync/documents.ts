@@ -27,24 +27,31 @@ function isCandidate(path: string | undefined): path is string {
   return path !== undefined && hasDocumentName(path) && isTeamPath(path) && !isChangelog(path);
 }
 
-/** The rules at the tip, without their headings. Comparing only these with other facts is what makes a long history quick. */
-type Today = () => Promise<ReadonlySet<string>>;
+/** What the stages of one sync share. */
+export interface DocumentSync {
+  /** The documents' blobs at the tip. */
+  readonly tip: Tree;
+  /** In a long history, the rules at the tip without their headings. Only these are compared with other facts. */
+  readonly surviving?: ReadonlySet<string>;
+  /** What the server was last told of each rule file. */
+  readonly sent: Map<string, Content>;
+}
 
-export function rulesToday(root: string, tip: string): Today {
-  const read = async (): Promise<Set<string>> => {
-    const files = [...(await readTree(root, tip))].filter(([path]) => isCandidate(path) && hasRuleName(path));
-    const bodies = new Set<string>();
-    for await (const { bytes } of readBlobs(
-      root,
-      files.map(([, { blob }]) => blob),
-    )) {
-      for (const fact of readRules(outlineOf(maskSecrets(textIn(bytes) ?? '').text)).facts ?? [])
-        bodies.add(bodyOf(fact));
-    }
-    return bodies;
-  };
-  let reading: Promise<Set<string>> | undefined;
-  return () => (reading ??= read());
+export async function startDocumentSync(root: string, commit: string, isLong: boolean): Promise<DocumentSync> {
+  const tip = await documentsAt(root, commit);
+  if (!isLong) return { tip, sent: new Map() };
+  const surviving = new Set<string>();
+  const blobs = [...tip].flatMap(([path, blob]) => (hasRuleName(path) ? blob : []));
+  for await (const { bytes } of readBlobs(root, blobs)) {
+    const { facts = [] } = readRules(outlineOf(maskSecrets(textIn(bytes) ?? '').text));
+    for (const fact of facts) surviving.add(bodyOf(fact));
+  }
+  return { tip, surviving, sent: new Map() };
+}
+
+async function documentsAt(root: string, commit: string): Promise<Tree> {
+  const files = [...(await readTree(root, commit))];
+  return new Map(files.flatMap(([path, { blob }]) => (isCandidate(path) ? [[path, blob]] : [])));
 }
 
 function bodyOf({ text, context }: DocumentFact): string {
@@ -52,12 +59,12 @@ function bodyOf({ text, context }: DocumentFact): string {
 }
 
 /** Replays what these steps did to rule files and decision records, and returns the paths of those. */
-export async function syncDocuments(target: Target, steps: readonly Step[], today?: Today): Promise<string[]> {
+export async function syncDocuments(target: Target, steps: readonly Step[], shared: DocumentSync): Promise<string[]> {
   const changes = steps
     .flatMap((step) => step.changes)
     .filter(({ path, renamedFrom }) => isCandidate(path) || isCandidate(renamedFrom));
   if (changes.length === 0) return [];
-  const history = new DocumentHistory(target, steps, today);
+  const history = new DocumentHistory(target, steps, shared);
   await history.prepare(changes);
   return history.run();
 }
@@ -65,19 +72,17 @@ export async function syncDocuments(target: Target, steps: readonly Step[], toda
 class DocumentHistory {
   private readonly target: Target;
   private readonly steps: readonly Step[];
-  private readonly today: Today | undefined;
+  private readonly shared: DocumentSync;
   /** By blob. Unset for one that is not text, or that the clone lacks. */
   private readonly texts = new Map<string, string | undefined>();
   private readonly kinds = new Map<string, DocumentKind | undefined>();
-  /** What the server was last told of each rule file. */
-  private readonly sent = new Map<string, Content>();
   private readonly addedAt = new Map<string, number>();
   private readonly records = new Map<string, DocumentFile>();
   private tree: Tree = new Map();
   private included = { before: new Set<string>(), after: new Set<string>() };
 
-  constructor(target: Target, steps: readonly Step[], today?: Today) {
-    this.today = today;
+  constructor(target: Target, steps: readonly Step[], shared: DocumentSync) {
+    this.shared = shared;
     this.target = target;
     this.steps = steps;
   }
@@ -85,8 +90,7 @@ class DocumentHistory {
   /** Finds out which files are rules and records. A file's kind is that of its last version in these steps. */
   async prepare(changes: readonly Change[]): Promise<void> {
     const start = this.steps[0]?.commit.parents[0];
-    const files = start ? [...(await readTree(this.target.root, start))] : [];
-    this.tree = new Map(files.flatMap(([path, { blob }]) => (isCandidate(path) ? [[path, blob]] : [])));
+    if (start) this.tree = await documentsAt(this.target.root, start);
     const [end, last] = [new Map(this.tree), new Map<string, string>()];
     for (const change of changes) {
       apply(end, change);
@@ -122,7 +126,7 @@ class DocumentHistory {
         if (!kind) await this.send(step, renamedFrom as string, NOTHING);
         else if (!after) await this.send(step, path, NOTHING);
         else if (this.texts.get(after) === undefined) this.unreadable(step, path);
-        else if (kind === 'rules') await this.sendRules(step, change, number === versions.get(path));
+        else if (kind === 'rules') await this.sendRules(step, change);
         else {
           // The record gives its own date, so its facts hold as long under the new name.
           if (renamedFrom) await this.send(step, renamedFrom, NOTHING);
@@ -157,27 +161,34 @@ class DocumentHistory {
     return has(before) !== has(after);
   }
 
-  /** Only what the commit changed. The last version goes whole, which mends whatever else the server was told. */
-  private async sendRules(step: Step, { path, renamedFrom, before, after }: Change, isLast: boolean): Promise<void> {
+  /** Only what the commit changed. The tip's version goes whole, which mends whatever else the server was told. */
+  private async sendRules(step: Step, { path, renamedFrom, before, after }: Change): Promise<void> {
+    const isLast = this.shared.tip.get(path) === after;
     const content = this.rulesIn(path, after);
-    const earlier = before && !renamedFrom && !isLast ? this.sent.get(path) : undefined;
-    if (earlier && fitsOneCall(earlier) && fitsOneCall(content)) {
-      const { dropped, ...added } = difference(earlier, content);
-      if (dropped.length + added.sections.length > 0) await this.send(step, path, added, { dropped });
-    } else await this.send(step, path, content, { renamedFrom });
-    this.sent.set(path, content);
+    const earlier = before && !renamedFrom && !isLast ? this.shared.sent.get(path) : undefined;
+    const delta = earlier && fitsOneCall(earlier) && fitsOneCall(content) ? difference(earlier, content) : undefined;
+    const { dropped, ...changed } = delta ?? { ...content, dropped: undefined };
+    const isNothing = dropped?.length === 0 && changed.sections.length === 0;
+    // After a version that failed, the next goes whole.
+    if (isNothing || (await this.send(step, path, changed, { dropped, renamedFrom })))
+      this.shared.sent.set(path, content);
   }
 
-  private async send(step: Step, path: string, content: Content, details: Details = {}): Promise<void> {
+  private async send(step: Step, path: string, content: Content, details: Details = {}): Promise<boolean> {
     const { run } = this.target;
     const sender = new Sender(this.documentAt(step, path, 'rules', ''), run);
-    this.sent.delete(path);
-    await run.report.attempt(path, async () => {
-      const today = hasRuleName(path) && content.facts?.length ? await this.today?.() : undefined;
-      const facts = content.facts?.map((fact) => ({ ...fact, droppedLater: today && !today.has(bodyOf(fact)) }));
+    this.shared.sent.delete(path);
+    const isSent = await run.report.attempt(path, async () => {
+      const surviving = hasRuleName(path) ? this.shared.surviving : undefined;
+      const facts = content.facts?.map((fact) => ({
+        ...fact,
+        droppedLater: surviving && !surviving.has(bodyOf(fact)),
+      }));
       await sender.send({ ...content, facts }, { ...details, at: iso(step.commit.at), savedAt: iso(Date.now()) });
       sender.finish('rules');
+      return true;
     });
+    return isSent === true;
   }
 
   /** With the other records of their folders, which may supersede them. */
@@ -246,7 +257,7 @@ class DocumentHistory {
   }
 
   private unreadable({ commit }: Step, path: string): void {
-    this.sent.delete(path);
+    this.shared.sent.delete(path);
     this.target.run.report.note(
       path,
       `its version in ${commit.id} is missing, too large or not UTF-8, and was left out.`,

@@ -12,7 +12,7 @@ import { Report } from '../report.ts';
 import { type ImportOptions, type Run, startRun } from '../run.ts';
 import { type BranchTally, syncBranches } from './branches.ts';
 import { type CodeTally, syncCode } from './code.ts';
-import { rulesToday, syncDocuments } from './documents.ts';
+import { type DocumentSync, startDocumentSync, syncDocuments } from './documents.ts';
 import { changelogPosts, commitPosts } from './messages.ts';
 import { readSteps, restatingStep } from './steps.ts';
 import { callFor, slicesOf, type Target } from './target.ts';
@@ -84,18 +84,19 @@ export async function sync(folder: string, options: SyncOptions): Promise<SyncSu
   // First, so that rules are compared with the facts of merged branches too.
   const branches = await syncBranches(target, clone, checkpoint.branches);
   const documents = new Set<string>();
-  const today = pending.length > LONG_HISTORY ? rulesToday(root, tip) : undefined;
+  let shared: DocumentSync | undefined;
   let done = 0;
   for (const commits of slicesOf(pending, COMMITS_PER_STAGE)) {
     const span = `commits ${done + 1} to ${done + commits.length} of ${pending.length}`;
     const stage = { ...target, progress: (state: string) => target.progress(`${span}: ${state}`) };
+    shared ??= await startDocumentSync(root, tip, pending.length > LONG_HISTORY);
     const steps = await readSteps(target, commits);
-    for (const path of await syncDocuments(stage, steps, today)) documents.add(path);
+    for (const path of await syncDocuments(stage, steps, shared)) documents.add(path);
     const posts = commitPosts(target, steps, defaultBranch);
     await sendPosts(posts, project, run, (sent) => stage.progress(`message ${sent} of ${posts.length}`));
     await sendPosts(changelogPosts(stage, steps), project, run);
     const last = commits.at(-1) as MainCommit;
-    if (lost && last.id === tip) await syncDocuments(stage, [await restatingStep(root, last, lost)]);
+    if (lost && last.id === tip) await syncDocuments(stage, [await restatingStep(root, last, lost)], shared);
     // A file that failed is tried again by the next sync.
     if (report.failing.size === 0 && (!lost || last.id === tip)) {
       await callFor(target, 'sync_mark', { history: { commit: last.id, committedAt: last.committedAt } });
