@@ -27,6 +27,8 @@ export function setZone(timezone: string): void {
 
 export const day = (time: Time, timezone: string = zone): string =>
   (timezone === zone ? formats : formatsIn(timezone)).day.format(new Date(time));
+export const shortDay = (time: Time): string => formats.short.format(new Date(time));
+export const monthOf = (time: Time): string => formats.month.format(new Date(time));
 export const clock = (time: Time): string => formats.clock.format(new Date(time));
 export const moment = (time: Time): string => `${day(time)}, ${clock(time)}`;
 
@@ -39,6 +41,16 @@ export function named(time: string): string {
   const date = new Date(time);
   if (!/^\d{4}-\d\d-\d\d$/.test(time) || Number.isNaN(date.getTime())) return time;
   return date.toLocaleDateString('en-GB', { timeZone: 'UTC', dateStyle: 'long' });
+}
+
+const UTC_TIME = /(?<=\b(?:at|on|until|from) |, )\d{4}-\d\d-\d\d(?:T[\d:.]+Z)?/g;
+
+/** A sentence of the server's, with its times as the page writes them. */
+export function withPlainTimes(text: string): string {
+  return text.replace(UTC_TIME, (time) => {
+    if (Number.isNaN(Date.parse(time))) return time;
+    return time.length === 10 ? day(time, 'UTC') : moment(time);
+  });
 }
 
 /** The month or the quarter that a date field's day lies in, as the server reads periods. */
@@ -69,6 +81,7 @@ export function ago(time: Time): string {
 
 export function period({ validFrom, validTo }: Pick<Fact, 'validFrom' | 'validTo'>): string {
   if (validFrom === validTo) return 'never held';
+  if (validTo && day(validTo) === day(validFrom)) return `${moment(validFrom)} – ${clock(validTo)}`;
   if (validTo) return `${day(validFrom)} – ${day(validTo)}`;
   return `${Date.parse(validFrom) > Date.now() + 60_000 ? 'from' : 'since'} ${day(validFrom)}`;
 }
@@ -76,25 +89,4 @@ export function period({ validFrom, validTo }: Pick<Fact, 'validFrom' | 'validTo
 export function isOver({ validTo }: Fact): boolean {
   // A little ahead, since the server's clock is not the browser's.
   return validTo !== undefined && Date.parse(validTo) <= Date.now() + 60_000;
-}
-
-export interface Scale {
-  /** From 0 to 100, and never outside. No time is the open end. */
-  at(time: Time | undefined): number;
-  readonly ticks: readonly { readonly at: number; readonly label: string }[];
-}
-
-/** An axis over these times and the present, with room to show that a period goes on. */
-export function scaleOver(times: readonly (string | undefined)[], ticks: number): Scale {
-  const known = [Date.now(), ...times.flatMap((time) => (time ? Date.parse(time) : []))];
-  const [first, last] = [Math.min(...known), Math.max(...known)];
-  const span = Math.max(last - first, 10 * 60_000);
-  const [from, to] = [last - span * 1.02, last + span * 0.1];
-  const at = (time: Time | undefined): number =>
-    time === undefined ? 100 : Math.min(100, Math.max(0, ((new Date(time).getTime() - from) / (to - from)) * 100));
-  const format = span < ticks * DAY ? undefined : span < 330 * DAY ? formats.short : formats.month;
-  const label = (time: number): string =>
-    format?.format(time) ?? `${span > DAY / 2 ? formats.short.format(time) : ''} ${clock(time)}`.trim();
-  const steps = Array.from({ length: ticks }, (_, index) => last - span + (span * index) / ticks);
-  return { at, ticks: steps.map((time) => ({ at: at(time), label: label(time) })) };
 }

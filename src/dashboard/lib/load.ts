@@ -80,6 +80,16 @@ export function usePages<Page extends { cursor?: string }>(
   return { ...loaded, more: loaded.data?.at(-1)?.cursor ? more : undefined };
 }
 
+export const SCREENFUL = 30;
+
+/** Reads on by itself while there is `tooLittle` to show. A filter can leave little of a page, and much of a later one. */
+export function useReadingOn({ loading, error, more }: Paged<unknown>, tooLittle: boolean): void {
+  const searching = tooLittle && !loading && !error && more !== undefined;
+  useLayoutEffect(() => {
+    if (searching) more?.();
+  }, [searching]);
+}
+
 export interface Action {
   readonly busy: boolean;
   readonly error?: Error;

@@ -1,5 +1,5 @@
 import type { ErrorCode } from '../../shared/errors.ts';
-import { day, moment } from './dates.ts';
+import { withPlainTimes } from './dates.ts';
 
 // The server's messages are for callers of tools. They name arguments, ids and other tools, and give times in UTC.
 
@@ -20,7 +20,6 @@ const ADVICE: readonly (readonly [RegExp, string])[] = [
 ];
 
 const ARGUMENT = /^([a-z]\w*)(?:\[\d+\])?: /;
-const UTC_TIME = /(?<=\b(?:at|on|until|from) |, )\d{4}-\d\d-\d\d(?:T[\d:.]+Z)?/g;
 
 export class Refusal extends Error {
   readonly code: ErrorCode;
@@ -39,11 +38,10 @@ function forPeople(code: ErrorCode, message: string): string {
   const missing = code === 'not_found' && /^there is no ([^"]*?) ?".*?"/i.exec(text)?.[1];
   if (missing) return `There is no such ${missing} that you can see. It may have been erased or dealt with.`;
   for (const [forTools, instead] of ADVICE) text = text.replace(forTools, instead);
-  text = text
+  text = withPlainTimes(text)
     .replace(/\bf_\w{12} \((".*?")\)/g, '$1')
     .replace(/, as f_\w{12}\b/g, '')
-    .replace(/\bf_\w{12}\b/g, 'this fact')
-    .replace(UTC_TIME, (time) => (time.length === 10 ? day(time, 'UTC') : moment(time)));
+    .replace(/\bf_\w{12}\b/g, 'this fact');
   // A message about a person opens with their name, which stays as they spell it.
   return ARGUMENT.test(message) || text.startsWith('this fact') ? text.charAt(0).toUpperCase() + text.slice(1) : text;
 }

@@ -25,6 +25,8 @@ export function alsoChanged({ facts, alsoChanged: others }: ResultOf<'retire'>):
   return `${isDisputed ? ' That leaves a dispute in the inbox.' : ''}${moved}`;
 }
 
+export const BY_A_READER = 'A model found this in reading the sessions.';
+
 export const WIN_RULES: Record<NonNullable<Contradiction['rule']>, string> = {
   replaces: 'it was recorded as the replacement',
   corrects: 'it is a correction',

@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import type { Fact } from '../lib/api.ts';
-import { DAY, day, period, scaleOver } from '../lib/dates.ts';
+import { DAY, day, period } from '../lib/dates.ts';
+import { scaleOver } from '../lib/scale.ts';
 import { FactLink, hue, Tag } from './fact.tsx';
 
 export interface Lane {
@@ -29,6 +30,7 @@ export function Bars(props: { lanes: readonly Lane[]; labelled?: boolean; over?:
     width: `${scale.at(to) - scale.at(from)}%`,
   });
   const now = { left: `${scale.at(Date.now())}%` };
+  const cut = scale.cut && { left: `${scale.cut.from}%`, width: `${scale.cut.to - scale.cut.from}%` };
   return (
     <div class={labelled ? 'bars labelled' : 'bars'}>
       {lanes.map(({ rows, withdrawn = [] }, index) => {
@@ -64,6 +66,7 @@ export function Bars(props: { lanes: readonly Lane[]; labelled?: boolean; over?:
                   </>
                 );
               })}
+              {cut && <i class="cut" style={cut} />}
               {held.length === 0 && <span class="never">never held</span>}
               <i class="now" style={now} />
             </div>
@@ -80,6 +83,7 @@ export function Bars(props: { lanes: readonly Lane[]; labelled?: boolean; over?:
                 {label}
               </span>
             ))}
+          {cut && <small style={cut}>{scale.cut?.label}</small>}
           <b style={now}>now</b>
         </div>
       </div>

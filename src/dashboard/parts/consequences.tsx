@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { ResultOf } from '../lib/api.ts';
 import { scopeName } from '../lib/flags.ts';
+import { Prose } from './fact.tsx';
 import { Icon } from './icon.tsx';
 
 export type Preview = Pick<ResultOf<'vet'>, 'consequences' | 'version'>;
@@ -47,7 +48,7 @@ export function Consequences({ title, preview }: { title: string; preview?: Prev
         <ul>
           {preview.consequences.map(({ change, fact }) => (
             <li key={change + fact.id}>
-              “{fact.text}” ({scopeName(fact)}) {PHRASES[change]}.
+              “<Prose text={fact.text} />” ({scopeName(fact)}) {PHRASES[change]}.
             </li>
           ))}
         </ul>

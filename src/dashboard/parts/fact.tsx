@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact';
 import type { Fact } from '../lib/api.ts';
-import { period } from '../lib/dates.ts';
+import { isOver, period } from '../lib/dates.ts';
 import { flagsOf, scopeName } from '../lib/flags.ts';
 import { href } from '../lib/route.ts';
 import { differences } from '../lib/words.ts';
@@ -48,16 +48,29 @@ export function FactLink({ fact, against }: { fact: Pick<Fact, 'id' | 'text'>; a
   );
 }
 
-/** Stored text, with what it has between backticks set as code. */
+const MARKUP = /(`[^`\n]+`|(?<![\w/*])\*\*[^\s*/][^*\n]*\*\*(?![\w/]))/;
+/** Shorter code is kept on one line, so that `--flag` is not broken at its dashes. */
+const UNBROKEN = 20;
+
+/** Stored text, with Markdown's code and bold set as such. */
 export function Prose({ text }: { text: string }): JSX.Element {
-  return <>{text.split(/`([^`\n]+)`/).map((part, index) => (index % 2 === 1 ? <code>{part}</code> : part))}</>;
+  const set = (part: string): JSX.Element =>
+    part.startsWith('`') ? (
+      <code class={part.length <= UNBROKEN ? 'unbroken' : undefined}>{part.slice(1, -1)}</code>
+    ) : (
+      <b>
+        <Prose text={part.slice(2, -2)} />
+      </b>
+    );
+  return <>{text.split(MARKUP).map((part, index) => (index % 2 === 1 ? set(part) : part))}</>;
 }
 
 function Marked({ text, against }: { text: string; against: readonly string[] }): JSX.Element {
+  // Where much of either text differs, marks would only be noise.
+  const isClose = (own: string, others: readonly string[]): boolean =>
+    differences(own, others).reduce((sum, piece) => sum + (piece.differs ? piece.text.length : 0), 0) <= own.length / 2;
+  if (!isClose(text, against) || !against.every((other) => isClose(other, [text]))) return <Prose text={text} />;
   const pieces = differences(text.replaceAll('`', ''), against);
-  const marked = pieces.reduce((sum, piece) => sum + (piece.differs ? piece.text.length : 0), 0);
-  // Where most of it differs, marks would only be noise.
-  if (marked > text.length / 2) return <Prose text={text} />;
   return <>{pieces.map((piece) => (piece.differs ? <mark>{piece.text}</mark> : piece.text))}</>;
 }
 
@@ -68,6 +81,7 @@ export function FactItem(props: { fact: Fact; scoped?: boolean; children?: Compo
       <div class="item-body">
         <p class="item-title">
           <FactLink fact={fact} />
+          {isOver(fact) && <Badge>{fact.validFrom === fact.validTo ? 'Withdrawn' : 'No longer holds'}</Badge>}
           <Flags fact={fact} />
         </p>
         <p class="meta">

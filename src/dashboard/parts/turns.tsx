@@ -1,8 +1,8 @@
 import type { ComponentChildren, JSX } from 'preact';
 import type { Message, ResultOf } from '../lib/api.ts';
-import { day, moment } from '../lib/dates.ts';
+import { day } from '../lib/dates.ts';
 import { href } from '../lib/route.ts';
-import { Icon } from './icon.tsx';
+import { Prose } from './fact.tsx';
 
 export function speakerOf({ role, author }: Message): string {
   return role === 'user' ? (author ?? 'user') : 'agent';
@@ -21,34 +21,6 @@ export function Original({ message: { url } }: { message: Message }): JSX.Elemen
         Open the original
       </a>
     </span>
-  );
-}
-
-export function Turn(props: { message: Message; opened?: boolean; children?: ComponentChildren }): JSX.Element {
-  const { message, opened, children } = props;
-  const current = opened ? 'true' : undefined;
-  if (message.role === 'tool')
-    return (
-      <li class="turn-action" aria-current={current}>
-        {message.text}
-        {children}
-      </li>
-    );
-  return (
-    <li class={`turn ${message.role}`} aria-current={current}>
-      <span class="avatar">
-        <Icon name={message.role === 'user' ? 'person' : 'agent'} />
-      </span>
-      <div>
-        <p class="meta">
-          <b>{speakerOf(message)}</b>
-          <time dateTime={message.at}>{moment(message.at)}</time>
-          <Original message={message} />
-        </p>
-        <p class="said">{message.text}</p>
-        {children}
-      </div>
-    </li>
   );
 }
 
@@ -71,7 +43,7 @@ export function Surroundings({ context, children }: { context: Context; children
               <b>{speakerOf(message)}</b>
               <span>
                 {message.source && <span class="unseen">Source: </span>}
-                {message.text}
+                <Prose text={message.text} />
               </span>
             </li>
           ))}

@@ -3,8 +3,8 @@ import { type Change, call, type ResultOf } from '../lib/api.ts';
 import { type ChangeKind, changesAsMarkdown, kindOf, notesOn } from '../lib/changes.ts';
 import { DAY, day, isoDay, named, today } from '../lib/dates.ts';
 import { scopeName } from '../lib/flags.ts';
-import { usePages } from '../lib/load.ts';
-import { route } from '../lib/route.ts';
+import { SCREENFUL, useLoad, usePages, useReadingOn } from '../lib/load.ts';
+import { href, route } from '../lib/route.ts';
 import { FactLink, Flags, Prose } from '../parts/fact.tsx';
 import { Copy } from '../parts/fields.tsx';
 import { ParamInput, ParamSelect, ScopeFilters } from '../parts/filters.tsx';
@@ -24,12 +24,15 @@ const ICONS: Record<ChangeKind, IconName> = {
 };
 
 export function Changes(): JSX.Element {
-  const { from = isoDay(Date.now() - 30 * DAY), to = today(), project, q: query, clock } = route.value.params;
+  const { from = isoDay(Date.now() - 30 * DAY), to = today(), project, q: query, clock, show } = route.value.params;
   const learned = clock === 'learned';
   const asked = { between: [from, to], project, query, clock: learned ? 'learned' : 'valid' } as const;
   const load = (cursor: string | undefined, limit = 100): Promise<ResultOf<'changes'>> =>
     call('changes', { ...asked, between: [from, to], limit, cursor });
   const paged = usePages(load, asked);
+  const isShown = (change: Change): boolean => show !== 'revisions' || kindOf(change) !== 'started';
+  const shown = paged.data?.flatMap((page) => page.changes.filter(isShown)) ?? [];
+  useReadingOn(paged, shown.length < SCREENFUL);
 
   const markdown = async (): Promise<string> => {
     let { changes, cursor } = await load(undefined, 200);
@@ -42,8 +45,13 @@ export function Changes(): JSX.Element {
       learned ? 'What we learned' : 'What changed',
       query && `about “${query}”`,
       project && `in ${project}`,
+      show === 'revisions' && '(without new facts)',
     ];
-    return changesAsMarkdown(`${title.filter(Boolean).join(' ')}, ${named(from)} to ${named(to)}`, changes, learned);
+    return changesAsMarkdown(
+      `${title.filter(Boolean).join(' ')}, ${named(from)} to ${named(to)}`,
+      changes.filter(isShown),
+      learned,
+    );
   };
 
   return (
@@ -65,26 +73,47 @@ export function Changes(): JSX.Element {
             ['learned', 'When we learned it'],
           ]}
         />
+        <ParamSelect
+          label="Show"
+          name="show"
+          options={[
+            ['', 'Everything'],
+            ['revisions', 'No new facts'],
+          ]}
+        />
       </div>
       <Await loaded={paged}>
-        {(pages) => <Days changes={pages.flatMap((page) => page.changes)} learned={learned} />}
+        {() =>
+          shown.length > 0 ? <Days changes={shown} learned={learned} /> : !paged.more && <NoChange from={from} />
+        }
       </Await>
       <More paged={paged} />
     </Page>
   );
 }
 
+/** A team that has just imported its history may have nothing in the last month. */
+function NoChange({ from }: { from: string }): JSX.Element {
+  const { params } = route.value;
+  const earlier = { project: params.project, before: from, match: 'started', include: 'facts', limit: 1 } as const;
+  const last = useLoad(() => call('recall', earlier), earlier).data?.facts[0]?.validFrom;
+  const month = last && { from: isoDay(Date.parse(last) - 30 * DAY), to: isoDay(last) };
+  const title = params.q || params.show ? 'No change in these days matches' : 'Nothing changed in these days';
+  return (
+    <Empty icon="changes" title={title}>
+      {last && month ? (
+        <>
+          The last fact before them is of {day(last)}.{' '}
+          <a href={href('changes', undefined, { ...params, ...month })}>See the month up to then</a>.
+        </>
+      ) : (
+        'Pick other days, or the other clock.'
+      )}
+    </Empty>
+  );
+}
+
 function Days({ changes, learned }: { changes: readonly Change[]; learned: boolean }): JSX.Element {
-  if (changes.length === 0) {
-    return (
-      <Empty
-        icon="changes"
-        title={route.value.params.q ? 'No change in these days has those words' : 'Nothing changed in these days'}
-      >
-        Pick an earlier first day, or the other clock.
-      </Empty>
-    );
-  }
   const days = new Map<string, Change[]>();
   for (const change of changes) days.set(day(change.at), [...(days.get(day(change.at)) ?? []), change]);
   return (
@@ -118,10 +147,7 @@ function ChangeItem({ change, learned }: { change: Change; learned: boolean }): 
         </p>
         {previous && (
           <p class="was">
-            Was:{' '}
-            <del>
-              <Prose text={previous.text} />
-            </del>
+            <b>Was:</b> <Prose text={previous.text} />
           </p>
         )}
         <p class="meta">

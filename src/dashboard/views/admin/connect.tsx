@@ -46,6 +46,13 @@ export function Connect(): JSX.Element {
         about="Nothing is captured or injected."
         text={`claude mcp add --scope user --transport http hitherto ${url}${header}`}
       />
+      {token && (
+        <Snippet
+          title="claude.ai and ChatGPT"
+          about="Add this as a custom connector, and sign in when it asks. They need a public https address."
+          text={url}
+        />
+      )}
       <Snippet
         title="Any other MCP client"
         about="Streamable HTTP. Most clients take this in their settings."

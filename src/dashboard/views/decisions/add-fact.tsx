@@ -4,7 +4,7 @@ import { done } from '../../lib/notices.ts';
 import { DateInput, Field, Form, type Values } from '../../parts/fields.tsx';
 import { Dialog } from '../../parts/layout.tsx';
 
-const KINDS: readonly Fact['kind'][] = ['decision', 'rule', 'preference', 'fact'];
+export const KINDS: readonly Fact['kind'][] = ['decision', 'rule', 'preference', 'fact'];
 
 /** Says what became of a new fact: it may have won, lost or opened a dispute. */
 function announce({ fact, statement, contradictions, masked }: ResultOf<'remember'>): void {

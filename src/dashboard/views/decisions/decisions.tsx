@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import { call, type Fact, type ResultOf } from '../../lib/api.ts';
 import { day, daysOf, EARLIEST_DAY, LATEST_DAY, spanAround, today } from '../../lib/dates.ts';
 import { scopeName } from '../../lib/flags.ts';
-import { useLoad, usePages } from '../../lib/load.ts';
+import { SCREENFUL, useLoad, usePages, useReadingOn } from '../../lib/load.ts';
 import { useMe } from '../../lib/me.ts';
 import { href, route, setParams } from '../../lib/route.ts';
 import { count } from '../../lib/words.ts';
@@ -13,16 +13,18 @@ import { Icon } from '../../parts/icon.tsx';
 import { Card, Page } from '../../parts/layout.tsx';
 import { Await, Empty, More } from '../../parts/states.tsx';
 import { Unread } from '../../parts/unread.tsx';
-import { AddFact } from './add-fact.tsx';
+import { AddFact, KINDS } from './add-fact.tsx';
 import { FactActions } from './fact-actions.tsx';
 
 export function Decisions(): JSX.Element {
-  const { q: query, project, span, knownAt } = route.value.params;
+  const { q: query, project, span, knownAt, kind } = route.value.params;
   const at = spanAround(route.value.params.at ?? (span && (knownAt ?? today())), span);
   const { may } = useMe();
   const [adding, setAdding] = useState(false);
   const asked = { query, project, at, knownAt };
   const paged = usePages((cursor) => call('recall', { ...asked, include: 'facts', limit: 100, cursor }), asked);
+  const shown = paged.data?.flatMap(({ facts }) => facts.filter((fact) => fact.kind === (kind ?? fact.kind))) ?? [];
+  useReadingOn(paged, shown.length < SCREENFUL);
   const travelling = Boolean(at || knownAt);
   const first = paged.loading ? undefined : paged.data?.[0];
   // A date in the search words moves the window too.
@@ -42,6 +44,7 @@ export function Decisions(): JSX.Element {
       <div class="filters">
         <ParamInput label="Search" name="q" placeholder="A tool, a service or any words" />
         <ScopeFilters />
+        <ParamSelect label="Kind" name="kind" options={[['', 'Any'], ...KINDS.map((one) => [one, one] as const)]} />
         <ParamInput label="True on" name="at" type="date" />
         <ParamSelect
           label="Over"
@@ -68,11 +71,16 @@ export function Decisions(): JSX.Element {
       )}
       <Unread />
       <Await loaded={paged}>
-        {(pages) => {
-          const groups = byScope(pages.flatMap((page) => page.facts));
-          if (groups.length === 0) return Object.values(asked).some(Boolean) ? <NoMatch /> : <NothingNow />;
+        {() => {
+          const groups = byScope(shown);
+          if (groups.length === 0 && paged.more) return null;
+          if (groups.length === 0) return kind || Object.values(asked).some(Boolean) ? <NoMatch /> : <NothingNow />;
           return groups.map(([name, facts]) => (
-            <Card key={name} title={name} actions={<Tally facts={facts} partial={paged.more !== undefined} />}>
+            <Card
+              key={name}
+              title={name}
+              actions={<Tally facts={facts} partial={paged.more !== undefined} alone={groups.length === 1} />}
+            >
               <ul class="items">
                 {facts.map((fact) => (
                   <FactItem key={fact.id + fact.validFrom} fact={fact}>
@@ -91,15 +99,15 @@ export function Decisions(): JSX.Element {
 }
 
 /** With pages still to come, a count would pass for the project's total. */
-function Tally({ facts, partial }: { facts: readonly Fact[]; partial: boolean }): JSX.Element {
+function Tally({ facts, partial, alone }: { facts: readonly Fact[]; partial: boolean; alone: boolean }): JSX.Element {
   const { params } = route.value;
   const { project, personal } = facts[0] as Fact;
-  if (!partial) return <span class="about">{count(facts.length, 'fact')}</span>;
   return (
     <span class="about">
-      {facts.length} shown{' '}
-      {project && !personal && !params.project && (
-        <a href={href('decisions', undefined, { ...params, project })}>See all of {project}</a>
+      {partial ? `The first ${facts.length}` : count(facts.length, 'fact')}
+      {facts.length > 1 && params.q && ', best match first'}{' '}
+      {partial && !alone && project && !personal && !params.project && (
+        <a href={href('decisions', undefined, { ...params, project })}>See only {project}</a>
       )}
     </span>
   );

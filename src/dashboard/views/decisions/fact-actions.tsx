@@ -8,6 +8,7 @@ import { done } from '../../lib/notices.ts';
 import { go, href, route } from '../../lib/route.ts';
 import { alsoChanged } from '../../lib/rulings.ts';
 import { Consequences, useWarning } from '../../parts/consequences.tsx';
+import { Prose } from '../../parts/fact.tsx';
 import { DateInput, Field, Form, type Values } from '../../parts/fields.tsx';
 import { Icon } from '../../parts/icon.tsx';
 import { Dialog } from '../../parts/layout.tsx';
@@ -140,7 +141,9 @@ function End({ fact, onClose }: EditProps): JSX.Element {
   };
   return (
     <Dialog title="End this fact" onClose={onClose}>
-      <blockquote>{text}</blockquote>
+      <blockquote>
+        <Prose text={text} />
+      </blockquote>
       <Form submit="End it" onSubmit={end}>
         <Field label="What happened">
           <select onChange={({ currentTarget }) => setNever(currentTarget.selectedIndex === 1)}>

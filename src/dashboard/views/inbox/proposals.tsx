@@ -1,12 +1,12 @@
 import type { JSX } from 'preact';
 import { call, type Fact, type InputOf, type ResultOf } from '../../lib/api.ts';
-import { ago } from '../../lib/dates.ts';
+import { ago, withPlainTimes } from '../../lib/dates.ts';
 import { scopeName } from '../../lib/flags.ts';
 import { usePages } from '../../lib/load.ts';
 import { href } from '../../lib/route.ts';
 import { count } from '../../lib/words.ts';
 import type { Preview } from '../../parts/consequences.tsx';
-import { FactItem } from '../../parts/fact.tsx';
+import { FactItem, Prose } from '../../parts/fact.tsx';
 import { FactActions } from '../decisions/fact-actions.tsx';
 import type { Filters } from './inbox.tsx';
 import { type Finish, Queue } from './queue.tsx';
@@ -41,7 +41,7 @@ export function Proposals({ type, filters }: { type: Proposal['type']; filters: 
     .filter(({ facts }) => facts.some((fact) => matches(filters, fact)));
   const entries = proposals.map(({ id, facts, at }) => ({
     id,
-    title: facts[0]?.text,
+    title: <Prose text={facts[0]?.text ?? ''} />,
     meta: [[...new Set(facts.map(scopeName))].join(', '), ago(at)],
   }));
   return (
@@ -74,7 +74,7 @@ function Asked({ proposal: { id, type, reason, facts }, finish }: { proposal: Pr
     <div class="review narrow">
       <header>
         <h2>{question}</h2>
-        <p class="about">{why.join(' ')}</p>
+        <p class="about">{withPlainTimes(why.join(' '))}</p>
       </header>
       <ul class="card items">
         {facts.map((own) => (

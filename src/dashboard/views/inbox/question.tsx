@@ -8,7 +8,7 @@ import { useAction, useLoad } from '../../lib/load.ts';
 import { useMe } from '../../lib/me.ts';
 import { done } from '../../lib/notices.ts';
 import { href, replace, route } from '../../lib/route.ts';
-import { rulingPhrase, WIN_RULES } from '../../lib/rulings.ts';
+import { BY_A_READER, rulingPhrase, WIN_RULES } from '../../lib/rulings.ts';
 import { percent, sentence } from '../../lib/words.ts';
 import { Bars, type Lane } from '../../parts/bars.tsx';
 import { Badge } from '../../parts/fact.tsx';
@@ -114,8 +114,9 @@ function Review(props: { question: Shown; finish: Finish; overtaken(error: Error
           <Badge tone={question.confidence >= SURE ? 'accent' : undefined}>
             {percent(question.confidence)} confidence
           </Badge>{' '}
-          {question.detector === 'reader' ? 'Found by a reader.' : `Why it was flagged: ${sentence(question.reason)}`}
+          {question.detector === 'reader' ? BY_A_READER : `Why it was flagged: ${sentence(question.reason)}`}
           {question.pairs > 1 && ` That is one of ${question.pairs} clashing pairs.`}
+          {status === 'open' && whyNoneWon(sides)}
         </p>
       </header>
       <Outcome question={question} undoWin={mayRule ? undoWin : undefined} />
@@ -168,6 +169,16 @@ function Review(props: { question: Shown; finish: Finish; overtaken(error: Error
       )}
     </form>
   );
+}
+
+/** The later of two sides often reads as a plain change, and a reviewer wonders why it waits. */
+function whyNoneWon(sides: readonly Fact[]): string | undefined {
+  const [earlier, later] = sides.toSorted((a, b) => a.validFrom.localeCompare(b.validFrom));
+  if (!earlier || !later || sides.length > 2) return undefined;
+  const name = `side ${sides.indexOf(later) + 1}`;
+  if (later.confidence < SURE) return ` It waits because ${name} is unsure.`;
+  const isOutranked = later.basis === 'inferred' && earlier.basis === 'stated';
+  return isOutranked ? ` It waits because ${name} is only an agent’s word against a person’s.` : undefined;
 }
 
 /** A side that pauses and comes back has several bars in its lane. */

@@ -1,7 +1,7 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { useKeys } from '../../lib/keys.ts';
-import type { Paged } from '../../lib/load.ts';
+import { type Paged, useReadingOn } from '../../lib/load.ts';
 import { done } from '../../lib/notices.ts';
 import { href, replace, route } from '../../lib/route.ts';
 import { Icon } from '../../parts/icon.tsx';
@@ -42,11 +42,7 @@ export function Queue({ paged, entries, heading, empty, children }: QueueProps):
   }, [id, firstId]);
   const index = waiting.findIndex((entry) => entry.id === id);
 
-  // The server reads only so far in one call, and may not have reached a match yet.
-  const searching = waiting.length === 0 && !paged.loading && !paged.error && paged.more !== undefined;
-  useLayoutEffect(() => {
-    if (searching) paged.more?.();
-  }, [searching]);
+  useReadingOn(paged, waiting.length === 0);
 
   const step = (by: number): void => {
     const next = waiting[index + by];

@@ -1,9 +1,9 @@
 import type { JSX } from 'preact';
 import type { ResultOf } from '../../lib/api.ts';
-import { day } from '../../lib/dates.ts';
+import { day, period } from '../../lib/dates.ts';
 import { scopeName } from '../../lib/flags.ts';
 import { percent } from '../../lib/words.ts';
-import { Badge, FactLink, Flags, hue, Quotes, Tag } from '../../parts/fact.tsx';
+import { Badge, FactLink, Flags, hue, Prose, Quotes, Tag } from '../../parts/fact.tsx';
 import { Icon } from '../../parts/icon.tsx';
 import { Surroundings } from '../../parts/turns.tsx';
 
@@ -40,11 +40,9 @@ export function Side({ side, index, against, standing }: SideProps): JSX.Element
         <Flags fact={{ ...fact, disputed: false, basis: 'stated', personal: false }} />
       </p>
       <dl class="facts">
-        <Detail name="True since" value={fact.validFrom === fact.validTo ? 'never held' : day(fact.validFrom)} />
-        {fact.validTo && fact.validTo !== fact.validFrom && <Detail name="Until" value={day(fact.validTo)} />}
-        <Detail name="Learned on" value={day(fact.learnedAt)} />
-
-        <Detail name="Supporters" value={supporters.join(', ') || 'nobody else'} />
+        <Detail name="Period" value={period(fact)} />
+        {day(fact.learnedAt) !== day(fact.validFrom) && <Detail name="Learned on" value={day(fact.learnedAt)} />}
+        {supporters.length > 0 && <Detail name="Also said by" value={supporters.join(', ')} />}
         {index === undefined && <Detail name="Confidence" value={percent(fact.confidence)} />}
         {fact.reason && <Detail name="Reason" value={fact.reason} wide />}
       </dl>
@@ -57,7 +55,9 @@ function Detail({ name, value, wide }: { name: string; value: string; wide?: boo
   return (
     <div class={wide ? 'wide' : undefined}>
       <dt>{name}</dt>
-      <dd>{value}</dd>
+      <dd>
+        <Prose text={value} />
+      </dd>
     </div>
   );
 }

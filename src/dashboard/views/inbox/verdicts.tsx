@@ -20,6 +20,14 @@ interface Option {
   readonly choice: Choice;
 }
 
+/** "Right" and "changed" tell agents the same from now on, and differ only in the past. */
+const EFFECTS: Record<Choice['verdict'], string> = {
+  right: 'What clashes with it is recorded as never true. If that held for a time, choose “It changed”.',
+  changed: 'What clashes with it held until that day.',
+  both: 'They are about different things, and do not clash.',
+  none: 'Your answer replaces them. With no date, none of them was ever true.',
+};
+
 function optionsFor(sides: readonly Fact[], names: readonly string[], choice: Choice | undefined): Option[] {
   const is = (verdict: Choice['verdict']): boolean => choice?.verdict === verdict;
   const named = new Set(names).size === sides.length;
@@ -87,6 +95,7 @@ export function Verdicts({ sides, names, choice, choose }: VerdictsProps): JSX.E
           </label>
         ))}
       </div>
+      {choice && <p class="meta">{EFFECTS[choice.verdict]}</p>}
       {choice?.verdict === 'changed' && (
         <div class="filters">
           <Field label="It changed to" wide>

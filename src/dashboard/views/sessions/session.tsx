@@ -10,12 +10,12 @@ import { done } from '../../lib/notices.ts';
 import { href, route } from '../../lib/route.ts';
 import { alsoChanged } from '../../lib/rulings.ts';
 import { count } from '../../lib/words.ts';
-import { FactItem, FactLink } from '../../parts/fact.tsx';
+import { FactItem, Prose } from '../../parts/fact.tsx';
 import { Act } from '../../parts/fields.tsx';
 import { Icon } from '../../parts/icon.tsx';
 import { Card, Page } from '../../parts/layout.tsx';
 import { Await, More } from '../../parts/states.tsx';
-import { Turn } from '../../parts/turns.tsx';
+import { Transcript } from './transcript.tsx';
 
 type Shown = ResultOf<'session'>;
 
@@ -83,7 +83,7 @@ export function Session({ sessionId }: { sessionId: string }): JSX.Element {
         {(pages) => {
           const { facts, statements, recordedBy, start: place, document, done: account, open } = pages[0] as Shown;
           return (
-            <div class="columns">
+            <div class={message ? 'columns' : 'columns aside-first'}>
               <Card title={document ? 'Sections' : 'Transcript'}>
                 {place > 0 && (
                   <button
@@ -94,20 +94,20 @@ export function Session({ sessionId }: { sessionId: string }): JSX.Element {
                     Show earlier
                   </button>
                 )}
-                <ol class="turns">
-                  {pages
-                    .flatMap((page) => page.messages)
-                    .map((one) => (
-                      <Said key={one.id} message={one} opened={one.id === message} facts={facts} />
-                    ))}
-                </ol>
+                <Transcript messages={pages.flatMap((page) => page.messages)} opened={message} facts={facts} />
                 <More paged={paged} />
               </Card>
               <div class="stack">
                 {account && (
                   <Card title="In short">
-                    <p class="card-note">{account}</p>
-                    {open && <p class="card-note">Left open: {open}</p>}
+                    <p class="card-note">
+                      <Prose text={account} />
+                    </p>
+                    {open && (
+                      <p class="card-note">
+                        Left open: <Prose text={open} />
+                      </p>
+                    )}
                   </Card>
                 )}
                 <Card title="Facts it made">
@@ -129,30 +129,6 @@ export function Session({ sessionId }: { sessionId: string }): JSX.Element {
         }}
       </Await>
     </Page>
-  );
-}
-
-function Said(props: { message: Shown['messages'][number]; opened: boolean; facts: readonly Fact[] }): JSX.Element {
-  const { opened, facts } = props;
-  const [whole, setWhole] = useState<Shown['messages'][number] | undefined>(undefined);
-  const message = whole ?? props.message;
-  const readOn = async (): Promise<void> =>
-    setWhole((await call('session', { sessionId: message.sessionId, message: message.id, limit: 1 })).messages[0]);
-  return (
-    <Turn message={message} opened={opened}>
-      {message.cut && (
-        <Act class="quiet" run={readOn}>
-          Read to the end
-        </Act>
-      )}
-      {facts
-        .filter(({ id }) => message.facts.includes(id))
-        .map((fact) => (
-          <p key={fact.id} class="made">
-            <Icon name="plus" /> <FactLink fact={fact} />
-          </p>
-        ))}
-    </Turn>
   );
 }
 

@@ -1,12 +1,11 @@
 import type { JSX } from 'preact';
-import { useLayoutEffect } from 'preact/hooks';
 import { call, type ResultOf } from '../../lib/api.ts';
 import { EARLIEST_DAY, LATEST_DAY, moment } from '../../lib/dates.ts';
 import { scopeName } from '../../lib/flags.ts';
-import { usePages } from '../../lib/load.ts';
+import { usePages, useReadingOn } from '../../lib/load.ts';
 import { href, route } from '../../lib/route.ts';
 import { count } from '../../lib/words.ts';
-import { Badge } from '../../parts/fact.tsx';
+import { Badge, Prose } from '../../parts/fact.tsx';
 import { ParamInput, ScopeFilters } from '../../parts/filters.tsx';
 import { Icon } from '../../parts/icon.tsx';
 import { Page, Tabs } from '../../parts/layout.tsx';
@@ -27,12 +26,7 @@ function List(): JSX.Element {
   const asked = { query, kind, project, person, between } as const;
   const paged = usePages((cursor) => call('sessions', { ...asked, limit: 30, cursor }), asked);
   const sessions = new Map(paged.data?.flatMap((page) => page.sessions).map((session) => [session.id, session]));
-  // The server reads only so far in one call, and may not have reached a match yet.
-  const searching =
-    !paged.loading && !paged.error && paged.more !== undefined && paged.data?.at(-1)?.sessions.length === 0;
-  useLayoutEffect(() => {
-    if (searching) paged.more?.();
-  }, [searching]);
+  useReadingOn(paged, paged.data?.at(-1)?.sessions.length === 0);
   const tabs = [
     { label: 'Sessions', href: href('sessions', undefined, filters), current: kind === 'sessions' },
     {
@@ -84,10 +78,14 @@ function Listed({ session }: { session: ResultOf<'sessions'>['sessions'][number]
         {document ? <Icon name="file" /> : [...author][0]}
       </span>
       <div class="item-body">
-        <a class="fact-link one-line" href={href('sessions', id, { message: match?.id })}>
+        <a class="fact-link" href={href('sessions', id, { message: match?.id })}>
           {title}
         </a>
-        {match && <p class="about">{match.text}</p>}
+        {match && (
+          <p class="about">
+            <Prose text={match.text} />
+          </p>
+        )}
         <p class="meta">
           <span>{author}</span>
           <span>{scopeName(session)}</span>

@@ -1,12 +1,13 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { call, type Fact, type ResultOf, refreshIfOvertaken } from '../../lib/api.ts';
-import { moment } from '../../lib/dates.ts';
+import { moment, withPlainTimes } from '../../lib/dates.ts';
 import { useLoad } from '../../lib/load.ts';
 import { useMe } from '../../lib/me.ts';
 import { done } from '../../lib/notices.ts';
 import { go, href } from '../../lib/route.ts';
 import { Consequences, useWarning } from '../../parts/consequences.tsx';
+import { Prose } from '../../parts/fact.tsx';
 import { Act, Field, Form, type Values } from '../../parts/fields.tsx';
 import { Icon } from '../../parts/icon.tsx';
 import { Card, Dialog } from '../../parts/layout.tsx';
@@ -66,7 +67,7 @@ export function Ranking({ fact, ranking }: { fact: Fact; ranking: NonNullable<Ex
         )
       }
     >
-      <p class="card-note">{ranking.reasons.join(' ')}</p>
+      <p class="card-note">{withPlainTimes(ranking.reasons.join(' '))}</p>
       {moving === 'up' && <Promote fact={fact} onClose={onClose} />}
       {moving === 'down' && <Demote fact={fact} wide={wide} onClose={onClose} />}
     </Card>
@@ -82,7 +83,9 @@ function Promote({ fact: { id, text }, onClose }: { fact: Fact; onClose(): void 
   };
   return (
     <Dialog title="Promote this fact" onClose={onClose}>
-      <blockquote>{text}</blockquote>
+      <blockquote>
+        <Prose text={text} />
+      </blockquote>
       <Await loaded={loaded}>
         {(preview) => (
           <Form submit="Make it team-wide" onSubmit={() => promote(preview.version)}>

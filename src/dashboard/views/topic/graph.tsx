@@ -31,10 +31,9 @@ export function Graph({ things }: { things: readonly string[] }): JSX.Element {
       ),
     asked,
   );
-  const days = [
-    today(),
-    ...history.flatMap(({ validFrom, validTo = validFrom, learnedAt }) => [validFrom, validTo, learnedAt].map(isoDay)),
-  ].sort();
+  const days = history.flatMap(({ validFrom, validTo = validFrom, learnedAt }) =>
+    [validFrom, validTo, learnedAt].map(isoDay),
+  );
   return (
     <Card
       title="Graph"
@@ -56,14 +55,8 @@ export function Graph({ things }: { things: readonly string[] }): JSX.Element {
             ['2', 'Two'],
           ]}
         />
-        <DaySlider
-          label="True on"
-          name="at"
-          first={days[0] as string}
-          last={days.at(-1) as string}
-          fallback={knownAt}
-        />
-        <DaySlider label="As known on" name="knownAt" first={days[0] as string} last={today()} />
+        <DaySlider label="True on" name="at" days={days} fallback={knownAt} />
+        <DaySlider label="As known on" name="knownAt" days={days.filter((one) => one <= today())} />
       </div>
       <Await loaded={loaded}>
         {({ graph }) =>
@@ -78,26 +71,24 @@ export function Graph({ things }: { things: readonly string[] }): JSX.Element {
   );
 }
 
-/** It starts a day before `first`, when there was nothing yet. */
-function DaySlider(props: {
-  label: string;
-  name: string;
-  first: string;
-  last: string;
-  fallback?: string;
-}): JSX.Element {
-  const { label, name, first, last, fallback = today() } = props;
+/** It stops at each day on which something happened, at today, and at a day when there was nothing yet. */
+function DaySlider(props: { label: string; name: string; days: readonly string[]; fallback?: string }): JSX.Element {
+  const { label, name, fallback = today() } = props;
   const [value, set] = useParam(name, fallback);
-  const number = (date: string): number => Date.parse(date) / DAY;
+  const days = [...props.days, today()].sort();
+  const before = new Date(Date.parse(days[0] as string) - DAY).toISOString().slice(0, 10);
+  const stops = [...new Set([before, ...days])];
   return (
     <Field label={`${label} ${named(value)}`} wide>
       <input
         type="range"
-        min={number(first) - 1}
-        max={number(last)}
-        value={number(value)}
+        max={stops.length - 1}
+        value={Math.max(
+          stops.findLastIndex((stop) => stop <= value),
+          0,
+        )}
         aria-valuetext={named(value)}
-        onInput={({ currentTarget }) => set(new Date(currentTarget.valueAsNumber * DAY).toISOString().slice(0, 10))}
+        onInput={({ currentTarget }) => set(stops[currentTarget.valueAsNumber] as string)}
       />
     </Field>
   );

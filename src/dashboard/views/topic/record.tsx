@@ -2,9 +2,9 @@ import type { JSX } from 'preact';
 import type { Contradiction, ResultOf, Ruling } from '../../lib/api.ts';
 import { day, moment } from '../../lib/dates.ts';
 import { href } from '../../lib/route.ts';
-import { rulingPhrase, WIN_RULES } from '../../lib/rulings.ts';
+import { BY_A_READER, rulingPhrase, WIN_RULES } from '../../lib/rulings.ts';
 import { sentence } from '../../lib/words.ts';
-import { Badge, Quotes } from '../../parts/fact.tsx';
+import { Badge, Prose, Quotes } from '../../parts/fact.tsx';
 import { Card } from '../../parts/layout.tsx';
 import { Original, SourceLink, speakerOf } from '../../parts/turns.tsx';
 import { Headline } from '../inbox/headline.tsx';
@@ -30,7 +30,12 @@ export function Sources({ explained }: { explained: ResultOf<'explain'> }): JSX.
         {[...sources, ...activity].map((message) => (
           <li key={message.sessionId + message.id} class="item">
             <div class="item-body">
-              <blockquote class="clamped">{message.text}</blockquote>
+              {/* The start of a long message says less than the quotes above. */}
+              {!(message === sources[0] && fact?.quotes?.length) && (
+                <blockquote class="clamped">
+                  <Prose text={message.text} />
+                </blockquote>
+              )}
               <p class="meta">
                 <span>{speakerOf(message)}</span>
                 <span>
@@ -50,7 +55,9 @@ export function Sources({ explained }: { explained: ResultOf<'explain'> }): JSX.
               </p>
             ) : (
               <div class="item-body">
-                <blockquote class="clamped">{text}</blockquote>
+                <blockquote class="clamped">
+                  <Prose text={text} />
+                </blockquote>
                 <p class="meta">
                   <span>{author}</span>
                   <span>{moment(learnedAt)}</span>
@@ -94,10 +101,10 @@ export function Rulings(props: {
               <p class="meta">
                 <span>{day(learnedAt)}</span>
                 <span>
-                  {detector === 'reader'
-                    ? 'Found by a reader.'
-                    : rule
-                      ? `One won because ${WIN_RULES[rule]}.`
+                  {rule
+                    ? `One won because ${WIN_RULES[rule]}.`
+                    : detector === 'reader'
+                      ? BY_A_READER
                       : sentence(reason)}
                 </span>
               </p>

@@ -55,7 +55,11 @@ function Standing({ fact, pinned }: { fact: Fact; pinned?: boolean }): JSX.Eleme
         <span>{fact.authors.join(', ')}</span>
         <span>{period(fact)}</span>
         <span>learned {day(fact.learnedAt)}</span>
-        {fact.reason && <span>Why: {fact.reason}</span>}
+        {fact.reason && (
+          <span>
+            Why: <Prose text={fact.reason} />
+          </span>
+        )}
       </p>
     </div>
   );

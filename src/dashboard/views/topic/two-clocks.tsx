@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
-import { day, period, scaleOver } from '../../lib/dates.ts';
-import { hue } from '../../parts/fact.tsx';
+import { day, period } from '../../lib/dates.ts';
+import { scaleOver } from '../../lib/scale.ts';
+import { hue, Prose } from '../../parts/fact.tsx';
 import { Table } from '../../parts/layout.tsx';
 import type { Belief } from './lanes.ts';
 
@@ -16,7 +17,9 @@ export function TwoClocks({ beliefs: all, ids }: { beliefs: readonly Belief[]; i
   const x = (share: number): number => LEFT + (share / 100) * WIDTH;
   const y = (share: number): number => TOP + HEIGHT - (share / 100) * HEIGHT;
   const now = scale.at(Date.now());
+  const { cut } = scale;
   const ticks = [...scale.ticks.filter(({ at }) => Math.abs(at - now) > 10), { at: now, label: 'now' }];
+  if (cut) ticks.push({ at: (cut.from + cut.to) / 2 - 3, label: `(${cut.label})` });
   const boxes = beliefs.map((belief) => {
     const [left, top] = [x(scale.at(belief.validFrom)), y(scale.at(belief.knownTo))];
     const size = { width: x(scale.at(belief.validTo)) - left, height: y(scale.at(belief.knownFrom)) - top };
@@ -65,7 +68,9 @@ export function TwoClocks({ beliefs: all, ids }: { beliefs: readonly Belief[]; i
         <Table label="Beliefs" heads={['Fact', 'True', 'Believed']}>
           {beliefs.map((belief) => (
             <tr key={belief.id + belief.validFrom + belief.knownFrom}>
-              <td>{belief.text}</td>
+              <td>
+                <Prose text={belief.text} />
+              </td>
               <td>{period(belief)}</td>
               <td>{period({ validFrom: belief.knownFrom, validTo: belief.knownTo })}</td>
             </tr>
