@@ -33,7 +33,11 @@ export async function digestOf(runner: Runner, options: DigestOptions, now: numb
   const { timezone } = await runner.json<ResultOf<'whoami'>>('whoami', {});
   const dayOf = (at: number): string => new TZDate(at, timezone).toISOString().slice(0, 10);
 
-  const shared = changes.filter(({ fact }) => !fact.personal);
+  // That a reader set a first guess aside is no change of the team's.
+  const guesses = new Set(
+    changes.flatMap(({ guess, effect, fact }) => (guess && effect === 'withdrawn' ? fact.id : [])),
+  );
+  const shared = changes.filter(({ fact }) => !fact.personal && !guesses.has(fact.id));
   const sure = shared.filter(({ fact }) => fact.confidence >= SURE);
   const { from, to } = page.window;
   const span = [from && `from ${dayOf(Date.parse(from))}`, to && `to ${dayOf(Date.parse(to) - 1)}`].filter(Boolean);

@@ -183,6 +183,22 @@ describe.each(STORES)('review on $name', (store) => {
     expect((await team.call('inbox')).questions).toMatchObject([{ id }]);
   });
 
+  test.each(['right', 'changed'])('"%s" for what an agent inferred makes it stated', async (verdict) => {
+    const team = newTeam();
+    await team.cacheIs('Redis', '2025-01-01');
+    const { id: keep } = await team.cacheIs('Valkey', '2025-03-01', { basis: 'inferred' });
+    const before = await team.facts();
+    const [{ id }] = (await team.call('inbox')).questions;
+    const { receipt } = await team.call('settle', { id, verdict, keep });
+    team.clock.now += 100 * 86_400_000;
+    expect((await team.call('brief')).facts).toMatchObject([
+      { id: keep, basis: 'stated', validFrom: '2025-03-01T00:00:00.000Z' },
+    ]);
+    expect((await team.call('inbox', { status: 'superseded' })).questions).toEqual([]);
+    await team.call('unsettle', { receipt });
+    expect(await team.facts()).toEqual(before);
+  });
+
   test("withdrawing takes back one's own statement, and nobody else's", async () => {
     const team = newTeam();
     const dan = { user: 'dan', role: 'writer' };

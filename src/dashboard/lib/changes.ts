@@ -5,16 +5,18 @@ import { rulingPhrase } from './rulings.ts';
 
 // How a change is put into words. The page and its copy as Markdown both take them from here, so they say the same.
 
-export type ChangeKind = Change['type'] | NonNullable<Change['effect']>;
+export type ChangeKind = Change['type'] | NonNullable<Change['effect']> | 'reread';
 
-export function kindOf({ type, effect }: Change): ChangeKind {
-  return effect ?? type;
+export function kindOf({ type, effect, guess }: Change): ChangeKind {
+  return guess && effect === 'withdrawn' ? 'reread' : (effect ?? type);
 }
 
 /** Who ruled and why, or else the fact's own reason, and the other clock wherever the two differ. */
 export function notesOn(change: Change, learned: boolean): string[] {
   const { at, fact, ruling } = change;
   const kind = kindOf(change);
+  // Nobody found it untrue: the team may well have decided it, and the reader's facts then say so.
+  if (kind === 'reread') return ['A first guess from a session, set aside once that was read or rewound'];
   const isOver = kind === 'ended' || kind === 'withdrawn';
   const notes: string[] = [];
   if (ruling) notes.push(`${rulingPhrase(ruling)}${ruling.note ? `: ${ruling.note}` : ''}`);

@@ -1,5 +1,6 @@
 import type { Contradiction, ResultOf, Ruling } from './api.ts';
 import { day, isOver } from './dates.ts';
+import { quoted } from './words.ts';
 
 const ACTS: Record<Ruling['act'], string> = {
   ended: 'ended it',
@@ -20,7 +21,7 @@ export function rulingPhrase({ by, act, at, keep }: Ruling): string {
 export function alsoChanged({ facts, alsoChanged: others }: ResultOf<'retire'>): string {
   const [first] = others;
   const more = new Set(others.map(({ id }) => id)).size - 1;
-  const moved = first ? ` This also changes “${first.text}”${more > 0 ? ` and ${more} more.` : ''}` : '';
+  const moved = first ? ` This also changes ${quoted(first.text)}${more > 0 ? ` and ${more} more.` : ''}` : '';
   const isDisputed = [...facts, ...others].some((fact) => fact.disputed && !isOver(fact));
   return `${isDisputed ? ' That leaves a dispute in the inbox.' : ''}${moved}`;
 }

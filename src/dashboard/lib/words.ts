@@ -11,6 +11,18 @@ export function count(amount: number, noun: string): string {
   return `${amount.toLocaleString('en')} ${noun}${amount === 1 ? '' : 's'}`;
 }
 
+const QUOTED_CHARACTERS = 60;
+
+/** The start of a fact in quotation marks, for a notice. */
+export function quoted(text: string): string {
+  const plain = text.replaceAll('`', '');
+  if (plain.length <= QUOTED_CHARACTERS) return `“${plain}”`;
+  return `“${plain
+    .slice(0, QUOTED_CHARACTERS)
+    .replace(/\W*\s\S*$/, '')
+    .toWellFormed()}…”`;
+}
+
 export function percent(share: number): string {
   return `${Math.floor(share * 100 + 1e-9)}%`;
 }

@@ -2,7 +2,6 @@ import type { JSX } from 'preact';
 import { useEffect } from 'preact/hooks';
 import { useCell } from '../lib/cell.ts';
 import { notice, undoLast } from '../lib/notices.ts';
-import { Prose } from './fact.tsx';
 import { Icon } from './icon.tsx';
 
 const SHOWN_MS = 8000;
@@ -20,9 +19,7 @@ export function Toast(): JSX.Element {
       {shown && (
         <div class={shown.failed ? 'toast failed' : 'toast'}>
           <Icon name={shown.failed ? 'warn' : 'check'} />
-          <p>
-            <Prose text={shown.text} />
-          </p>
+          <p>{shown.text}</p>
           {shown.undoable && (
             <button type="button" onClick={undoLast}>
               Undo <kbd>u</kbd>

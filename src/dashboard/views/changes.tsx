@@ -21,6 +21,7 @@ const ICONS: Record<ChangeKind, IconName> = {
   corrected: 'edit',
   withdrawn: 'close',
   restored: 'undo',
+  reread: 'sessions',
 };
 
 export function Changes(): JSX.Element {
@@ -30,7 +31,7 @@ export function Changes(): JSX.Element {
   const load = (cursor: string | undefined, limit = 100): Promise<ResultOf<'changes'>> =>
     call('changes', { ...asked, between: [from, to], limit, cursor });
   const paged = usePages(load, asked);
-  const isShown = (change: Change): boolean => show !== 'revisions' || kindOf(change) !== 'started';
+  const isShown = (change: Change): boolean => show !== 'revisions' || !['started', 'reread'].includes(kindOf(change));
   const shown = paged.data?.flatMap((page) => page.changes.filter(isShown)) ?? [];
   useReadingOn(paged, shown.length < SCREENFUL);
 

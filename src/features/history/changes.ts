@@ -37,6 +37,7 @@ const ASKING = /\b(?:chang(?:e[ds]?|ing)|happen(?:s|ed|ing)?|history|new)\b(?![-
 const change = shapes.change.extend({
   effect: z.enum(['withdrawn', 'restored']).optional().describe('What a correction did, on the learned clock.'),
   ruling: shapes.ruling.optional().describe('The ruling that caused it.'),
+  guess: z.boolean().optional().describe('What was withdrawn is only a guess of the built-in rules.'),
 });
 
 export const changes = defineRead({
@@ -179,6 +180,7 @@ async function describe(view: ReadView, events: readonly Event[], clock: 'valid'
     const { at, type, row, knownAt } = event;
     const [before, ruling] = [previous.get(event), causeOf(event)];
     const isRestored = type === 'corrected' && ruling !== undefined && before === undefined;
+    const isWithdrawnGuess = ruling !== undefined && isWithdrawal(ruling);
     return {
       change: {
         at: iso(at),
@@ -187,9 +189,10 @@ async function describe(view: ReadView, events: readonly Event[], clock: 'valid'
         previous: before && present(before, knownAt),
         effect: isEmpty(row) ? 'withdrawn' : isRestored ? 'restored' : undefined,
         ruling: ruling && presentRuling(ruling),
+        guess: isWithdrawnGuess || undefined,
       },
       sessionId: heads.get(row.id)?.sessionId,
-      isWithdrawnGuess: ruling !== undefined && isWithdrawal(ruling),
+      isWithdrawnGuess,
     };
   });
 }

@@ -98,9 +98,11 @@ async function rule(given: Input, context: Context<Writer>): Promise<Reply<z.out
       ...act,
       verdict: verdict === 'right' ? 'wrong' : verdict,
     });
-    // Kept and still unsure, it would never be briefed.
-    const unsure = facts.filter(({ id }, index) => id === keep && (dispute.sides[index]?.confidence ?? 1) < SURE);
-    await append(context, { facts: unsure.map((fact) => restatementOf(fact, context)), rulings, ledgerWrites });
+    // A person now vouches for it. Left unsure it would never be briefed, and left inferred it would fade.
+    const kept = dispute.sides.find(({ id }) => id === keep);
+    const isWeak = kept !== undefined && (kept.confidence < SURE || kept.basis === 'inferred');
+    const confirmed = isWeak ? facts.filter(({ id }) => id === keep) : [];
+    await append(context, { facts: confirmed.map((fact) => restatementOf(fact, context)), rulings, ledgerWrites });
     receipt = rulings[0]?.id;
   }
 

@@ -25,7 +25,7 @@ export function overviewCases(newTeam) {
   test('verdicts are in view under long sides, files are named, and a phone starts the next question at its top', async () => {
     const team = newTeam();
     for (const [path, runner] of Object.entries({ 'CLAUDE.md': 'Jest', 'docs/GEMINI.md': 'Vitest' })) {
-      const rule = `We use ${runner} for unit tests.`;
+      const rule = `We use ${runner} for unit tests in each of the packages of the repository that have any code of their own to be tested at all.`;
       const facts = [{ text: rule, section: 0, reason: 'There is much to say on this. '.repeat(60) }];
       await team.call('ingest_document', { path, author: runner, sections: [rule], facts });
     }
@@ -37,6 +37,9 @@ export function overviewCases(newTeam) {
       const { y, height } = await control.boundingBox();
       expect(y + height).toBeLessThanOrEqual(800);
     }
+    await page.getByRole('radio', { name: 'It changed' }).check();
+    const { x, width } = await page.getByLabel('On', { exact: true }).boundingBox();
+    expect(x + width).toBeLessThanOrEqual(1280);
     await page.setViewportSize({ width: 360, height: 640 });
     await verdict.check();
     await press(page, /^Settle/);
@@ -78,6 +81,36 @@ export function overviewCases(newTeam) {
     expect(await violations(page)).toEqual([]);
   });
 
+  test('a transcript folds actions and sets Markdown, but makes no link of it', async () => {
+    const team = newTeam();
+    const actions = ['a', 'b', 'c'].map((name) => ({ role: 'tool', text: `Read ${name}.ts` }));
+    const text =
+      '## Plan\n**Run** `npm test` on src/**/a and lib/**/b\n```\n# no heading\n```\n[x](https://example.com)';
+    await team.call('ingest_session', { sessionId: 's', messages: [...actions, { role: 'assistant', text }] });
+    const page = await team.page('sessions/s');
+    const all = (selector) => texts(page, selector)();
+    expect(await all('.turn-actions')).toEqual(['3 actions']);
+    expect(await all('.said .heading, .said b, .said code, .said a')).toEqual(['Plan', 'Run', 'npm test']);
+    expect((await all('.said'))[0]).toMatch(/src\/\*\*\/a and lib\/\*\*\/b\s+# no heading/);
+  });
+
+  test('an empty month leads to the last changes, and lists can be narrowed by kind', async () => {
+    const team = newTeam();
+    await team.say('cache', 'Redis', 'ana', '2025-01-01');
+    await team.say('cache', 'Valkey', 'ana', '2025-01-10');
+    await team.call('remember', { text: 'Always squash commits.', kind: 'rule', learnedAt: '2025-01-20' });
+    await team.doubt('Tag releases.', { kind: 'preference', learnedAt: Date.parse('2024-01-01') });
+    const page = await team.page('changes');
+    await page.getByRole('link', { name: 'See the month up to then' }).click();
+    await soon(listed(page)).toHaveLength(3);
+    await page.getByLabel('Show').selectOption('No new facts');
+    await soon(listed(page)).toEqual(['The api cache is Valkey.']);
+    await visit(page, `${team.dataset}/decisions?kind=rule`);
+    await soon(listed(page)).toEqual(['Always squash commits.']);
+    await visit(page, `${team.dataset}/inbox`);
+    await soon(texts(page, '.tabs a:has(.tally)')).toEqual([expect.stringMatching(/Unsure facts\s+1/)]);
+  });
+
   test('decisions are shown for a whole month or quarter, with the period and the clock', async () => {
     const team = newTeam();
     for (const [cache, day] of Object.entries({ Redis: '04-05', Valkey: '05-20', Garnet: '07-01' })) {
@@ -100,10 +133,11 @@ export function overviewCases(newTeam) {
     const things = async () => (await texts(page, '.node.entity')()).sort();
     await soon(things).toEqual(['NATS', 'Valkey', 'api']);
     expect(await text(page, '.fact-nodes')()).toContain('Only on branch try-nats. The api queue is NATS.');
-    const slide = (label, day) => page.getByLabel(label).fill(String(Date.parse(day) / 86_400_000));
-    await slide('True on', '2025-04-15');
+    // The stops are the day before the first fact, and then each day on which something happened.
+    await page.getByLabel('True on').fill('2');
     await soon(things).toEqual(['Valkey', 'api']);
-    await slide('As known on', '2025-05-01');
+    await page.getByLabel('As known on').fill('2');
+    await soon(() => page.url()).toContain('at=2025-03-01&knownAt=2025-03-01');
     await soon(things).toEqual(['Redis', 'api']);
   });
 

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { read } from '../../support/reader.ts';
 import { loaded, soon, violations, visit } from '../browser.ts';
 import { CLIPBOARD, listed, press, text, texts } from '../team.ts';
 
@@ -38,6 +39,17 @@ export function truthCases(newTeam) {
       expect.stringMatching(/^Restored\s+We use Jest/),
       expect.stringMatching(/^Withdrawn\s+We switched.*The session was undone/s),
     ]);
+  });
+
+  test('a guess that a reader set aside is not shown as never true', async () => {
+    const team = newTeam();
+    await team.call('ingest_session', {
+      sessionId: 's',
+      messages: [{ role: 'user', text: 'Always squash commits.', at: '2025-01-10' }],
+    });
+    await read(team);
+    const page = await team.page('changes?clock=learned');
+    expect(await texts(page, '.item')()).toEqual([expect.stringMatching(/^Reread.*A first guess/s)]);
   });
 
   test('copied changes keep their flags, both clocks, the search, and who ended what and why', async () => {

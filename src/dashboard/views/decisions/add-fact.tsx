@@ -1,6 +1,7 @@
 import type { JSX } from 'preact';
 import { call, type Fact, type ResultOf } from '../../lib/api.ts';
 import { done } from '../../lib/notices.ts';
+import { quoted } from '../../lib/words.ts';
 import { DateInput, Field, Form, type Values } from '../../parts/fields.tsx';
 import { Dialog } from '../../parts/layout.tsx';
 
@@ -13,8 +14,9 @@ function announce({ fact, statement, contradictions, masked }: ResultOf<'remembe
   const disputed = contradictions.find(({ status }) => status === 'open');
   const [closed] = contradictions;
   let outcome = '';
-  if (disputed) outcome = ` It disagrees with “${rival(disputed)}” and waits in the inbox.`;
-  else if (closed) outcome = ` It ${closed.winner === fact.id ? 'replaces' : 'is replaced by'} “${rival(closed)}”`;
+  if (disputed) outcome = ` It disagrees with ${quoted(rival(disputed))} and waits in the inbox.`;
+  else if (closed)
+    outcome = ` It ${closed.winner === fact.id ? 'replaces' : 'is replaced by'} ${quoted(rival(closed))}`;
   const heading = fact.id === statement ? 'Remembered.' : 'Already known, and now you support it.';
   done(`${heading}${masked ? ' A secret in it was masked.' : ''}${outcome}`, () => call('withdraw', { id: statement }));
 }

@@ -7,6 +7,7 @@ import { useMe } from '../../lib/me.ts';
 import { done } from '../../lib/notices.ts';
 import { go, href, route } from '../../lib/route.ts';
 import { alsoChanged } from '../../lib/rulings.ts';
+import { quoted } from '../../lib/words.ts';
 import { Consequences, useWarning } from '../../parts/consequences.tsx';
 import { Prose } from '../../parts/fact.tsx';
 import { DateInput, Field, Form, type Values } from '../../parts/fields.tsx';
@@ -88,7 +89,7 @@ function CorrectionForm({ fact, onClose }: EditProps): JSX.Element {
     const preview = await call('correct', { ...correction, preview: true });
     if (!warning.allows(correction, preview)) return;
     const { fact: corrected, statement, masked } = await call('correct', { ...correction, seen: preview.version });
-    done(`Corrected to “${corrected.text}”${masked ? ' A secret in it was masked.' : ''}`, () =>
+    done(`Corrected to ${quoted(corrected.text)}${masked ? ' A secret in it was masked.' : ''}`, () =>
       call('withdraw', { id: statement }),
     );
     onClose();
@@ -136,7 +137,9 @@ function End({ fact, onClose }: EditProps): JSX.Element {
       throw new Error(`It already ends on ${day(validTo)}. Give an earlier day, or use Correct to move its end.`);
     const when = at ? ({ how: 'ended', at: timeOf(at) } as const) : ({ how: 'wrong', at: validFrom } as const);
     const also = alsoChanged(await call('retire', { id, reason, ...when }));
-    done(`${at ? 'Ended' : 'Withdrew'} “${text}”${also}`, () => call('retire', { id, how: 'restore', last: true }));
+    done(`${at ? 'Ended' : 'Withdrew'} ${quoted(text)}${also}`, () =>
+      call('retire', { id, how: 'restore', last: true }),
+    );
     onClose();
   };
   return (

@@ -1,5 +1,6 @@
 import type { Fact, InputOf } from '../../lib/api.ts';
 import { isoDay, today } from '../../lib/dates.ts';
+import { quoted } from '../../lib/words.ts';
 
 /** A verdict as far as the reviewer has filled it in. */
 export interface Choice {
@@ -42,6 +43,6 @@ export function argumentsOf(choice: Choice, sides: readonly Fact[]): Omit<InputO
 
 export function outcomeOf({ verdict, side, answer }: Choice, sides: readonly Fact[]): string {
   if (verdict === 'both') return `Ruled that ${sides.length > 2 ? 'all' : 'both'} hold.`;
-  if (verdict === 'none') return `Answered “${answer?.trim()}”`;
-  return `${verdict === 'right' ? 'Kept' : 'Changed to'} “${sides[side]?.text}”`;
+  if (verdict === 'none') return `Answered ${quoted(answer?.trim() ?? '')}`;
+  return `${verdict === 'right' ? 'Kept' : 'Changed to'} ${quoted((sides[side] as Fact).text)}`;
 }

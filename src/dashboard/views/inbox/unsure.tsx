@@ -4,7 +4,7 @@ import { ago } from '../../lib/dates.ts';
 import { scopeName } from '../../lib/flags.ts';
 import { usePages } from '../../lib/load.ts';
 import { href } from '../../lib/route.ts';
-import { percent } from '../../lib/words.ts';
+import { percent, quoted } from '../../lib/words.ts';
 import { Prose } from '../../parts/fact.tsx';
 import type { Filters } from './inbox.tsx';
 import { Queue } from './queue.tsx';
@@ -30,7 +30,7 @@ export function Unsure({ filters }: { filters: Filters }): JSX.Element {
         if (!item) return !paged.loading && <Gone link={href('topic', id)} />;
         const vet = async (verdict: 'confirm' | 'drop', did: string, seen?: string): Promise<void> => {
           const { receipt } = await call('vet', { id, verdict, seen });
-          finish(`${did} “${item.fact.text}”`, () => call('unsettle', { receipt }));
+          finish(`${did} ${quoted(item.fact.text)}`, () => call('unsettle', { receipt }));
         };
         return (
           <div class="review narrow">

@@ -105,7 +105,7 @@ export function Verdicts({ sides, names, choice, choose }: VerdictsProps): JSX.E
             >
               {sides.map(({ id, text }, side) => (
                 <option key={id} value={side}>
-                  {side + 1}. {text.slice(0, 120)}
+                  {side + 1}. {text.replaceAll('`', '').slice(0, 120)}
                 </option>
               ))}
             </select>

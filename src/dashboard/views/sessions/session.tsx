@@ -42,7 +42,7 @@ export function Session({ sessionId }: { sessionId: string }): JSX.Element {
     const result = await retire();
     // A session that is still running may have said more than the page shows.
     const facts = new Set(result.facts.map(({ id }) => id)).size;
-    done(`Took back what the ${noun} said of ${count(facts, 'fact')}.${alsoChanged(result)}`, restore);
+    done(`Undid the ${noun}, which had stated ${count(facts, 'fact')}.${alsoChanged(result)}`, restore);
   };
   const redo = async (): Promise<void> => done(`Restored the ${noun}.${alsoChanged(await restore())}`, retire);
   return (

@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import type { Contradiction, ResultOf, Ruling } from '../../lib/api.ts';
+import type { Contradiction, Message, ResultOf, Ruling } from '../../lib/api.ts';
 import { day, moment } from '../../lib/dates.ts';
 import { href } from '../../lib/route.ts';
 import { BY_A_READER, rulingPhrase, WIN_RULES } from '../../lib/rulings.ts';
@@ -23,6 +23,8 @@ const STATUSES: Record<Contradiction['status'], string> = {
 export function Sources({ explained }: { explained: ResultOf<'explain'> }): JSX.Element {
   const { fact, statements, sources, activity } = explained;
   const direct = statements.filter(({ learnedAt }) => !sources.some(({ at }) => at === learnedAt));
+  const isQuoted = ({ sessionId, role }: Message): boolean =>
+    Boolean(fact?.quotes?.length) && role !== 'tool' && sessionId === sources[0]?.sessionId;
   return (
     <Card title="Sources">
       {fact && <Quotes fact={fact} />}
@@ -31,7 +33,7 @@ export function Sources({ explained }: { explained: ResultOf<'explain'> }): JSX.
           <li key={message.sessionId + message.id} class="item">
             <div class="item-body">
               {/* The start of a long message says less than the quotes above. */}
-              {!(message === sources[0] && fact?.quotes?.length) && (
+              {!isQuoted(message) && (
                 <blockquote class="clamped">
                   <Prose text={message.text} />
                 </blockquote>
