@@ -31,7 +31,7 @@ export function SourceLink({ message }: { message: Message }): JSX.Element {
 type Context = ResultOf<'question'>['sides'][number]['context'];
 
 /** A fact's source message between the turns around it, or in their place the `children`. */
-export function Surroundings({ context, children }: { context: Context; children?: ComponentChildren }): JSX.Element {
+export function Excerpts({ context, children }: { context: Context; children?: ComponentChildren }): JSX.Element {
   const source = context.find((message) => message.source);
   if (!source) return <div class="excerpt none">{children ?? 'It has no source message.'}</div>;
   return (

@@ -53,7 +53,7 @@ export interface RetentionEntry extends LedgerEntry {
 }
 
 /** Where a pass of consolidation stopped. The key names the pass. */
-export interface Bookmark extends LedgerEntry {
+export interface ResumePoint extends LedgerEntry {
   readonly position?: Position;
 }
 
@@ -62,7 +62,7 @@ declare module '../../store/records.ts' {
     readonly proposals: ProposalEntry;
     readonly steps: StepEntry;
     readonly retention: RetentionEntry;
-    readonly bookmarks: Bookmark;
+    readonly bookmarks: ResumePoint;
   }
 }
 

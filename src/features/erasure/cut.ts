@@ -18,7 +18,7 @@ export function withCuts(log: TopicLog<StoredFact>, going: Going): TopicLog<Stor
   const survivors = log.facts.filter((fact) => !isCut(fact));
   if (survivors.length === 0) return undefined;
 
-  const disguise = disguiser(survivors);
+  const anonymize = anonymizer(survivors);
   const cutIds = new Set(log.facts.filter(isCut).map(({ id }) => id));
   // A finding's reason may quote any fact of the two claims, or the messages that such a fact quotes.
   const losesWords = (fact: StoredFact): boolean => isCut(fact) || withoutQuotes(fact, going) !== fact;
@@ -27,8 +27,8 @@ export function withCuts(log: TopicLog<StoredFact>, going: Going): TopicLog<Stor
 
   return {
     facts: log.facts.map((fact) => {
-      const replaces = fact.replaces.map(({ id, claim }) => ({ id, claim: disguise(claim) }));
-      if (isCut(fact)) return { ...cutOf(fact, disguise), replaces };
+      const replaces = fact.replaces.map(({ id, claim }) => ({ id, claim: anonymize(claim) }));
+      if (isCut(fact)) return { ...cutOf(fact, anonymize), replaces };
       const restates = cutIds.has(fact.restates ?? '') ? undefined : fact.restates;
       const recordedBy = isName(fact.recordedBy) ? ERASED_NAME : fact.recordedBy;
       return { ...withoutQuotes(fact, going), replaces, restates, recordedBy };
@@ -56,13 +56,13 @@ function withoutQuotes(fact: StoredFact, { messages, isIn }: Going): StoredFact 
     : { ...fact, quotes: undefined, cites: undefined };
 }
 
-type Disguise = (value: string) => string;
+type Anonymize = (value: string) => string;
 
 /**
  * The rules only compare names and keys with each other. So one that a survivor shares stays, and any other becomes
  * a random stand-in, which unlike a hash cannot be guessed at.
  */
-function disguiser(survivors: readonly StoredFact[]): Disguise {
+function anonymizer(survivors: readonly StoredFact[]): Anonymize {
   const names = new Map<string, string>();
   for (const { author, sessionId, scope, claim, triple } of survivors) {
     for (const value of [author.toLowerCase(), sessionId, scope, claim, triple?.question, triple?.answer]) {
@@ -75,18 +75,18 @@ function disguiser(survivors: readonly StoredFact[]): Disguise {
   };
 }
 
-function cutOf(fact: StoredFact, disguise: Disguise): Omit<StoredFact, 'replaces'> {
+function cutOf(fact: StoredFact, anonymize: Anonymize): Omit<StoredFact, 'replaces'> {
   const { id, validFrom, validTo, startGiven, learnedAt, recordedAt, place, basis, confidence, triple } = fact;
   return {
     erased: true,
     ...{ id, validFrom, validTo, startGiven, learnedAt, recordedAt, place, basis, confidence },
     announces: fact.announces,
     corrects: fact.corrects,
-    scope: disguisedScope(fact.scope, disguise),
-    claim: disguise(fact.claim),
-    triple: triple && { ...triple, question: disguise(triple.question), answer: disguise(triple.answer) },
-    author: disguise(fact.author.toLowerCase()),
-    sessionId: fact.sessionId && disguise(fact.sessionId),
+    scope: anonymousScope(fact.scope, anonymize),
+    claim: anonymize(fact.claim),
+    triple: triple && { ...triple, question: anonymize(triple.question), answer: anonymize(triple.answer) },
+    author: anonymize(fact.author.toLowerCase()),
+    sessionId: fact.sessionId && anonymize(fact.sessionId),
     text: '',
     kind: 'fact',
     mentions: [],
@@ -94,8 +94,8 @@ function cutOf(fact: StoredFact, disguise: Disguise): Omit<StoredFact, 'replaces
   };
 }
 
-function disguisedScope(scope: Scope, disguise: Disguise): Scope {
-  const name = disguise(scope);
+function anonymousScope(scope: Scope, anonymize: Anonymize): Scope {
+  const name = anonymize(scope);
   if (scope === 'dataset' || name === scope) return scope;
   return isPersonal(scope) ? personScope(name) : projectScope(name);
 }

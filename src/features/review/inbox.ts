@@ -6,13 +6,13 @@ import * as shapes from '../../core/call/shapes.ts';
 import { moreAt, withinBudget } from '../../core/view/budget.ts';
 import { count, factLine, inline } from '../../core/view/lines.ts';
 import { iso, rowPresenter } from '../../core/view/present.ts';
-import { sift } from '../../core/view/sift.ts';
 import { type ReadView, readViewOf, visibleFacts } from '../../core/view/view.ts';
 import type { IndexedEdge } from '../../store/records.ts';
 import { widened } from '../../timeline/scope.ts';
 import { isEdgeInView } from '../../timeline/view.ts';
 import { recallCounts } from '../usage/uses.ts';
 import { confidenceOf, type Dispute, grouped, withSides } from './dispute.ts';
+import { filteredPage } from './filtered-page.ts';
 import { passes, reviewFilters } from './filters.ts';
 import { documentOf } from './side.ts';
 
@@ -113,7 +113,7 @@ async function open(view: ReadView, given: Input): Promise<Listing> {
 
 function wins(view: ReadView, given: Input): Promise<Listing> {
   const { store, viewer, knownAt } = view;
-  return sift<IndexedEdge, Dispute>(
+  return filteredPage<IndexedEdge, Dispute>(
     {
       fetch: (page) => store.listEdges({ knownAt, viewer, status: 'superseded' }, page),
       positionOf: ({ learnedAt, key }) => ({ at: learnedAt, key }),

@@ -9,7 +9,7 @@ import { type ReadView, readViewOf, requireFacts } from '../../core/view/view.ts
 import type { StoredFact } from '../../store/records.ts';
 import type { ResolveRuling } from '../../timeline/log.ts';
 import { confidenceOf, type Dispute, disputeOf, versionOf } from './dispute.ts';
-import { outlook, outlookOf } from './outlook.ts';
+import { outcome, outcomeOf } from './outcome.ts';
 import { side, sidesOf } from './side.ts';
 import { lastRulingOn, topicOf } from './topic-log.ts';
 
@@ -27,7 +27,7 @@ export const question = defineRead({
     reason: z.string().describe("The first contradiction's."),
     pairs: z.int().describe('How many contradictions it has.'),
     sides: z.array(side),
-    ...outlook.pick({ told: true, history: true }).shape,
+    ...outcome.pick({ told: true, history: true }).shape,
     answer: shapes.fact.optional().describe('What a reviewer put in the place of every side.'),
     version: z.string().describe('Give it to settle as seen.'),
     receipt: z.string().optional().describe('For unsettle, if a verdict is in force.'),
@@ -41,7 +41,7 @@ export const question = defineRead({
     const [pair] = await presentEdges({ ...view, knownAt: Math.min(view.knownAt, edge.knownTo - 1) }, [edge]);
     const { status, detector, winner, rule, ruling } = pair as shapes.Contradiction;
     const answered = current ? undefined : await answerOf(view, dispute);
-    const { told, periods: all, history } = await outlookOf(view, dispute, answered?.keep);
+    const { told, periods: all, history } = await outcomeOf(view, dispute, answered?.keep);
     const [periods, answer] = answered ? [all.slice(0, -1), all.at(-1)] : [all, undefined];
     const data = {
       id: edge.id,

@@ -6,7 +6,6 @@ import { askedBy } from '../../core/call/times.ts';
 import { moreAt, withinBudget } from '../../core/view/budget.ts';
 import { excerpt } from '../../core/view/excerpt.ts';
 import { count, inline, when } from '../../core/view/lines.ts';
-import { positionIn, type Sieve, sift } from '../../core/view/sift.ts';
 import { type ReadView, readViewOf } from '../../core/view/view.ts';
 import { queryTerms } from '../../language/terms.ts';
 import { isDocument } from '../../shared/ids.ts';
@@ -14,6 +13,7 @@ import type { MessageFilter, Position } from '../../store/queries.ts';
 import type { StoredMessage } from '../../store/records.ts';
 import { ALWAYS, contains } from '../../timeline/intervals.ts';
 import { compareText } from '../../timeline/order.ts';
+import { type FilteredList, filteredPage, positionIn } from './filtered-page.ts';
 import { END, isSpoken, summarize, summary } from './session-summary.ts';
 
 const MAX_MATCHES = 2000;
@@ -60,7 +60,7 @@ export const sessions = defineRead({
         (message) => message.sessionId === id && isWanted(message) && newestFirst(message, start) < 0,
       );
     const met = new Set<string>();
-    const sieve: Sieve<StoredMessage, StoredMessage> = {
+    const list: FilteredList<StoredMessage, StoredMessage> = {
       fetch: async (page) =>
         matches?.filter((message) => !page.start || newestFirst(message, page.start) >= 0).slice(0, page.limit) ??
         store.listMessages(filter, page),
@@ -75,7 +75,7 @@ export const sessions = defineRead({
         return picked;
       },
     };
-    const { items, cursor } = await sift(sieve, input.limit ?? fields.DEFAULT_LIMIT, input.cursor);
+    const { items, cursor } = await filteredPage(list, input.limit ?? fields.DEFAULT_LIMIT, input.cursor);
     const found = (await summarize(view, items)).map((session, index) => {
       const { id, text } = items[index] as StoredMessage;
       return { ...session, match: matches && { id, text: inline(excerpt(text, terms), 240) } };

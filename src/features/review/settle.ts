@@ -18,7 +18,7 @@ import type { Writer } from '../../store/store.ts';
 import { SURE } from '../../timeline/log.ts';
 import { dryRun } from '../curation/preview.ts';
 import { type Dispute, disputeOf, versionOf } from './dispute.ts';
-import { outlook, outlookOf } from './outlook.ts';
+import { outcome, outcomeOf } from './outcome.ts';
 import { restatementOf } from './restatement.ts';
 import { lastRulingOn, type Topic, topicOf } from './topic-log.ts';
 import { answerTo, rulingsFor, rulingsForAnswer } from './verdicts.ts';
@@ -35,7 +35,7 @@ const input = z.strictObject({
   preview: z.boolean().optional().describe('Give the outcome and store nothing'),
 });
 
-const output = outlook.extend({ receipt: z.string().optional().describe('For unsettle. A preview has none.') });
+const output = outcome.extend({ receipt: z.string().optional().describe('For unsettle. A preview has none.') });
 
 type Input = z.output<typeof input>;
 
@@ -106,7 +106,7 @@ async function rule(given: Input, context: Context<Writer>): Promise<Reply<z.out
     receipt = rulings[0]?.id;
   }
 
-  const after = await outlookOf(view, dispute, verdict === 'none' ? receipt : undefined);
+  const after = await outcomeOf(view, dispute, verdict === 'none' ? receipt : undefined);
   const lines = after.told.map((fact) => `- ${factLine(fact)}`);
   const heading = preview ? 'Preview only. Agents would be told:' : `Settled (receipt ${receipt}). Agents are told:`;
   return {

@@ -13,18 +13,18 @@ import { isInView } from '../../timeline/scope.ts';
 const PLACES_EACH_WAY = 8;
 const CHARACTERS = { source: 600, other: 280 } as const;
 
-const surroundings = z.array(shapes.message.extend({ source: z.boolean().describe('The fact came from this one.') }));
+const excerpts = z.array(shapes.message.extend({ source: z.boolean().describe('The fact came from this one.') }));
 
 /** A fact as a reviewer needs to see it. */
 export const side = z.object({
   fact: shapes.fact,
-  context: surroundings.describe('Excerpts of the source message and of the turns before and after it.'),
+  context: excerpts.describe('Excerpts of the source message and of the turns before and after it.'),
   document: z.string().optional().describe('The path of the file that states it.'),
 });
 
-type Surroundings = z.output<typeof surroundings>;
+type Excerpts = z.output<typeof excerpts>;
 
-/** Only the first `inContext` get their surroundings. */
+/** Only the first `inContext` get excerpts. */
 export async function sidesOf(
   view: ReadView,
   facts: readonly shapes.Fact[],
@@ -34,7 +34,7 @@ export async function sidesOf(
     view,
     facts.map(({ id }) => id),
   );
-  const contexts = await surroundingsOf(
+  const contexts = await excerptsOf(
     view,
     facts.slice(0, inContext).flatMap(({ id }) => stored.get(id) ?? []),
   );
@@ -49,7 +49,7 @@ export function documentOf(sessionId: string | undefined): string | undefined {
 }
 
 /** By fact id. A fact that was not read from a message has none. */
-async function surroundingsOf(view: ReadView, facts: readonly StoredFact[]): Promise<Map<string, Surroundings>> {
+async function excerptsOf(view: ReadView, facts: readonly StoredFact[]): Promise<Map<string, Excerpts>> {
   const { store, viewer } = view;
   const keys = [...new Set(facts.flatMap(({ source }) => source ?? []))];
   const sources = keys.length === 0 ? [] : (await store.messages(keys)).filter(({ scope }) => isInView(scope, viewer));
@@ -62,7 +62,7 @@ async function surroundingsOf(view: ReadView, facts: readonly StoredFact[]): Pro
     .filter(({ role, scope }) => role !== 'tool' && isInView(scope, viewer))
     .sort((a, b) => a.place - b.place);
 
-  const around = (source: StoredMessage, fact: StoredFact): Surroundings => {
+  const around = (source: StoredMessage, fact: StoredFact): Excerpts => {
     // A document's sections are stored in the order in which they were added, so they have no neighbours.
     const near = turns.filter(
       ({ sessionId, place }) =>
@@ -80,7 +80,7 @@ async function surroundingsOf(view: ReadView, facts: readonly StoredFact[]): Pro
     }));
   };
   return new Map(
-    facts.flatMap((fact): [string, Surroundings][] => {
+    facts.flatMap((fact): [string, Excerpts][] => {
       const source = sources.find(({ key }) => key === fact.source);
       return source ? [[fact.id, around(source, fact)]] : [];
     }),

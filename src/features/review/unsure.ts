@@ -7,7 +7,6 @@ import * as shapes from '../../core/call/shapes.ts';
 import { moreAt, withinBudget } from '../../core/view/budget.ts';
 import { count, factLine, inline, when } from '../../core/view/lines.ts';
 import { iso, presentRows } from '../../core/view/present.ts';
-import { sift } from '../../core/view/sift.ts';
 import { readViewOf, requireFacts, rowsOfFacts } from '../../core/view/view.ts';
 import { append } from '../../core/write/append.ts';
 import { HithertoError } from '../../shared/errors.ts';
@@ -16,6 +15,7 @@ import type { IndexedRow, StoredFact } from '../../store/records.ts';
 import { FOREVER, isEmpty } from '../../timeline/intervals.ts';
 import { type RetireRuling, SURE } from '../../timeline/log.ts';
 import { previewInput, previewOutput, writeOrPreview } from '../curation/preview.ts';
+import { filteredPage } from './filtered-page.ts';
 import { passes, reviewFilters } from './filters.ts';
 import { restatementOf } from './restatement.ts';
 import { side, sidesOf } from './side.ts';
@@ -32,7 +32,7 @@ export const unsure = defineRead({
     const view = readViewOf(context, input.project);
     const { store, viewer, knownAt } = view;
     const filter = { knownAt, viewer, window: { from: knownAt, to: FOREVER }, match: 'held' } as const;
-    const { items, cursor } = await sift<IndexedRow, IndexedRow>(
+    const { items, cursor } = await filteredPage<IndexedRow, IndexedRow>(
       {
         fetch: (page) => store.listRows(filter, page),
         positionOf: ({ from, key }) => ({ at: from, key }),

@@ -136,7 +136,7 @@ function Review(props: { question: Shown; finish: Finish; overtaken(error: Error
       </div>
       <div class={mayRule ? 'ruling' : undefined}>
         {/* It would cover the sides while they are being read. */}
-        <div class="outlook" hidden={mayRule && !choice}>
+        <div class="before-after" hidden={mayRule && !choice}>
           <Told title="Agents are told now" facts={question.told} />
           {mayRule && <Icon name="next" />}
           {mayRule && (

@@ -5,7 +5,7 @@ import { scopeName } from '../../lib/flags.ts';
 import { percent } from '../../lib/words.ts';
 import { Badge, FactLink, Flags, hue, Prose, Quotes, Tag } from '../../parts/fact.tsx';
 import { Icon } from '../../parts/icon.tsx';
-import { Surroundings } from '../../parts/turns.tsx';
+import { Excerpts } from '../../parts/turns.tsx';
 
 interface SideProps {
   readonly side: ResultOf<'question'>['sides'][number];
@@ -46,7 +46,7 @@ export function Side({ side, index, against, standing }: SideProps): JSX.Element
         {index === undefined && <Detail name="Confidence" value={percent(fact.confidence)} />}
         {fact.reason && <Detail name="Reason" value={fact.reason} wide />}
       </dl>
-      <Surroundings context={context}>{fact.quotes?.length ? <Quotes fact={fact} /> : undefined}</Surroundings>
+      <Excerpts context={context}>{fact.quotes?.length ? <Quotes fact={fact} /> : undefined}</Excerpts>
     </article>
   );
 }

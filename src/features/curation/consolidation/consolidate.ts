@@ -12,11 +12,11 @@ import { countExpired, retentionDays } from '../retention.ts';
 import { loggedLines, presentSteps, step, stepLines } from '../steps.ts';
 import { expireMessages } from './expiry.ts';
 import { findKin } from './kin.ts';
-import type { Pass, Stride } from './pass.ts';
+import type { Batch, Pass } from './pass.ts';
 import { flagStale } from './stale.ts';
 
 const PASSES = { kin: findKin, expiry: expireMessages, stale: flagStale } as const;
-const DEFAULT_STRIDES = 200;
+const DEFAULT_BATCH_SIZES = 200;
 const STEPS_SHOWN = 50;
 
 export const consolidate = defineOperation({
@@ -52,11 +52,11 @@ export const consolidate = defineOperation({
     scrubbed: z.boolean().optional(),
   }),
 
-  async execute({ dryRun = false, batches = DEFAULT_STRIDES, expireAtMost, scrub }, runtime) {
+  async execute({ dryRun = false, batches = DEFAULT_BATCH_SIZES, expireAtMost, scrub }, runtime) {
     if (expireAtMost !== undefined) await checkExpiring(runtime, expireAtMost);
     const done: StepEntry[] = [];
     const finish = async (name: keyof typeof PASSES): Promise<boolean> => {
-      const next = strider(runtime, name, PASSES[name], dryRun);
+      const next = batchesOf(runtime, name, PASSES[name], dryRun);
       for (let taken = 0; taken < batches; taken++) {
         const { steps, finished } = await next();
         done.push(...steps);
@@ -107,14 +107,14 @@ async function checkExpiring(runtime: Runtime, atMost: number): Promise<void> {
   );
 }
 
-/** Takes a pass one transaction further. The bookmark moves in the same commit, so replicas can share the work. */
-function strider({ read, write }: Runtime, key: string, pass: Pass, dryRun: boolean): () => Promise<Stride> {
-  const advance = async (context: Context, edits: LedgerEdits): Promise<Stride> => {
+/** Takes a pass one transaction further. Its resume point moves in the same commit, so replicas can share the work. */
+function batchesOf({ read, write }: Runtime, key: string, pass: Pass, dryRun: boolean): () => Promise<Batch> {
+  const advance = async (context: Context, edits: LedgerEdits): Promise<Batch> => {
     const from = (await edits.get('bookmarks', key))?.position;
-    const stride = await pass(context, edits, from);
-    const { position } = stride;
+    const batch = await pass(context, edits, from);
+    const { position } = batch;
     if (position?.at !== from?.at || position?.key !== from?.key) edits.put('bookmarks', { key, at: 0, position });
-    return stride;
+    return batch;
   };
   let pretended: LedgerEdits | undefined;
   if (dryRun) {
@@ -127,9 +127,9 @@ function strider({ read, write }: Runtime, key: string, pass: Pass, dryRun: bool
   return () =>
     write(async (context) => {
       const edits = new LedgerEdits(context.store);
-      const stride = await advance(context, edits);
-      if (stride.purge) await context.store.purge(stride.purge);
+      const batch = await advance(context, edits);
+      if (batch.purge) await context.store.purge(batch.purge);
       if (!edits.isEmpty) await append(context, edits.changes);
-      return stride;
+      return batch;
     });
 }

@@ -14,7 +14,7 @@ import { PROJECTS_FOR_PROMOTION } from '../proposals.ts';
 import { logStep } from '../steps.ts';
 import { isUnended } from '../subject.ts';
 import { areAlike, skeletonOf } from './alike.ts';
-import { type Pass, STRIDE } from './pass.ts';
+import { BATCH_SIZE, type Pass } from './pass.ts';
 
 const CANDIDATES = 30;
 const MAX_TERMS = 16;
@@ -27,7 +27,7 @@ interface Member {
 /** Looks at each fact once, for others that say the same: in its scope to link them, in other projects to propose. */
 export const findKin: Pass = async (context, edits, from) => {
   const { store, calendar } = context;
-  const page = await store.scan('facts', await resumeAfter(store, from), STRIDE.facts);
+  const page = await store.scan('facts', await resumeAfter(store, from), BATCH_SIZE.facts);
   const facts = page.map(({ record }) => record).filter(({ erased }) => !erased);
   const families = (await familiesOf(store, facts)).filter((family) => family.length > 1);
   const memberOf = await membersFor(context, families.flat());
@@ -46,7 +46,7 @@ export const findKin: Pass = async (context, edits, from) => {
   }
   const last = page.at(-1);
   const position = last ? { at: last.seq, key: last.record.id } : from;
-  return { steps, position, finished: page.length < STRIDE.facts };
+  return { steps, position, finished: page.length < BATCH_SIZE.facts };
 };
 
 /** After an erasure a store may use the last numbers again. Starting over is safe, since nothing is done twice. */

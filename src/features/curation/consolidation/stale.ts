@@ -6,7 +6,7 @@ import type { Signal } from '../../usage/ledgers.ts';
 import { loadRatings } from '../../usage/ratings.ts';
 import type { StepEntry } from '../ledgers.ts';
 import { logStep } from '../steps.ts';
-import { type Pass, STRIDE } from './pass.ts';
+import { BATCH_SIZE, type Pass } from './pass.ts';
 
 const MUCH_USED = { times: 5, within: 90 * DAY } as const;
 const UNCONFIRMED_FOR = 180 * DAY;
@@ -15,8 +15,8 @@ const UNCONFIRMED_FOR = 180 * DAY;
 export const flagStale: Pass = async (context, edits, start) => {
   const { store, calendar } = context;
   const { now } = calendar;
-  const page = await store.listEntries('signals', { order: 'oldest', start, limit: STRIDE.signals + 1 });
-  const [entries, next] = [page.slice(0, STRIDE.signals), page[STRIDE.signals]];
+  const page = await store.listEntries('signals', { order: 'oldest', start, limit: BATCH_SIZE.signals + 1 });
+  const [entries, next] = [page.slice(0, BATCH_SIZE.signals), page[BATCH_SIZE.signals]];
   const isRecentUse = ({ type, at, place }: Signal): boolean =>
     (type === 'useful' || place === 1) && now - at < MUCH_USED.within;
   const claims = entries.flatMap(({ key, signals }) =>

@@ -1,20 +1,20 @@
+import { refuse } from '../../core/call/arguments.ts';
 import type { Page, Position } from '../../store/queries.ts';
-import { refuse } from '../call/arguments.ts';
 
 /** The most records that one call reads. If too few of them match, the page comes back short, with a cursor. */
 const MAX_READ = 4000;
 const MAX_BATCH = 1000;
 
-export interface Sieve<Record, Item> {
+export interface FilteredList<Record, Item> {
   fetch(page: Page): Promise<Record[]>;
   positionOf(record: Record): Position;
   /** For each record, its item, or nothing if it is left out. */
   pick(records: readonly Record[]): Promise<(Item | undefined)[]>;
 }
 
-/** A page of a newest-first list, filtered in a way that the store cannot do itself. */
-export async function sift<Record, Item>(
-  { fetch, positionOf, pick }: Sieve<Record, Item>,
+/** A page of a newest-first list, filtered in a way that the store cannot do. Unlike `Pager`, it bounds its reading. */
+export async function filteredPage<Record, Item>(
+  { fetch, positionOf, pick }: FilteredList<Record, Item>,
   limit: number,
   cursor: string | undefined,
 ): Promise<{ items: Item[]; cursor?: string }> {

@@ -9,16 +9,16 @@ import type { Dispute } from './dispute.ts';
 
 const MAX_TOLD = 200;
 
-export const outlook = z.object({
+export const outcome = z.object({
   told: z.array(shapes.fact).describe("What recall gives an agent on this topic now, in the question's project."),
   periods: z.array(shapes.fact).describe('The sides as they then stand, in their order, and then any new answer.'),
   history: z.array(shapes.fact).describe('Every period of each of those. A side that pauses and returns has several.'),
 });
 
-export type Outlook = z.output<typeof outlook>;
+export type Outcome = z.output<typeof outcome>;
 
 /** The question as it stands in the store. `added` is a fact that a verdict has just made. */
-export async function outlookOf(view: ReadView, { edges: [edge], sides }: Dispute, added?: string): Promise<Outlook> {
+export async function outcomeOf(view: ReadView, { edges: [edge], sides }: Dispute, added?: string): Promise<Outcome> {
   const { store, knownAt } = view;
   const ids = [...sides.map(({ id }) => id), ...(added ? [added] : [])];
   const facts = [...(await visibleFacts(view, ids)).values()];
