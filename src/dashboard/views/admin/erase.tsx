@@ -102,7 +102,6 @@ function Outcome({ erasure: { by, value, result }, erase }: { erasure: Erasure; 
       about={confirmed ? `Receipt ${receipt}. ${bytes} Backups keep their copies.` : 'Nothing has been changed yet.'}
     >
       <Figures figures={figures} />
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
       <ul class="items capped" aria-label="What would go" tabIndex={items.length > 0 ? 0 : undefined}>
         {items.map(({ type, text, why }, index) => (
           <li key={index} class="item">
