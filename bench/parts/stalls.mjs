@@ -80,7 +80,6 @@ async function floods(server) {
     const parse = { about: name, run: () => JSON.parse(body), isRight: ({ sessionId }) => sessionId === 's' };
     reportAtMost(`Refusing ${name}, against parsing them`, await repeated(() => timed([send, parse])), 1.5);
   }
-  report('Peak server memory so far', mb(memoryOf(server.child, 'VmHWM')));
 }
 
 async function batches(server, facts) {
@@ -117,6 +116,14 @@ async function erasure(server, facts) {
   });
   report("forget's scan of 100,000 facts", spread(took, 'ms'), `the slowest write meanwhile ${spread(longest, 'ms')}`);
   reportAtMost("Others' write p95 meanwhile, against idle", pairs, 3);
+
+  const erasing = await repeated(async (run) => {
+    const { id } = (await server.post('remember', { text: `The vault code is v${run}x.` })).fact;
+    const forget = () => server.post('forget', { id, confirm: true });
+    const erase = { about: id, run: forget, isRight: ({ scrubbed }) => scrubbed };
+    return slowest((await beside([erase], writes(server, facts, 500, run + 60))).others);
+  });
+  report('The slowest write while a confirmed forget rewrites the file', spread(erasing, 'ms'));
 }
 
 export async function measure() {
@@ -124,5 +131,6 @@ export async function measure() {
   await withServer({ HITHERTO_DATA: copyOf(await prepare()) }, async (server) => {
     await warmUp(server, facts, 300);
     for (const shape of [topics, floods, batches, erasure]) await shape(server, facts);
+    report('Peak server memory over all of that', mb(memoryOf(server.child, 'VmHWM')));
   });
 }

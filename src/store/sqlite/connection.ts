@@ -45,6 +45,11 @@ export class Connection {
     return Number(this.prepare(sql).run(parameters).lastInsertRowid);
   }
 
+  /** For a pragma that takes effect when it is compiled, and so must not be kept prepared. */
+  exec(sql: string): void {
+    this.database.exec(sql);
+  }
+
   close(): void {
     this.database.close();
   }

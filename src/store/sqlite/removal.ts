@@ -44,7 +44,13 @@ export function scrub(db: Connection): boolean {
   const [latest] = db.column<number | null>('SELECT max(id) FROM pending_scrubs');
   if (!latest) return true;
   for (const index of ['messages_text', 'claims_text']) db.run(`INSERT INTO ${index} (${index}) VALUES ('optimize')`);
-  db.run('VACUUM');
+  // It works on a temporary copy of the whole database, which must not be in memory as other temporary data is.
+  db.exec('PRAGMA temp_store = FILE');
+  try {
+    db.run('VACUUM');
+  } finally {
+    db.exec('PRAGMA temp_store = MEMORY');
+  }
   const [busy] = db.column<number>('PRAGMA wal_checkpoint(TRUNCATE)');
   if (!busy) db.run('DELETE FROM pending_scrubs WHERE id <= :latest', { latest });
   return !busy;
