@@ -84,7 +84,9 @@ export async function assignTopics(
     const fact = facts[index]?.fact as StoredFact;
     const ties = found.map((candidate) => ({ ...candidate, set: sets.find(candidate.topic ?? candidate.fact.claim) }));
     const relatedIn = new Map<string, number>();
-    for (const { fact: other, topic, set } of ties.sort((a, b) => b.closeness - a.closeness)) {
+    // Of equally close ones the nearest in time, which the detector would go on to compare anyway.
+    const apart = ({ fact: other }: Candidate): number => Math.abs(other.validFrom - fact.validFrom);
+    for (const { fact: other, topic, set } of ties.sort((a, b) => b.closeness - a.closeness || apart(a) - apart(b))) {
       const count = relatedIn.get(set) ?? 0;
       if (count === RELATED_PER_TOPIC || !judge(fact, other)) continue;
       relatedIn.set(set, count + 1);
