@@ -24,7 +24,7 @@ export interface Integrity {
   /** What is wrong with the counts, links and copies that the back end derives from a dataset's records. */
   inspect(dataset: string): Promise<Flaw[]>;
   mend(dataset: string): Promise<void>;
-  read<T>(dataset: string, work: (inspector: Inspector) => Promise<T>): Promise<T>;
+  read<T>(dataset: string, work: (inspector: CheckReader) => Promise<T>): Promise<T>;
   write<T>(dataset: string, work: (repairer: Repairer) => Promise<T>): Promise<T>;
   close(): Promise<void>;
 }
@@ -49,7 +49,7 @@ export interface Repairs {
   setTerms(messages: readonly Pick<StoredMessage, 'key' | 'terms'>[]): Promise<void>;
 }
 
-export interface Inspector extends Reader, Filings {}
+export interface CheckReader extends Reader, Filings {}
 
 /** Repairs take effect with the commit that must follow them. */
-export interface Repairer extends Inspector, Repairs, Pick<Writer, 'commit'> {}
+export interface Repairer extends CheckReader, Repairs, Pick<Writer, 'commit'> {}

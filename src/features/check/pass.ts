@@ -1,4 +1,4 @@
-import type { Flaw, Inspector, Repairer } from '../../store/integrity.ts';
+import type { CheckReader, Flaw, Repairer } from '../../store/integrity.ts';
 import type { TextQuery } from '../../store/queries.ts';
 import type { LogRecords } from '../../store/records.ts';
 import type { Batch } from '../../store/store.ts';
@@ -23,14 +23,14 @@ export interface PageResult {
 }
 
 /** Looks at the page after a cursor, or at the first. */
-export type Pass = (store: Inspector, after?: Cursor) => Promise<PageResult>;
+export type Pass = (store: CheckReader, after?: Cursor) => Promise<PageResult>;
 
 export function flaw(part: Flaw['part'], what: string, ids: readonly string[]): Flaw[] {
   return ids.length > 0 ? [{ part, what, count: ids.length, examples: ids }] : [];
 }
 
 export async function logPage<Kind extends keyof LogRecords>(
-  store: Inspector,
+  store: CheckReader,
   kind: Kind,
   after: Cursor = 0,
 ): Promise<{ records: LogRecords[Kind][]; next: Cursor | undefined }> {
@@ -50,7 +50,7 @@ export function amendIndex(repairer: Repairer, changes: Partial<Batch>): Promise
 
 /** Those of `keys` that are neither among `found` nor noted as erased. */
 export async function missingAmong(
-  store: Inspector,
+  store: CheckReader,
   keys: readonly string[],
   found: Iterable<string>,
 ): Promise<Set<string>> {

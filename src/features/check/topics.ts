@@ -1,4 +1,4 @@
-import type { Inspector } from '../../store/integrity.ts';
+import type { CheckReader } from '../../store/integrity.ts';
 import type { StoredFact } from '../../store/records.ts';
 import { factsNamedBy, type TopicLog } from '../../timeline/log.ts';
 import { amendIndex, flaw, PAGE, type Pass } from './pass.ts';
@@ -40,7 +40,7 @@ function factsReplacedIn({ facts }: Log): string[] {
 }
 
 /** The claims say where to look. They may be wrong themselves, so only the log confirms a pair. */
-async function pairsByContent(store: Inspector, logs: ReadonlyMap<string, Log>): Promise<TopicPair[]> {
+async function pairsByContent(store: CheckReader, logs: ReadonlyMap<string, Log>): Promise<TopicPair[]> {
   const filed = [...logs].flatMap(([topic, { facts }]) => facts.map((fact) => ({ topic, fact })));
   const claims = await store.claims([...new Set(filed.map(({ fact }) => fact.claim))]);
   const [byKey, topicOf] = [

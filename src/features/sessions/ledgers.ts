@@ -8,13 +8,13 @@ export interface ToldEntry extends LedgerEntry {
   readonly user: string;
   readonly project: string;
   /** Oldest first. */
-  readonly tellings: readonly Telling[];
+  readonly tellings: readonly ToldFacts[];
 }
 
 /** With `start` the session's context is empty again, as after compaction. */
 export const OCCASIONS = ['start', 'resume', 'prompt'] as const;
 
-export interface Telling {
+export interface ToldFacts {
   readonly at: number;
   readonly occasion: (typeof OCCASIONS)[number];
   readonly ids: readonly string[];

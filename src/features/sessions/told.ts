@@ -3,7 +3,7 @@ import type { NewFact } from '../../core/write/compose.ts';
 import { queryTerms } from '../../language/terms.ts';
 import { keyOf } from '../../shared/ids.ts';
 import type { Reader } from '../../store/store.ts';
-import type { Telling, ToldEntry } from './ledgers.ts';
+import type { ToldEntry, ToldFacts } from './ledgers.ts';
 
 /** An assistant's sentence repeats a told fact if this share of its words come from it. */
 const ECHO = 0.75;
@@ -17,12 +17,12 @@ export async function toldEntry(store: Reader, sessionId: string, user: string):
   return (await store.entries('told', [toldKey(sessionId, user)]))[0];
 }
 
-export function idsIn(tellings: readonly Telling[]): string[] {
+export function idsIn(tellings: readonly ToldFacts[]): string[] {
   return [...new Set(tellings.flatMap(({ ids }) => ids))];
 }
 
 /** What the session still has in its context. */
-export function sinceLastStart({ tellings }: ToldEntry): Telling[] {
+export function sinceLastStart({ tellings }: ToldEntry): ToldFacts[] {
   const start = tellings.findLastIndex(({ occasion }) => occasion === 'start');
   return tellings.slice(Math.max(start, 0));
 }

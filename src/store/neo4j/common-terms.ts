@@ -6,7 +6,7 @@ import type { Corpus } from '../queries.ts';
 const MAX_CORPORA = 200;
 const MAX_TERMS = 2000;
 
-export class Floors {
+export class TermMinimums {
   generation: string | undefined;
   private readonly counts = new Map<string, number>();
 
@@ -28,14 +28,14 @@ export class Floors {
 
 /** What one process knows of the common terms in the datasets that it has lately searched. */
 export class CommonTerms {
-  private readonly corpora = new Map<string, Floors>();
+  private readonly corpora = new Map<string, TermMinimums>();
 
-  in(dataset: string, corpus: Corpus): Floors {
+  in(dataset: string, corpus: Corpus): TermMinimums {
     const key = `${corpus} ${dataset}`;
-    const floors = this.corpora.get(key) ?? new Floors();
+    const minimums = this.corpora.get(key) ?? new TermMinimums();
     this.corpora.delete(key);
-    this.corpora.set(key, floors);
+    this.corpora.set(key, minimums);
     if (this.corpora.size > MAX_CORPORA) this.corpora.delete(this.corpora.keys().next().value as string);
-    return floors;
+    return minimums;
   }
 }

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { Filings, Flaw, Inspector, Integrity, Repairer, Repairs } from '../integrity.ts';
+import type { CheckReader, Filings, Flaw, Integrity, Repairer, Repairs } from '../integrity.ts';
 import type { Address } from './address.ts';
 import { ANY, type Bounds, forEach, type Run, type Session, seek, sessionOn } from './cypher.ts';
 import { explained, retrying } from './failures.ts';
@@ -73,7 +73,7 @@ export class Neo4jIntegrity implements Integrity {
     }
   }
 
-  read<T>(dataset: string, work: (inspector: Inspector) => Promise<T>): Promise<T> {
+  read<T>(dataset: string, work: (inspector: CheckReader) => Promise<T>): Promise<T> {
     const session = sessionOn(this.link.run, dataset);
     return this.call(() => this.reads.read(this.link, dataset, (reader) => work({ ...reader, ...filings(session) })));
   }

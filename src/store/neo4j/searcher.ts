@@ -40,21 +40,21 @@ export function searcher(session: Session, common: () => CommonTerms): Searcher 
   });
 
   async function countTerms(corpus: Corpus, terms: readonly string[], cap: number): Promise<TermCounts> {
-    const floors = common().in(session.dataset, corpus);
-    const { generation } = floors;
-    const asked = terms.filter((term) => floors.of(term) < cap);
+    const minimums = common().in(session.dataset, corpus);
+    const { generation } = minimums;
+    const asked = terms.filter((term) => minimums.of(term) < cap);
     const [found] = await session.run<{ documents: number; generation?: string; counts: number[] }>(
       `MATCH (d:Dataset {dataset: $dataset}) USING INDEX SEEK d:Dataset(dataset)
        RETURN {documents: d.${corpus}, generation: d.generation, counts: [term IN $terms |
          COUNT { CALL db.index.fulltext.queryNodes('${corpus}_text', term, {limit: $cap}) YIELD node RETURN node }]}`,
       { terms: asked.map((term) => quotedTerm(prefix, term)), cap },
     );
-    floors.confirm(found?.generation);
+    minimums.confirm(found?.generation);
     if (found?.generation !== generation && asked.length < terms.length) return countTerms(corpus, terms, cap);
     const counts = new Map(terms.map((term) => [term, cap]));
     for (const [index, term] of asked.entries()) {
       counts.set(term, found?.counts[index] ?? 0);
-      if (found?.counts[index] === cap) floors.raise(term, cap);
+      if (found?.counts[index] === cap) minimums.raise(term, cap);
     }
     return { documents: found?.documents ?? 0, counts };
   }
@@ -63,8 +63,8 @@ export function searcher(session: Session, common: () => CommonTerms): Searcher 
   async function search<Found>(corpus: Corpus, query: ClaimQuery, rest: string, filter: Parameters): Promise<Found[]> {
     const { anyOf, allOf, order, limit } = query;
     const parameters = { ...filter, search: searchFor(query), limit };
-    const floors = common().in(session.dataset, corpus);
-    if (order === 'arrival' && allOf.length === 0 && anyOf.some((term) => floors.of(term) >= NEWEST)) {
+    const minimums = common().in(session.dataset, corpus);
+    if (order === 'arrival' && allOf.length === 0 && anyOf.some((term) => minimums.of(term) >= NEWEST)) {
       const tokens = anyOf.map((term) => ` ${toTokens(prefix, [term])} `);
       const found = await session.run<Found>(`${matchesAmongNewest(corpus)} ${rest}`, { ...parameters, tokens });
       if (found.length === limit) return found;

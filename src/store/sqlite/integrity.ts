@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Filings, Flaw, Inspector, Integrity, Repairer, Repairs } from '../integrity.ts';
+import type { CheckReader, Filings, Flaw, Integrity, Repairer, Repairs } from '../integrity.ts';
 import { withPlacements } from '../placements.ts';
 import { commit, FILED_BY_TOPIC } from './commit.ts';
 import { Connection, explained, FILE_NAME } from './connection.ts';
@@ -78,7 +78,7 @@ export class SqliteIntegrity implements Integrity {
     }
   }
 
-  read<T>(dataset: string, work: (inspector: Inspector) => Promise<T>): Promise<T> {
+  read<T>(dataset: string, work: (inspector: CheckReader) => Promise<T>): Promise<T> {
     return this.transaction('BEGIN', () => work(this.open(dataset).inspector));
   }
 
@@ -93,7 +93,7 @@ export class SqliteIntegrity implements Integrity {
     this.db.close();
   }
 
-  private open(name: string): { session: Session; inspector: Inspector } {
+  private open(name: string): { session: Session; inspector: CheckReader } {
     const head = headOf(this.db, name);
     const session = { db: this.db, dataset: head.id };
     // Posting lists are read afresh, since it is the stored ones that are in question.
