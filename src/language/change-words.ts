@@ -13,7 +13,7 @@ export const CHANGED = `(?:${MOVED}|${REMOVED}|${MAYBE_REMOVED}|${ADDED}|froze|d
 /** "We ripped Sentry out" as "we ripped out Sentry", so that a verb is always in one piece. */
 export function withVerbsJoined(text: string): string {
   return text.replace(
-    /\b(ripped|took|taken|phased|shut|tore|torn|turned|switched|brought|cleaned) (?!(?:out|down|off|on|back|up|over|to|from)\b)((?:\S+ ){1,5}?)(out|down|off|on(?=\W*$)|back|up)\b/i,
+    /\b(ripped|took|taken|phased|shut|tore|torn|turned|switched|brought|cleaned) (?!(?:out|down|off|on|back|up|over|to|from)\b)((?:\S+ ){1,5}?)(out|down|off|on(?=\W*$| (?:by default|in|for)\b)|back|up)\b/i,
     (_, verb, thing, particle) => `${verb} ${particle} ${thing.trim()}`,
   );
 }

@@ -191,6 +191,7 @@ describe('findValidity', () => {
     ['We use the mirror from 1 July to 5 July.', '2026-07-01..2026-07-06'],
     ['We have used pnpm since the 3rd.', '2026-06-03..'],
     ['We have been on pnpm for three months.', '2026-03-17T12:00..'],
+    ['We have run on Fly for the past two years.', '2024-06-17T12:00..'],
     ["We've used pnpm for two years now.", '2024-06-17T12:00..'],
     ['We switched to pnpm a year and a half ago.', '2024-12-17..'],
     ['We switched to pnpm half a year ago.', '2025-12-17..'],

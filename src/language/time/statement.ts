@@ -117,7 +117,7 @@ function pastPeriodOf(phrase: Phrase, clause: Clause, prose: string, calendar: C
 }
 
 const LENGTH = pattern(
-  String.raw`\bfor (?:about |over |almost |nearly )?(?<further>another |a further )?(?<half>half )?(?:(?<count>${COUNT})(?: |(?<=\d)))?(?<more>more )?` +
+  String.raw`\bfor (?:about |over |almost |nearly |(?<past>the (?:past|last) ))?(?<further>another |a further )?(?<half>half )?(?:(?<count>${COUNT})(?: |(?<=\d)))?(?<more>more )?` +
     String.raw`(?<unit>${UNIT_NAME}|fortnight|(?<=\d)[hd])s?(?<andHalf> and a half)?\b(?! (?:after|before|when|if|following|per|on|at a time)\b)`,
 );
 /** "Accounts are locked for 15 minutes" is a policy as likely as it is news. */
@@ -132,9 +132,9 @@ function lengthBounds(
   calendar: Calendar,
   assumed: string[],
 ): Bounds {
-  const { count, unit: name = '', further, more, half, andHalf } = groups;
+  const { count, unit: name = '', past, further, more, half, andHalf } = groups;
   const clause = clauseAround(prose, { start: index, end: index + words.length });
-  if (!(count ?? further) || clause.subordinate || clause.repeats || clause.covers) return {};
+  if (!(count ?? further ?? past) || clause.subordinate || clause.repeats || clause.covers) return {};
   const isFortnight = /^fortnight/i.test(name);
   const unit = isFortnight ? 'week' : unitOf(name.toLowerCase());
   const amount = half ? 0 : countOf(count?.toLowerCase()) * (isFortnight ? 2 : 1);
@@ -145,6 +145,7 @@ function lengthBounds(
   const goesOn = (further ?? more) !== undefined;
   if (clause.perfect && !goesOn)
     return clause.changes && !/\bbeen\b/.test(prose) ? {} : { from: shifted(-1, calendar.now) };
+  if (past) return {};
   const isConditional = /\b(?:after|if|when|whenever|once|on failure)\b/i.test(prose);
   const to = shifted(1, from ?? calendar.now);
   if (

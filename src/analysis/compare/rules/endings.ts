@@ -60,7 +60,7 @@ const EVENTS: readonly (readonly [Event['kind'], RegExp])[] = (
     ],
     [
       'removed',
-      `(?:support for )?${THING} (?:${WAS}${REMOVED}|ha(?:s|ve) ended|(?:is|are) (?:now )?(?:gone|over|history|retired|removed|no more|no longer (?:used|in use))|(?:no longer|does not|do not) exists?)${WHERE}`,
+      `(?:support for )?${THING} (?:${WAS}${REMOVED}|ha(?:s|ve) ended|(?:is|are) (?:now )?(?:gone|over|history|retired|removed|lifted|no more|no longer (?:used|in use))|(?:no longer|does not|do not) exists?)${WHERE}`,
     ],
     ['perhaps removed', `${WE}${MAYBE_REMOVED} ${THING}${WHERE}`],
     ['perhaps removed', `${THING} ${WAS}${MAYBE_REMOVED}${WHERE}`],
