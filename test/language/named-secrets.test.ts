@@ -21,6 +21,7 @@ describe('a secret beside its name', () => {
     'define( "AUTH_KEY", "%" );',
     "define('SECURE_AUTH_SALT',  '%');",
     'os.Setenv("GITHUB_TOKEN", "%")',
+    'System.setProperty("db.password", "%");',
     'headers.set("x-api-key", "%")',
     'setx API_KEY "%"',
     'setx /M DB_PASSWORD %',

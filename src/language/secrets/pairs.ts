@@ -17,7 +17,7 @@ const leads = (...sources: string[]): RegExp[] => sources.map((source) => new Re
 /** These can only be setting a value, so that even a plain word is one. */
 const SETTERS = leads(
   String.raw`\b(?:ENV|setx(?: /m)?|setenv|set -[gxU]{1,3})${SPACE}${NAME}${SPACE}(?=\S{1,300}(?: /m)?[ \t]{0,9}(?:[\r\n\\;&\x60]|$))`,
-  String.raw`\b(?:define|setenv|setProperty|SetEnvironmentVariable|setdefault)\( ?${QUOTE}${NAME}${QUOTE}, {0,20}(?=${QUOTE})`,
+  String.raw`\b(?:define|setenv|setProperty|SetEnvironmentVariable|setdefault)\( ?${QUOTE}(?:[\w.]{0,80}\.)?${NAME}${QUOTE}, {0,20}(?=${QUOTE})`,
   String.raw`--name ["']?(?:[\w/-]{0,80}/)?${NAME}["']?${OPTIONS} (?:--value|--secret-string)[ =]`,
   String.raw`\b(?:name|key)="(?:[\w.]{0,80}\.)?${NAME}">(?=[^<\n]{1,200}</)`,
   String.raw`\b(?:name|(?:Parameter)?key)(?:${QUOTE})? {0,20}[:=]>? ?(?:${QUOTE})?${NAME}(?:${QUOTE})?[,;]?${GAP}${FIELDS}(?:${QUOTE})?(?:Parameter)?value(?:${QUOTE})? {0,20}[:=]>? ?`,
