@@ -160,7 +160,8 @@ describe.each(STORES)('ranking with no model, on $name', (store) => {
     expect(await messages(team, 'database')).toEqual(['is the db down again']);
     expect(await texts(team, { query: 'aws' })).toEqual([]);
 
-    const prompt = { sessionId: 'new', project: 'api', prompt: 'speed up bookkeeper' };
+    const prompt = { sessionId: 'new', project: 'api', prompt: 'fix the bookkeeper' };
+    expect((await team.call('inject', prompt)).context).toBe('');
     expect(await texts(team, { query: 'bookkeeper' })).toEqual([]);
     await team.call('alias_add', { alias: 'bookkeeper', name: 'ledger' });
     for (const input of [{ query: 'bookkeeper' }, { subject: 'Bookkeeper' }])

@@ -6,7 +6,7 @@ import { Service } from '../../src/service/service.ts';
 import { HithertoError } from '../../src/shared/errors.ts';
 import { STORES } from '../support/stores.ts';
 import { useTeams } from '../support/team.ts';
-import { DAYS, Oracle } from './oracle.ts';
+import { DAYS, Oracle, withEnd } from './oracle.ts';
 
 // Plays random histories on a real store, and compares every answer with the oracle's. `node test/timeline/plant-faults.mjs`
 // shows that it notices a wrong rule.
@@ -124,7 +124,7 @@ async function play(team, steps, tally) {
       const { name, how } = step;
       const at = today - step.age;
       await team.call('settle_branches', { project: 'web', branches: [{ name, state: how, at: iso(at) }] });
-      log.ends = [...log.ends.filter((other) => other.name !== name || other.at !== at), { name, how, at }];
+      log.ends = withEnd(log.ends, { name, how, at });
     }
     const ruling = await rulingFor(team, log, step, today);
     if (ruling) await rule(team, log, { ...ruling, learnedAt: today + 0.5 }, tally);

@@ -444,6 +444,14 @@ export class Oracle {
   }
 }
 
+/** Settle a branch yourself: a report takes the place of one with the same time, and of a guess shortly before it. */
+export function withEnd(ends, report) {
+  const all = [...ends.filter(({ name, at }) => name !== report.name || at !== report.at), report];
+  const givesWay = (guess, { name, how, at }) =>
+    guess.how === 'unknown' && how !== 'unknown' && name === guess.name && guess.at < at && at <= guess.at + 14;
+  return all.filter((end) => !all.some((other) => givesWay(end, other)));
+}
+
 /** Days in order, split where one is missing. */
 function runsOf(days) {
   const runs = [];

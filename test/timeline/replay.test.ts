@@ -109,6 +109,18 @@ const logs = fc
 
 const inOrder = (versions) => versions.toSorted((a, b) => a.key.localeCompare(b.key) || a.knownFrom - b.knownFrom);
 
+/** Facts that tie on both clocks, as said or as merged, are ordered by keys that erasure replaces. */
+function hasTies({ facts, placements }) {
+  const merged = new Map();
+  for (const { key, line, end } of placements.filter(({ end }) => end)) {
+    const moment = `${Math.max(end.at, facts.find(({ id }) => id === key).validFrom)} ${end.at}`;
+    // Those of one branch were put in order there.
+    merged.set(`${line} ${moment}`, moment);
+  }
+  const moments = [...facts.map(({ validFrom, learnedAt }) => `${validFrom} ${learnedAt}`), ...merged.values()];
+  return new Set(moments).size < moments.length;
+}
+
 describe('replay', () => {
   test('starting from any moment gives the versions that a full replay has from then on', () => {
     fc.assert(
@@ -165,9 +177,7 @@ describe('replay', () => {
           isIn: () => false,
         };
         const cut = withCuts(whole, going);
-        // Facts that tie on both clocks are ordered by keys that erasure replaces.
-        const moments = new Set(log.facts.map(({ validFrom, learnedAt }) => `${validFrom} ${learnedAt}`));
-        fc.pre(cut !== undefined && moments.size === log.facts.length);
+        fc.pre(cut !== undefined && !hasTies(log));
         const [before, after] = [
           replay(whole).rows.versions,
           replay({ ...cut, placements: log.placements }).rows.versions,

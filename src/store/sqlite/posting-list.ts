@@ -37,7 +37,8 @@ export class PostingList {
       this.bits = new Uint8Array((this.last >> 3) + SPARE_BYTES);
       for (let place = 0; place < this.length; place++) this.mark(this.seqs[place] as number);
     }
-    return this.bits ? ((this.bits[seq >> 3] ?? 0) & (1 << (seq & 7))) !== 0 : this.seqAt(this.placeOf(seq)) === seq;
+    if (this.bits) return ((this.bits[seq >> 3] ?? 0) & (1 << (seq & 7))) !== 0;
+    return seq > 0 && this.seqAt(this.placeOf(seq)) === seq;
   }
 
   /** 0 before the first place. */
