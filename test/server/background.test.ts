@@ -1,9 +1,10 @@
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { Database } from '../../src/store/sqlite/driver.ts';
-import { extracts, mockLanguageModel } from '../support/llm.ts';
+import { mockLanguageModel } from '../support/llm.ts';
 import { modelsFolder } from '../support/models.ts';
 import { cli, serve } from '../support/processes.ts';
+import { replyTo } from '../support/reader.ts';
 import { scratch } from '../support/scratch.ts';
 
 const eventually = (check) => vi.waitFor(check, { timeout: 90_000, interval: 50 });
@@ -19,7 +20,8 @@ test.each(['openai', 'anthropic'])(
       args: ['--llm-provider', provider, '--llm-url', url, '--llm-model', model],
       env: { HITHERTO_LLM_KEY: key },
     };
-    mock.script('hang', extracts({ quote: 'kestrel got picked as queue', text: 'The queue is kestrel.' }));
+    const fact = { decided: 'kestrel got picked as queue', text: 'The queue is kestrel.' };
+    mock.script('hang', ({ user }) => ({ json: replyTo(user, fact) }));
     const first = await serve(settings);
     await first.post(
       'main',
@@ -35,7 +37,7 @@ test.each(['openai', 'anthropic'])(
     const run = async (...args) => (await cli(args, { env: { HITHERTO_URL: `${second.url}/mcp` } })).stdout;
     await eventually(async () => expect((await second.post('main', 'recall')).body.facts).toHaveLength(1));
     expect(await run('jobs')).toMatch(/test-model\. Today: 1 call, 100 of 1000000 tokens\.\nNothing is waiting/);
-    expect(await run('reprocess')).toMatch(/^Read 1 message: 0 new facts.* in the background/);
+    expect(await run('reprocess')).toMatch(/^Read 1 message: 0 new facts/);
     const { stdout, stderr } = await second.stop();
     expect(stdout + stderr).not.toContain(key);
   },

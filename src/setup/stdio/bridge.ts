@@ -95,7 +95,8 @@ class Bridge {
         const revision = valueAt(part, ['result', 'protocolVersion']);
         if (typeof revision === 'string') this.negotiated = revision;
         // A refusal of the token or the size comes without the request's id.
-        if (valueAt(part, ['id']) === null) refusal = valueAt(part, ['error']);
+        const error = valueAt(part, ['error']);
+        if (error && (valueAt(part, ['id']) ?? null) === null) refusal = error;
         else receive(part);
       }
       return refusal ?? { code: INTERNAL_ERROR, message: strangeAnswer(this.url, response) };

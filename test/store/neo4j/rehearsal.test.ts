@@ -1,4 +1,4 @@
-import { Session } from 'neo4j-driver';
+import { Session, Transaction } from 'neo4j-driver';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { LOCAL_USER } from '../../../src/core/call/caller.ts';
 import { Service } from '../../../src/service/service.ts';
@@ -10,15 +10,16 @@ test.skipIf(!NEO4J)('a rehearsal sends the listings that a real brief does', asy
   const service = new Service(await openStore(NEO4J));
   const caller = { ...LOCAL_USER, dataset: newDataset() };
   await service.run('remember', { text: 'The cache is Valkey.', kind: 'decision' }, caller);
-  const run = vi.spyOn(Session.prototype, 'run');
+  const runs = [Session, Transaction].map(({ prototype }) => vi.spyOn(prototype, 'run'));
   onTestFinished(async () => {
-    run.mockRestore();
+    for (const run of runs) run.mockRestore();
     await service.close();
   });
   const listingsOf = async (work) => {
-    run.mockClear();
+    for (const run of runs) run.mockClear();
     await work();
-    return new Set(run.mock.calls.map(([cypher]) => cypher).filter((cypher) => cypher.includes('ORDER BY r.')));
+    const sent = runs.flatMap((run) => run.mock.calls.map(([cypher]) => cypher));
+    return new Set(sent.filter((cypher) => cypher.includes('ORDER BY r.')));
   };
 
   const real = await listingsOf(() => service.run('brief', { project: 'shop' }, caller));
