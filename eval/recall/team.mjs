@@ -80,13 +80,16 @@ async function build(service, dataset, folder) {
   if (dataset === 'decisions') await addDecisions(service, dataset, keyFile(folder, 'decisions.jsonl'));
 }
 
-/** Each is a fact from its first piece of evidence, and ends the one that it replaces. */
+/**
+ * Each is a fact from its first piece of evidence, and ends the one that it replaces. A reader's facts answer only about
+ * two questions in three, so every third is left out. Otherwise the weights would learn that a fact always has the answer.
+ */
 async function addDecisions(service, dataset, decisions) {
   const { read, write } = service.runtimeIn(dataset);
   const stored = await read(({ store }) => store.scan('messages', 0, 1_000_000));
   const messages = new Map(stored.map(({ record }) => [record.id, record]));
   const facts = new Map();
-  for (const { id, text, reason, kind, replaces, evidence } of decisions) {
+  for (const { id, text, reason, kind, replaces, evidence } of decisions.filter((_, index) => index % 3 < 2)) {
     const source = messages.get(evidence[0].id);
     if (!source) continue;
     await write((context) => {

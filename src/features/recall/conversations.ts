@@ -2,9 +2,9 @@ import { type Matched, together } from '../../core/search/scorer.ts';
 import { sumOf } from '../../core/search/search.ts';
 import type { StoredMessage } from '../../store/records.ts';
 
-/** People answer without repeating the question's words, so a turn borrows from its neighbours: half as much at each step. */
+/** People answer without repeating the question's words, so a turn borrows from its neighbours: less at each step. */
 const NEIGHBOURS = [0, -1, 1, -2, 2];
-const SHARE_PER_STEP = 0.5;
+const SHARE_PER_STEP = 0.7;
 
 interface Session {
   readonly byPlace: Map<number, StoredMessage>;

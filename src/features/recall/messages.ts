@@ -31,6 +31,8 @@ const SHOWN = 700;
  */
 const BY_RULE = { namedSpeaker: 3, aside: -2, age: -0.4 } as const;
 const FIRST_FEW = 5;
+/** In characters. A longer turn that ends in a question has said something first. */
+const SHORT_TURN = 400;
 const PRESCRIBES = /\b(?:should|must|never|always|instead of|rather than|don't|do not|let's|prefer)\b/i;
 const REPORTS_CHANGE =
   /\b(?:removed?|replac(?:e[ds]?|ing)|renamed?|no longer|used to|previously|changed from|now uses?)\b/i;
@@ -173,6 +175,7 @@ function resultOf(
     length: Math.log(1 + (14 * Math.min(text.length, SHOWN)) / SHOWN),
     excess: Math.log(Math.max(1, text.length / SHOWN)),
     working: role === 'user' ? 0 : role === 'tool' || next?.role === 'tool' ? 1 : next ? 0 : 0.5,
+    asks: Number(text.length < SHORT_TURN && text.trimEnd().endsWith('?')),
     prescribes: Number(PRESCRIBES.test(start)),
     reportsChange: Number(REPORTS_CHANGE.test(start)),
     ...(search.meaning && { meaning: similarity.get(key) ?? usual, sessionMeaning: sessionSimilarity.get(sessionId) }),

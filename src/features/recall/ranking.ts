@@ -23,6 +23,8 @@ export interface Features {
   readonly excess?: number;
   /** 1 for a tool's output, and for what an assistant says between two tool calls. */
   readonly working?: number;
+  /** 1 for a short turn that is itself a question. */
+  readonly asks?: number;
   /** 1 for a message with the words of a rule ("must", "instead of"), and of a change ("no longer", "renamed"). */
   readonly prescribes?: number;
   readonly reportsChange?: number;
