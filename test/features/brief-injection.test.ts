@@ -141,6 +141,14 @@ describe.each(STORES)('injection, on $name', (store) => {
     );
   });
 
+  test('a request for tests gets the rules for all tests, and not those for one corner', async () => {
+    const team = newTeam();
+    await rule(team, 'The picker grabs the terminal, so slow picker tests must fake one.');
+    await rule(team, 'The picker suite is slow, because every test starts a terminal.');
+    await rule(team, 'Unit tests must not open sockets.');
+    expect((await context(team, { prompt: 'can we add a test?' })).match(/picker|sockets/g)).toEqual(['sockets']);
+  });
+
   test.each([
     ['src/pay/billing.ts', ['half to even', 'card numbers']],
     ['src/pay/index.ts', ['card numbers']],

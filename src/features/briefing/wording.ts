@@ -64,6 +64,8 @@ function chore(words: string, asked: string, ruled: string): Chore {
 
 const BEFORE = `(?:before|when) (?:every |each |any |a |you |making (?:a |any )?|creating (?:a |any )?|opening (?:a )?)?`;
 const NEVER = "(?:never|do not|don't|always|only) ";
+/** "Unit tests must" rules a chore. "Flaky login tests must" rules only one corner. */
+const UNQUALIFIED = String.raw`(?<=(?:^|[.,:;>*] ?|\b(?:so|and) )(?:\w{1,20} )?)`;
 /** The end of a clause, or an object that is the work in hand. */
 const THE_WORK = String.raw`(?=[ \t\r]{0,9}(?:$|[.,;!?&+\n])| (?:and|it|this|that|these|them|all|everything|the|what|our|my|your|to|with|please|now|changes)\b)`;
 
@@ -94,7 +96,7 @@ const CHORES: readonly Chore[] = [
   chore(
     'test tests',
     '(?:add|write|create) (?:an? |some |the |more )?(?:\\w+ )?tests?\\b',
-    '(?:when (?:writing|adding)|all|new|every) (?:\\w+ )?tests?\\b(?! pass)|tests? (?:must|should)\\b(?! pass)|in tests\\b',
+    `(?:when (?:writing|adding)|all|new|every) (?:\\w+ )?tests?\\b(?! pass| (?!is |has )\\w+s\\b)|${UNQUALIFIED}tests? (?:must|should)\\b(?! pass)|in tests\\b`,
   ),
 ];
 
