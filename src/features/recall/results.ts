@@ -40,8 +40,7 @@ export async function resultsOf(question: Question, { dataset, now, limit, meani
   const { view, query, subjects, author, include, facts, messages } = question;
   const scorer = await Scorer.of(view.store, query);
   const hasWords = query.terms.length > 0;
-  const first =
-    hasWords && include !== 'messages' && subjects.length === 0 ? await firstHits({ ...question, scorer }) : undefined;
+  const first = mayBeSettled(question) ? await firstHits({ ...question, scorer }) : undefined;
   const isAnswered = first?.some((hit) => answers(hit, question)) ?? false;
   const search = { ...question, scorer, meaning, isAnswered };
   const name = keyOf([dataset, now, facts, messages, query.text, subjects, include]);
@@ -63,9 +62,12 @@ export async function resultsOf(question: Question, { dataset, now, limit, meani
 }
 
 /** A sure fact with every word settles a plain question. One about why or the past needs the messages too. */
-function answers({ row, terms }: Hit, { query, asksForGrounds, facts }: Question): boolean {
-  const isPlain = !asksForGrounds && query.ownTerms.length > 1;
-  return isPlain && row.confidence >= SURE && query.isCoveredBy(terms) && partsSeen(row, facts).length > 0;
+function mayBeSettled({ query, asksForGrounds, include, subjects }: Question): boolean {
+  return !asksForGrounds && query.ownTerms.length > 1 && include !== 'messages' && subjects.length === 0;
+}
+
+function answers({ row, terms }: Hit, { query, facts }: Question): boolean {
+  return row.confidence >= SURE && query.isCoveredBy(terms) && partsSeen(row, facts).length > 0;
 }
 
 async function* bestFirst(search: Search, first?: readonly Hit[]): AsyncGenerator<Result> {

@@ -142,6 +142,9 @@ const ONE_OF_MANY =
 const ONLY_ONE =
   /\b(?:only|minimum|maximum|oldest|newest|latest|least|most|up to|from|since|default|or|and|exactly|above|later)\b|\d\+/;
 
+/** In "the test runner is" and "the support channel is", those words only name the subject. */
+const PART_OF_SUBJECT = /\b(?:test|support|work|block|handle|offer|cover|include|backport) (?=(?:\S+ ){1,2}is\b)/g;
+
 /** Whether the clause says what something supports, works with or is tested on, where several values hold at once. */
 export function isOneOfMany({ before, after, isEntry, heading }: Place): boolean {
   const wordsOf = (tokens: Token[]): string => tokens.flatMap(({ word, inCode }) => (inCode ? [] : word)).join(' ');
@@ -150,7 +153,7 @@ export function isOneOfMany({ before, after, isEntry, heading }: Place): boolean
     return (
       /^(?:supported|supports|(?:tested|works|compatible)(?: \w+)?)$/.test(wordsOf(heading)) && !ONLY_ONE.test(words)
     );
-  return ONE_OF_MANY.test(wordsOf(before)) && !ONLY_ONE.test(words);
+  return ONE_OF_MANY.test(wordsOf(before).replace(PART_OF_SUBJECT, '')) && !ONLY_ONE.test(words);
 }
 
 /**
