@@ -138,12 +138,15 @@ export function placeOf(tokens: readonly Token[], phrase: readonly Token[]): Pla
 }
 
 const ONE_OF_MANY =
-  /\b(?:support(?:s|ed)?|works?|compatible|test(?:s|ed)?|verified|validated|certified|available|affects?|affected|released|published|vulnerable|accepts?|allows?|blocks?|handles?|exposes?|offers?|provides?|serves?|understands?|speaks?|covers?|includes?|maintains?|backports?|fails?|crashes|breaks|broken|flaky|reproduces|can|may|(?:builds?|binaries|images|wheels) for|fine to|matrix|(?:library|sdk|package|gem|crate|plugin|cli) (?:runs|builds|compiles|targets))\b|^(?:some|1|many|several|a few|we have \w+s)\b/;
+  /\b(?:support(?:s|ed)?|works?|compatible|tested|verified|validated|certified|available|affects?|affected|released|published|vulnerable|accepts?|allows?|blocks?|handles?|exposes?|offers?|provides?|serves?|understands?|speaks?|covers?|includes?|maintains?|backports?|fails?|crashes|breaks|broken|flaky|reproduces|can|may|(?:builds?|binary|binaries|images?|wheels?) for|fine to|matrix|(?:library|sdk|package|gem|crate|plugin|cli) (?:runs|builds|compiles|targets))\b|^(?:some|1|many|several|a few|we have \w+s)\b/;
 const ONLY_ONE =
   /\b(?:only|minimum|maximum|oldest|newest|latest|least|most|up to|from|since|default|or|and|exactly|above|later)\b|\d\+/;
 
-/** In "the test runner is" and "the support channel is", those words only name the subject. */
-const PART_OF_SUBJECT = /\b(?:test|support|work|block|handle|offer|cover|include|backport) (?=(?:\S+ ){1,2}is\b)/g;
+/** Tests can run on several platforms and with several versions, but they have one runner. */
+const TESTED_ON =
+  /\b(?:we|i|ci|also) tests?\b|\btests? (?:run |pass )?in\b|\btests?\b.{0,200}\b(?:(?:on|against|under|across)\b|with \S+$)/;
+/** In "the work queue is" and "the support channel is", those words only name the subject. */
+const PART_OF_SUBJECT = /\b(?:support|work|block|handle|offer|cover|include|backport) (?=(?:\S+ ){1,2}is\b)/g;
 
 /** Whether the clause says what something supports, works with or is tested on, where several values hold at once. */
 export function isOneOfMany({ before, after, isEntry, heading }: Place): boolean {
@@ -153,7 +156,8 @@ export function isOneOfMany({ before, after, isEntry, heading }: Place): boolean
     return (
       /^(?:supported|supports|(?:tested|works|compatible)(?: \w+)?)$/.test(wordsOf(heading)) && !ONLY_ONE.test(words)
     );
-  return ONE_OF_MANY.test(wordsOf(before).replace(PART_OF_SUBJECT, '')) && !ONLY_ONE.test(words);
+  const lead = wordsOf(before).replace(PART_OF_SUBJECT, '');
+  return (ONE_OF_MANY.test(lead) || TESTED_ON.test(lead)) && !ONLY_ONE.test(words);
 }
 
 /**
