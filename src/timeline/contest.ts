@@ -1,5 +1,5 @@
 import { clashBetween, confidenceOf, names, namesRestatement } from './clash.ts';
-import { compareEntries, type Entry, type Verdict } from './entry.ts';
+import { compareEntries, type Entry, type Resolution } from './entry.ts';
 import { FOREVER } from './intervals.ts';
 import { isPlain, SURE } from './log.ts';
 import { learnedAfter } from './order.ts';
@@ -19,24 +19,24 @@ export function contest(a: Entry, b: Entry): Outcome | undefined {
   const clash = clashBetween(a, b);
   if (!clash) return undefined;
   const [earlier, later] = compareEntries(a, b) < 0 ? [a, b] : [b, a];
-  const verdict = verdictOn(a, b);
-  if (a.branch?.line !== b.branch?.line) return acrossBranches(earlier, later, clash, verdict);
+  const resolution = resolutionOn(a, b);
+  if (a.branch?.line !== b.branch?.line) return acrossBranches(earlier, later, clash, resolution);
   if (a.origin && b.origin && a.origin.branch?.line === b.origin.branch?.line) {
     // Who wins was decided on their branch. Only a dispute comes along.
-    return !verdict && contest(a.origin, b.origin)?.kind === 'dispute' ? { kind: 'dispute', clash } : undefined;
+    return !resolution && contest(a.origin, b.origin)?.kind === 'dispute' ? { kind: 'dispute', clash } : undefined;
   }
   if (a.statement.scope !== b.statement.scope && clash.ground !== 'replaces') {
-    return acrossScopes(earlier, later, clash, verdict);
+    return acrossScopes(earlier, later, clash, resolution);
   }
-  if (!verdict) return automatic(earlier, later, clash) ?? { kind: 'dispute', clash };
-  if (!verdict.kept) return undefined;
-  return { kind: 'changed', kept: verdict.kept.covers.has(a) ? a : b, at: verdict.at };
+  if (!resolution) return automatic(earlier, later, clash) ?? { kind: 'dispute', clash };
+  if (!resolution.kept) return undefined;
+  return { kind: 'changed', kept: resolution.kept.covers.has(a) ? a : b, at: resolution.at };
 }
 
 /** The latest `changed` or `both` in force on the pair. `wrong` acts on one side's interval instead. */
-function verdictOn(a: Entry, b: Entry): Verdict | undefined {
-  const fewer = a.verdicts.length <= b.verdicts.length ? a : b;
-  return fewer.verdicts.findLast(
+function resolutionOn(a: Entry, b: Entry): Resolution | undefined {
+  const fewer = a.resolutions.length <= b.resolutions.length ? a : b;
+  return fewer.resolutions.findLast(
     ({ active, voids, first, second }) =>
       active &&
       !voids &&
@@ -88,9 +88,9 @@ function mayBeat({ statement: winner }: Entry, { statement: loser }: Entry): boo
 }
 
 /** A branch's fact never ends or disputes one from elsewhere. It can only hide it, for those who are on the branch. */
-function acrossBranches(earlier: Entry, later: Entry, clash: Clash, verdict?: Verdict): Outcome | undefined {
+function acrossBranches(earlier: Entry, later: Entry, clash: Clash, resolution?: Resolution): Outcome | undefined {
   const [onBranch, other] = earlier.branch ? [earlier, later] : [later, earlier];
-  if (other.branch || (verdict && !verdict.kept)) return undefined;
+  if (other.branch || (resolution && !resolution.kept)) return undefined;
   const inTime = !other.origin && other.statement.learnedAt <= (onBranch.branch?.end?.at ?? FOREVER);
   if (inTime && (names(other, onBranch) || namesRestatement(other, onBranch)) && mayBeat(other, onBranch)) {
     return { kind: 'win', winner: other, clash, rule: 'replaces' };
@@ -103,17 +103,17 @@ function mayOverride({ statement: { basis, confidence } }: Entry, clash: Clash):
   return basis === 'stated' && Math.min(confidence, confidenceOf(clash)) >= SURE;
 }
 
-function acrossScopes(earlier: Entry, later: Entry, clash: Clash, verdict?: Verdict): Outcome | undefined {
+function acrossScopes(earlier: Entry, later: Entry, clash: Clash, resolution?: Resolution): Outcome | undefined {
   const [narrower, wider] = isNarrower(earlier.statement.scope, later.statement.scope)
     ? [earlier, later]
     : [later, earlier];
   const { scope } = narrower.statement;
   if (!isNarrower(scope, wider.statement.scope) || !mayOverride(narrower, clash)) return undefined;
 
-  if (verdict) {
+  if (resolution) {
     // Dismissing a detector's finding says that they never clashed; otherwise each is right in its own scope.
-    if (!verdict.kept && clash.ground === 'text') return undefined;
-    return { kind: 'override', narrower, yieldsAt: verdict.kept?.covers.has(wider) ? verdict.at : undefined };
+    if (!resolution.kept && clash.ground === 'text') return undefined;
+    return { kind: 'override', narrower, yieldsAt: resolution.kept?.covers.has(wider) ? resolution.at : undefined };
   }
   const challenged = wider === later && announcesChange(narrower, wider) && !isPersonal(scope);
   return challenged ? { kind: 'dispute', clash } : { kind: 'override', narrower };

@@ -1,5 +1,5 @@
 import { confidenceOf } from './clash.ts';
-import { compareEntries, type Entry, type Loss, type Period, type Side, type Verdict } from './entry.ts';
+import { compareEntries, type Entry, type Loss, type Period, type Resolution, type Side } from './entry.ts';
 import { DAWN } from './intervals.ts';
 import { compareText } from './order.ts';
 import type { Clash, Edge } from './resolved.ts';
@@ -16,7 +16,7 @@ export interface Link {
   readonly openUntil: number;
   readonly winner?: Period;
   readonly loss?: Loss;
-  readonly verdict?: Verdict;
+  readonly resolution?: Resolution;
 }
 
 /** The links that a period answers for: its losses, its disputes, and findings that name it first. */
@@ -37,18 +37,18 @@ export function linksOf(
       const winner = periodOf(loss.winner, to);
       link(winner, { at: to, clash: loss.clash, openUntil: DAWN, winner, loss });
     }
-    for (const verdict of entry.verdicts) {
-      const { active, first, second, kept, at, clash } = verdict;
+    for (const resolution of entry.resolutions) {
+      const { active, first, second, kept, at, clash } = resolution;
       const opposite = active && representativeOf(first) === entry && representativeOf(second);
       if (!opposite || periodOf(entry, at) !== period) continue;
       const other = periodOf(opposite, at);
-      link(other, { at, clash, openUntil: DAWN, winner: kept && (kept === first ? period : other), verdict });
+      link(other, { at, clash, openUntil: DAWN, winner: kept && (kept === first ? period : other), resolution });
     }
   }
   return links;
 }
 
-/** The statement that a verdict named or, once that is erased, one of its restatements. */
+/** The statement that a resolution named or, once that is erased, one of its restatements. */
 function representativeOf({ named, ruled }: Side): Entry | undefined {
   return named.statement.erased ? ruled.find(({ statement }) => !statement.erased) : named;
 }
@@ -57,7 +57,7 @@ function representativeOf({ named, ruled }: Side): Entry | undefined {
 export function edgeOf(links: readonly Link[]): Edge {
   const ranked = links.toSorted(compareLinks);
   const deciding = ranked[0] as Link;
-  const { key, first, second, at, clash, winner, loss, verdict } = deciding;
+  const { key, first, second, at, clash, winner, loss, resolution } = deciding;
   const [a, b] = [first.head.statement, second.head.statement];
   const [scope, otherScope] = isNarrower(b.scope, a.scope) ? [b.scope, a.scope] : [a.scope, b.scope];
   const sureness = Math.min(...[first, second].map(bestConfidence));
@@ -75,7 +75,7 @@ export function edgeOf(links: readonly Link[]): Edge {
     confidence: confidenceOf(clash) * sureness,
     winner: winner?.head.statement.id,
     rule: loss?.rule,
-    ruling: verdict?.ruling.id,
+    ruling: resolution?.ruling.id,
   };
 }
 
@@ -83,8 +83,8 @@ function bestConfidence({ pieces }: Period): number {
   return pieces.reduce((best, { entry }) => Math.max(best, entry.statement.confidence), 0);
 }
 
-function closedStatusOf({ loss, verdict }: Link): Edge['closedAs'] {
-  if (verdict) return verdict.kept ? 'resolved' : 'dismissed';
+function closedStatusOf({ loss, resolution }: Link): Edge['closedAs'] {
+  if (resolution) return resolution.kept ? 'resolved' : 'dismissed';
   return loss ? 'superseded' : 'lapsed';
 }
 
@@ -98,8 +98,8 @@ function compareLinks(a: Link, b: Link): number {
   );
 }
 
-function decidedAt({ loss, verdict }: Link): number {
-  return verdict?.ruling.learnedAt ?? loss?.winner.statement.learnedAt ?? DAWN;
+function decidedAt({ loss, resolution }: Link): number {
+  return resolution?.ruling.learnedAt ?? loss?.winner.statement.learnedAt ?? DAWN;
 }
 
 function tieBreak({ clash, loss, winner, first, second }: Link): string {

@@ -12,7 +12,7 @@ export interface Group {
   /** Lent to the plain-text statements in the group. */
   triple?: Triple;
   readonly clashes: Map<Group, Finding>;
-  readonly dismissals: Set<Verdict>;
+  readonly dismissals: Set<Resolution>;
 }
 
 /** A known statement, and what currently becomes of it. */
@@ -21,7 +21,7 @@ export interface Entry {
   readonly person: string;
   group: Group;
   retirements: Retirement[];
-  readonly verdicts: Verdict[];
+  readonly resolutions: Resolution[];
   /** When it can hold and can beat others: its own interval, less what was ruled never true. */
   inForce: Interval[];
   pieces: Piece[];
@@ -54,7 +54,7 @@ export interface Retirement {
 }
 
 /** A `resolve` ruling, with the statements that it covers on each side. */
-export interface Verdict {
+export interface Resolution {
   readonly ruling: ResolveRuling;
   readonly first: Side;
   readonly second: Side;
@@ -64,14 +64,14 @@ export interface Verdict {
   readonly at: number;
   /** For `wrong`, what the other side loses. */
   readonly voids?: Interval;
-  /** The verdict that comes back if this one is reopened. */
-  readonly replaced?: Verdict;
+  /** The resolution that comes back if this one is reopened. */
+  readonly replaced?: Resolution;
   active: boolean;
 }
 
 export interface Side {
   readonly named: Entry;
-  /** What it covered when the verdict was given, in order. */
+  /** What it covered when the resolution was given, in order. */
   readonly ruled: readonly Entry[];
   readonly covers: Set<Entry>;
 }

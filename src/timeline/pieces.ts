@@ -14,7 +14,7 @@ interface Cut extends Interval {
 export function timeInForce(entry: Entry): Interval[] {
   let from = entry.statement.validFrom;
   const voided = entry.retirements.flatMap(({ voids }) => voids ?? []);
-  for (const { active, kept, voids, at } of entry.verdicts) {
+  for (const { active, kept, voids, at } of entry.resolutions) {
     if (!active || !kept) continue;
     if (voids && !kept.covers.has(entry)) voided.push(voids);
     // A change dated before the kept fact's own start means that it was true earlier than anyone said.

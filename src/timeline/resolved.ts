@@ -71,7 +71,7 @@ export interface Edge {
   readonly confidence: number;
   readonly winner?: string;
   readonly rule?: WinRule;
-  /** The id of the verdict in force. */
+  /** The id of the ruling in force. */
   readonly ruling?: string;
 }
 

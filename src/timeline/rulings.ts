@@ -1,5 +1,5 @@
 import { clashBetween } from './clash.ts';
-import { compareEntries, type Entry, earliestOf, type Retirement, type Side, type Verdict } from './entry.ts';
+import { compareEntries, type Entry, earliestOf, type Resolution, type Retirement, type Side } from './entry.ts';
 import { ALWAYS, contains, type Interval, isEmpty } from './intervals.ts';
 import { isPlain, type ResolveRuling, type RetireRuling } from './log.ts';
 import type { Periods } from './periods.ts';
@@ -31,7 +31,7 @@ export function resolve(ruling: ResolveRuling, a: Entry, b: Entry, periods: Peri
   const wrongAt = (entry: Entry): number | undefined =>
     ruling.verdict === 'wrong' && ruling.keep !== entry.statement.id ? ruling.at : undefined;
   const [first, second] = [sideOf(a, periods, wrongAt(a)), sideOf(b, periods, wrongAt(b))];
-  const current = verdictBetween(first, second);
+  const current = resolutionBetween(first, second);
 
   if (ruling.verdict === 'reopen') {
     if (!current) return [];
@@ -45,7 +45,7 @@ export function resolve(ruling: ResolveRuling, a: Entry, b: Entry, periods: Peri
   if (!clash) return [];
   if (current) current.active = false;
   const kept = [first, second].find(({ named }) => ruling.verdict !== 'both' && named.statement.id === ruling.keep);
-  const verdict: Verdict = {
+  const resolution: Resolution = {
     ruling,
     first,
     second,
@@ -56,9 +56,9 @@ export function resolve(ruling: ResolveRuling, a: Entry, b: Entry, periods: Peri
     replaced: current,
     active: true,
   };
-  for (const entry of coveredBy(verdict)) entry.verdicts.push(verdict);
-  if (!kept) for (const { group } of [a, b]) group.dismissals.add(verdict);
-  return [...coveredBy(verdict), ...coveredBy(current)];
+  for (const entry of coveredBy(resolution)) entry.resolutions.push(resolution);
+  if (!kept) for (const { group } of [a, b]) group.dismissals.add(resolution);
+  return [...coveredBy(resolution), ...coveredBy(current)];
 }
 
 /** A dismissal also covers later plain repeats; one that announces a change starts afresh. */
@@ -67,7 +67,7 @@ export function inheritDismissals(entry: Entry): void {
   for (const dismissal of entry.group.dismissals) {
     const side = dismissal.first.named.group === entry.group ? dismissal.first : dismissal.second;
     side.covers.add(entry);
-    entry.verdicts.push(dismissal);
+    entry.resolutions.push(dismissal);
   }
 }
 
@@ -102,8 +102,8 @@ function meets(a: Side, b: Side): boolean {
   return [...a.covers].some((entry) => b.covers.has(entry));
 }
 
-function verdictBetween(first: Side, second: Side): Verdict | undefined {
-  const candidates = new Set([...first.covers].flatMap(({ verdicts }) => verdicts));
+function resolutionBetween(first: Side, second: Side): Resolution | undefined {
+  const candidates = new Set([...first.covers].flatMap(({ resolutions }) => resolutions));
   return [...candidates]
     .sort((a, b) => a.ruling.learnedAt - b.ruling.learnedAt)
     .findLast(
@@ -114,8 +114,8 @@ function verdictBetween(first: Side, second: Side): Verdict | undefined {
     );
 }
 
-/** A new verdict covers the statements to which the one that it replaces had left no time. */
-function inheritVoided(current: Verdict, first: Side, second: Side): void {
+/** A new resolution covers the statements to which the one that it replaces had left no time. */
+function inheritVoided(current: Resolution, first: Side, second: Side): void {
   const aligned = meets(first, current.first) && meets(second, current.second);
   for (const entry of holdingNowhere((aligned ? current.first : current.second).covers)) first.covers.add(entry);
   for (const entry of holdingNowhere((aligned ? current.second : current.first).covers)) second.covers.add(entry);
@@ -131,6 +131,6 @@ function clashAmong(first: Side, second: Side): Clash | undefined {
   return undefined;
 }
 
-function coveredBy(verdict: Verdict | undefined): Set<Entry> {
-  return new Set(verdict && [...verdict.first.covers, ...verdict.second.covers]);
+function coveredBy(resolution: Resolution | undefined): Set<Entry> {
+  return new Set(resolution && [...resolution.first.covers, ...resolution.second.covers]);
 }

@@ -114,7 +114,7 @@ export class TopicState {
       person: statement.author.toLowerCase(),
       group,
       retirements: [],
-      verdicts: [],
+      resolutions: [],
       inForce: [],
       pieces: [],
       reach: statement.validFrom,
@@ -216,7 +216,7 @@ export class TopicState {
 
 function mayReachBack(rival: Entry, entry: Entry): boolean {
   if (rival.statement.corrects && rival.statement.learnedAt >= entry.statement.learnedAt) return true;
-  return entry.verdicts.some(({ first, second }) => first.covers.has(rival) || second.covers.has(rival));
+  return entry.resolutions.some(({ first, second }) => first.covers.has(rival) || second.covers.has(rival));
 }
 
 function noteClash(a: Group, b: Group, finding: Finding): void {

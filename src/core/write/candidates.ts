@@ -1,4 +1,4 @@
-import { statementOf } from '../../analysis/compare/rules/statement.ts';
+import { parseText } from '../../analysis/compare/rules/parse.ts';
 import { searchTerms } from '../../language/terms.ts';
 import type { ClaimQuery } from '../../store/queries.ts';
 import type { Claim, StoredFact } from '../../store/records.ts';
@@ -95,7 +95,7 @@ function closenessTo(terms: readonly string[], rarity: (term: string) => number)
 /** Reasons take no part in a clash, and their rare words would fill the list with facts on other things. */
 function withoutReason(fresh: NewFact): NewFact {
   const { text, gist = text, subject, predicate, object, reason } = fresh.fact;
-  const inText = searchTerms(statementOf(gist).reason);
+  const inText = searchTerms(parseText(gist).reason);
   if (inText.length === 0 && reason === undefined) return fresh;
   const uses = new Map<string, number>();
   for (const term of searchTerms(reason ?? '')) uses.set(term, 0);

@@ -1,6 +1,6 @@
 import { compareTexts } from '../../analysis/compare/rules/compare.ts';
 import { align, type Difference, isValue } from '../../analysis/compare/rules/edit.ts';
-import { isTopical } from '../../analysis/compare/rules/statement.ts';
+import { isTopical } from '../../analysis/compare/rules/parse.ts';
 import { isContent, type Token, tokenize } from '../../analysis/compare/rules/tokens.ts';
 import { LINKING } from '../../analysis/compare/rules/vocabulary.ts';
 import { wordingKey } from '../../language/wording.ts';

@@ -7,7 +7,7 @@ import { type Clash, clash, clashOf, LIKELY, SURE } from './clash.ts';
 import { editOf } from './edit.ts';
 import { findEnding, MAY_BE_EVENT } from './endings.ts';
 import { type Evidence, evidenceOf } from './evidence.ts';
-import { isTopical, type Statement, statementOf } from './statement.ts';
+import { isTopical, type ParsedText, parseText } from './parse.ts';
 import { swapReason } from './swaps.ts';
 import { stemsOf, type Token } from './tokens.ts';
 import { ARTICLES, COPULAS, MODALS, NEGATIONS, PREPOSITIONS, PRONOUNS } from './vocabulary.ts';
@@ -17,7 +17,7 @@ export { wordingKey } from '../../../language/wording.ts';
 
 export type Comparison = { relation: 'same' } | Clash;
 
-function couldBeRelated(earlier: Statement, later: Statement): boolean {
+function couldBeRelated(earlier: ParsedText, later: ParsedText): boolean {
   const fewest = Math.min(earlier.topics.size, later.topics.size);
   let shared = 0;
   for (const stem of earlier.topics) if (later.topics.has(stem)) shared++;
@@ -29,8 +29,8 @@ function couldBeRelated(earlier: Statement, later: Statement): boolean {
 /** What the words of two texts show: a plain answer, evidence to weigh, or nothing that relates them. */
 export function examine(earlier: string, later: string): Comparison | Evidence | undefined {
   if (arePlainlyApart(earlier, later)) return undefined;
-  const first = statementOf(earlier);
-  const second = statementOf(later);
+  const first = parseText(earlier);
+  const second = parseText(later);
   const isRelated = couldBeRelated(first, second);
   if (first.key === second.key || (isRelated && isRestated(first, second))) {
     const differInUnit = first.sizes !== second.sizes && first.sizes.length === second.sizes.length;
@@ -53,7 +53,7 @@ function isDeed(text: string): boolean {
   );
 }
 
-function isRestated(first: Statement, second: Statement): boolean {
+function isRestated(first: ParsedText, second: ParsedText): boolean {
   const inOneVoice = first.isHedged === second.isHedged && first.isRemark === second.isRemark;
   return inOneVoice && !first.isQuestion && !second.isQuestion && saysTheSame(first, second);
 }
@@ -73,7 +73,7 @@ const MAY_CORRECT =
 
 /** A correction says that something was wrong, so a text that it repeats but for one thing is at least in doubt. */
 function findCorrection(earlier: string, later: string): Clash | undefined {
-  const [first, second] = [statementOf(earlier), statementOf(later)];
+  const [first, second] = [parseText(earlier), parseText(later)];
   if (first.isQuestion || second.isQuestion) return undefined;
   const { differences, kept } = editOf(first, second);
   const swaps = differences.filter(({ before, after }) => before.some(isTopical) && after.some(isTopical));
@@ -87,11 +87,11 @@ function findCorrection(earlier: string, later: string): Clash | undefined {
 
 /** Whether one text reports a change, and the other could describe a later one: it does not name what was left. */
 export function mayHaveLedTo(change: string, state: string): boolean {
-  const { choice } = statementOf(change);
-  const { topics } = statementOf(state);
+  const { choice } = parseText(change);
+  const { topics } = parseText(state);
   if (!choice)
     return (
-      verbsIn(change).some(({ tense }) => tense === 'change') && !statementOf(change).event && !statementOf(change).ends
+      verbsIn(change).some(({ tense }) => tense === 'change') && !parseText(change).event && !parseText(change).ends
     );
   return choice.announced && !choice.rejected.some(({ stem }) => topics.has(stem));
 }
@@ -118,7 +118,7 @@ function essence(tokens: readonly Token[]): string {
 }
 
 /** Whether showing only the earlier text would lose nothing that holds. */
-function saysTheSame(earlier: Statement, later: Statement): boolean {
+function saysTheSame(earlier: ParsedText, later: ParsedText): boolean {
   if (earlier.reason !== '' && later.reason !== '' && earlier.reason !== later.reason) return false;
   const before = stemsOf(earlier.choice?.rejected ?? []);
   const after = stemsOf(later.choice?.rejected ?? []);

@@ -1,9 +1,9 @@
 import { isTool } from '../../../language/families.ts';
 import { type Edit, isExample, isValue, partsOf, type Side } from './edit.ts';
 import type { Exchange } from './exchange.ts';
+import { isTopical } from './parse.ts';
 import { isDivider, type Place, placeOf } from './place.ts';
 import { roleWords } from './replacement.ts';
-import { isTopical } from './statement.ts';
 import { isFigure, stemsOf, type Token } from './tokens.ts';
 import { COLLECTING, COPULAS, LISTING, SETTINGS } from './vocabulary.ts';
 

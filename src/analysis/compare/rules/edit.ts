@@ -1,6 +1,6 @@
 import { familiesOf, isTool } from '../../../language/families.ts';
+import { isTopical, type ParsedText } from './parse.ts';
 import { isDivider } from './place.ts';
-import { isTopical, type Statement } from './statement.ts';
 import { isContent, isFigure, type Token } from './tokens.ts';
 import { LINKING } from './vocabulary.ts';
 
@@ -76,7 +76,7 @@ function distinct(tokens: readonly Token[]): Token[] {
   return tokens.filter((token) => isTopical(token) && !seen.has(token.stem) && seen.add(token.stem));
 }
 
-function sideOf({ tokens }: Statement, other: Statement, start: number): Side {
+function sideOf({ tokens }: ParsedText, other: ParsedText, start: number): Side {
   const own = distinct(tokens).filter((token) => !other.topics.has(token.stem));
   const heading = headingOf(tokens.slice(start));
   // A Heading Has Capitals without naming anything.
@@ -87,13 +87,13 @@ function sideOf({ tokens }: Statement, other: Statement, start: number): Side {
   return { tokens, values, prose: own.filter((token) => !isOwnValue(token) && !LINKING.has(token.stem)), heading };
 }
 
-function alignable({ tokens }: Statement): Token[] {
+function alignable({ tokens }: ParsedText): Token[] {
   return tokens.filter(
     (token) => isContent(token) && (token.inCode || !/^(?:we|you|always|must|should)$/.test(token.word)),
   );
 }
 
-export function editOf(earlier: Statement, later: Statement): Edit {
+export function editOf(earlier: ParsedText, later: ParsedText): Edit {
   const start = sharedHeadingLength(earlier.tokens, later.tokens);
   const [first, second] = [alignable(earlier), alignable(later)];
   const laterBody = new Set(later.tokens.slice(start).map(({ stem }) => stem));

@@ -3,7 +3,7 @@ import { ADDED, MAYBE_REMOVED, REMOVED, SUSPENDED, withVerbsJoined } from '../..
 import { sharedFamily } from '../../../language/families.ts';
 import { baseForm } from '../../../language/irregular-verbs.ts';
 import { type Clash, clash, LIKELY, SURE } from './clash.ts';
-import { isTopical, type Statement } from './statement.ts';
+import { isTopical, type ParsedText } from './parse.ts';
 import { isLiteral, type Token, tokenize } from './tokens.ts';
 import { LINKING, NEGATIONS } from './vocabulary.ts';
 
@@ -137,12 +137,12 @@ export function readEvent(text: string): Event | undefined {
 const isSameWord = (a: Token, b: Token): boolean =>
   a.stem === b.stem || stemmer(baseForm(a.word)) === stemmer(baseForm(b.word));
 
-function mentions({ tokens }: Statement, words: readonly Token[]): boolean {
+function mentions({ tokens }: ParsedText, words: readonly Token[]): boolean {
   return words.length > 0 && words.every((word) => tokens.some((token) => isSameWord(token, word)));
 }
 
 /** What a statement says besides the given words and a bare verb. */
-function restOf({ tokens }: Statement, words: readonly Token[]): Token[] {
+function restOf({ tokens }: ParsedText, words: readonly Token[]): Token[] {
   return tokens.filter(
     (token) =>
       isTopical(token) &&
@@ -155,7 +155,7 @@ function restOf({ tokens }: Statement, words: readonly Token[]): Token[] {
 const stemsOfSet = (tokens: readonly Token[]): string => String(tokens.map(({ stem }) => stem).sort());
 
 /** How sure it is that an event ends what `earlier` says. Zero if it does not. */
-function endingConfidence(earlier: Statement, { kind, thing, isName, from, to }: Event): number {
+function endingConfidence(earlier: ParsedText, { kind, thing, isName, from, to }: Event): number {
   if (!mentions(earlier, thing) || earlier.tokens.some(({ word }) => NEGATIONS.has(word))) return 0;
   const before = earlier.event;
   if (kind === 'resumed') {
@@ -194,7 +194,7 @@ function endingConfidence(earlier: Statement, { kind, thing, isName, from, to }:
 }
 
 /** Finds that the later text reports the end of what the earlier one says. */
-export function findEnding(earlier: Statement, later: Statement): Clash | undefined {
+export function findEnding(earlier: ParsedText, later: ParsedText): Clash | undefined {
   const { event } = later;
   const confidence = event ? endingConfidence(earlier, event) : 0;
   if (!event || confidence === 0) return undefined;

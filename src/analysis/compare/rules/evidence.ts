@@ -3,10 +3,10 @@ import { SURE } from './clash.ts';
 import { type Cues, exchangeCues, isAlone, wordingCues } from './cues.ts';
 import { type Edit, editOf, type Side } from './edit.ts';
 import { type Exchange, findAlteredCommand, findDroppedItem, findExchange } from './exchange.ts';
+import type { ParsedText } from './parse.ts';
 import { isDivider, isOneOfMany, mayHaveSeveral, namesTheOneInUse, placeOf, takesOneFigure } from './place.ts';
 import { findDenial, isLooseDenial } from './polarity.ts';
 import { findReplacement } from './replacement.ts';
-import type { Statement } from './statement.ts';
 import { findSwap, swapReason } from './swaps.ts';
 import { isContent, isLiteral, quote, type Token } from './tokens.ts';
 
@@ -57,7 +57,7 @@ function addShown(target: Cues, cues: Cues): void {
 }
 
 /** Whether the swapped value is one of several that can hold at once, or picks out the thing that is spoken of. */
-function leavesRoomForBoth({ kind, before }: Exchange, earlier: Statement): boolean {
+function leavesRoomForBoth({ kind, before }: Exchange, earlier: ParsedText): boolean {
   const place = placeOf(earlier.tokens, before);
   if (kind === 'figure' && place.zone === 'subject' && !place.isEntry && !before.some(({ inCode }) => inCode))
     return true;
@@ -76,12 +76,12 @@ function leavesRoomForBoth({ kind, before }: Exchange, earlier: Statement): bool
   );
 }
 
-function mayTakeSeveral(figure: readonly Token[], { tokens }: Statement): boolean {
+function mayTakeSeveral(figure: readonly Token[], { tokens }: ParsedText): boolean {
   const place = placeOf(tokens, figure);
   return !place.isEntry && place.zone !== 'heading' && !figure.some(({ inCode }) => inCode) && !takesOneFigure(place);
 }
 
-function isOtherCase({ kind, before }: Exchange, { differences }: Edit, { tokens }: Statement): boolean {
+function isOtherCase({ kind, before }: Exchange, { differences }: Edit, { tokens }: ParsedText): boolean {
   if (kind !== 'figure' || differences.length !== 2 || tokens.some((token) => token.inCode || isDivider(token)))
     return false;
   const other = differences.find((difference) => !difference.before.includes(before[0] as Token));
@@ -93,13 +93,13 @@ function isOtherCase({ kind, before }: Exchange, { differences }: Edit, { tokens
 }
 
 /** Whether the two values are rivals, and yet could hold at once. */
-function mayBothHold({ kind, before, after }: Exchange, earlier: Statement, later: Statement): boolean {
+function mayBothHold({ kind, before, after }: Exchange, earlier: ParsedText, later: ParsedText): boolean {
   if (kind === 'figure') return mayTakeSeveral(before, earlier) || mayTakeSeveral(after, later);
   const isCode = before.some((token) => token.inCode || token.kind === 'path');
   return !isCode && mayHaveSeveral(placeOf(earlier.tokens, before));
 }
 
-export function evidenceOf(earlier: Statement, later: Statement): Evidence | undefined {
+export function evidenceOf(earlier: ParsedText, later: ParsedText): Evidence | undefined {
   const edit = editOf(earlier, later);
   const exchange = findExchange(edit);
   const seen: Cues = wordingCues(edit);
@@ -143,7 +143,7 @@ export function evidenceOf(earlier: Statement, later: Statement): Evidence | und
   return { features, reason, isPlain: isPlain && !isNarrowed && !isOpen && !earlier.isHedged && !later.isHedged };
 }
 
-function wholeReason(earlier: Statement, later: Statement): string {
+function wholeReason(earlier: ParsedText, later: ParsedText): string {
   return `it said "${quote(earlier.tokens)}", now "${quote(later.tokens)}"`;
 }
 

@@ -1,7 +1,7 @@
 import { stemmer } from 'stemmer';
 import { type Clash, clash, LIKELY, POSSIBLE, SURE } from './clash.ts';
+import { isTopical, type ParsedText } from './parse.ts';
 import { endsClause } from './place.ts';
-import { isTopical, type Statement } from './statement.ts';
 import { isContent, quote, type Token } from './tokens.ts';
 import { CONDITIONS, COPULAS, MODALS, NEGATIONS, OPPOSITES, PAST, PREPOSITIONS } from './vocabulary.ts';
 
@@ -59,7 +59,7 @@ function isPredicate(tokens: Token[], index: number): boolean {
 }
 
 /** A heading stays with its clause, so that "Staging: never deploy" is not held against "Production: deploy". */
-function claimsOf({ tokens }: Statement): Claim[] {
+function claimsOf({ tokens }: ParsedText): Claim[] {
   const clauses: Token[][] = [[]];
   for (const token of tokens) {
     if (endsClause(token) && token.word !== ':') clauses.push([]);
@@ -84,7 +84,7 @@ function covers(denial: Claim, other: Claim): boolean {
   );
 }
 
-function hasReservation({ tokens }: Statement): boolean {
+function hasReservation({ tokens }: ParsedText): boolean {
   return tokens.some(({ word }) => /^(?:but|except|unless|only|however)$/.test(word));
 }
 
@@ -93,7 +93,7 @@ function countDenials({ tokens }: Claim): number {
 }
 
 /** Finds a claim that one text makes and the other denies. */
-export function findDenial(earlier: Statement, later: Statement): Clash | undefined {
+export function findDenial(earlier: ParsedText, later: ParsedText): Clash | undefined {
   const olds = claimsOf(earlier);
   const news = claimsOf(later);
   for (const old of olds) {
@@ -126,7 +126,7 @@ function opensWithDenial({ tokens, denied }: Claim): boolean {
   return denied && body.slice(0, 4).some(({ word, inCode }) => !inCode && /^(?:not|never)$/.test(word));
 }
 
-function deniesInOtherWords(denier: Statement, other: Statement): boolean {
+function deniesInOtherWords(denier: ParsedText, other: ParsedText): boolean {
   const others = claimsOf(other);
   if (others.some(({ tokens }) => tokens.some(({ word }, at) => NEGATIONS.has(word) && tokens[at - 1]?.word !== 'to')))
     return false;
@@ -140,6 +140,6 @@ function deniesInOtherWords(denier: Statement, other: Statement): boolean {
 }
 
 /** Whether one text forbids most of what the other, which denies nothing, speaks of. */
-export function isLooseDenial(earlier: Statement, later: Statement): boolean {
+export function isLooseDenial(earlier: ParsedText, later: ParsedText): boolean {
   return deniesInOtherWords(earlier, later) || deniesInOtherWords(later, earlier);
 }

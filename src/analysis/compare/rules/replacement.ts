@@ -2,8 +2,8 @@ import { stemmer } from 'stemmer';
 import { familiesOf } from '../../../language/families.ts';
 import { type Clash, clash, LIKELY, POSSIBLE, SURE } from './clash.ts';
 import { areUnrelatedTools, haveSameShape, likenessOf, mayDescribe } from './likeness.ts';
+import { isTopical, type ParsedText } from './parse.ts';
 import { endsClause, placeOf } from './place.ts';
-import { isTopical, type Statement } from './statement.ts';
 import { isContent, isFigure, isLiteral, quote, stemsOf, type Token } from './tokens.ts';
 import { LINKING, NEGATIONS } from './vocabulary.ts';
 
@@ -40,12 +40,12 @@ function locate(tokens: readonly Token[], phrase: readonly Token[]): Token[] | u
   return content.slice(start, start + phrase.length + (next !== undefined && isFigure(next) ? 1 : 0));
 }
 
-function isPlainAffirmation({ tokens }: Statement): boolean {
+function isPlainAffirmation({ tokens }: ParsedText): boolean {
   return !tokens.some((token) => NEGATIONS.has(token.word) || endsClause(token));
 }
 
 /** How sure it is that `other` affirms what `chooser` turns down by name. */
-function affirmsRejected(chooser: Statement, other: Statement): number {
+function affirmsRejected(chooser: ParsedText, other: ParsedText): number {
   const { choice } = chooser;
   const held = choice && locate(other.tokens, choice.rejected);
   if (choice === undefined || held === undefined || !isPlainAffirmation(other)) return 0;
@@ -68,7 +68,7 @@ function affirmsRejected(chooser: Statement, other: Statement): number {
 }
 
 /** What a statement names besides a context: the "Redis" of "The job queue is Redis". */
-function namedValue(statement: Statement, context: Set<string>): Token[] {
+function namedValue(statement: ParsedText, context: Set<string>): Token[] {
   return (
     statement.choice?.chosen ??
     statement.tokens.filter((token) => !context.has(token.stem) && contextOf([token]).size > 0)
@@ -76,7 +76,7 @@ function namedValue(statement: Statement, context: Set<string>): Token[] {
 }
 
 /** "We moved the job queue to RabbitMQ" against whatever the other text gives as the job queue. */
-function givesOtherValue(chooser: Statement, other: Statement): { confidence: number; held: Token[] } | undefined {
+function givesOtherValue(chooser: ParsedText, other: ParsedText): { confidence: number; held: Token[] } | undefined {
   const { choice } = chooser;
   if (!choice?.announced || !isPlainAffirmation(other)) return undefined;
   const context = contextOf(choice.context);
@@ -113,7 +113,7 @@ function givesOtherValue(chooser: Statement, other: Statement): { confidence: nu
 }
 
 /** Finds that one text moves away from, or turns down, what the other says holds. */
-export function findReplacement(earlier: Statement, later: Statement): Clash | undefined {
+export function findReplacement(earlier: ParsedText, later: ParsedText): Clash | undefined {
   const forward = affirmsRejected(later, earlier);
   if (forward > 0 && later.choice !== undefined) {
     return clash(forward, `${quote(later.choice.chosen)} takes the place of ${quote(later.choice.rejected)}`);

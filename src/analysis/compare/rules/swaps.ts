@@ -2,8 +2,8 @@ import { type Family, familiesOf, isTool } from '../../../language/families.ts';
 import { type Clash, clash, LIKELY, POSSIBLE, SURE } from './clash.ts';
 import type { Difference } from './edit.ts';
 import { areUnrelatedTools, haveSameShape, type Likeness, likenessOf, mayDescribe } from './likeness.ts';
+import { isTopical, type ParsedText } from './parse.ts';
 import { type Place, placeOf } from './place.ts';
-import { isTopical, type Statement } from './statement.ts';
 import { isContent, isFigure, isLiteral, quote, stemsOf, type Token } from './tokens.ts';
 import {
   CONDITIONS,
@@ -32,7 +32,7 @@ export function swapReason({ before, after }: Difference, place?: Place): string
   return `it said ${quote(before)}, now ${quote(after)}`;
 }
 
-function confidenceOf(swap: Difference, earlier: Statement, later: Statement): number {
+function confidenceOf(swap: Difference, earlier: ParsedText, later: ParsedText): number {
   const likeness = likenessOf(swap);
   if (likeness === undefined) return 0;
   const mirrored = { before: swap.after, after: swap.before };
@@ -43,7 +43,7 @@ function confidenceOf(swap: Difference, earlier: Statement, later: Statement): n
 }
 
 /** Whether these differing words could make the text about something else: another subject, scope or polarity. */
-function shiftsTopic(phrase: Token[], statement: Statement, isSwap: boolean): boolean {
+function shiftsTopic(phrase: Token[], statement: ParsedText, isSwap: boolean): boolean {
   if (!phrase.some(isTopical)) return false;
   if (phrase.some((token) => NEGATIONS.has(token.word))) return true;
   const place = placeOf(statement.tokens, phrase);
@@ -61,7 +61,11 @@ function shiftsTopic(phrase: Token[], statement: Statement, isSwap: boolean): bo
 }
 
 /** Finds a value that was exchanged for another of its kind. */
-export function findSwap(earlier: Statement, later: Statement, differences: readonly Difference[]): Clash | undefined {
+export function findSwap(
+  earlier: ParsedText,
+  later: ParsedText,
+  differences: readonly Difference[],
+): Clash | undefined {
   if (differences.length > MOST_DIFFERENCES) return undefined;
   const judged = differences.map((swap) => ({ swap, confidence: confidenceOf(swap, earlier, later) }));
   const best = judged.toSorted((a, b) => b.confidence - a.confidence)[0];

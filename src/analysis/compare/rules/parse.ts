@@ -8,7 +8,7 @@ import { isContent, type Token, tokenize } from './tokens.ts';
 import { COPULAS, HEDGES, MODALS, PREPOSITIONS, PRONOUNS } from './vocabulary.ts';
 
 /** A text, analysed once for all its comparisons. */
-export interface Statement {
+export interface ParsedText {
   key: string;
   /** What the text says holds, without its reason or what it turns down. */
   tokens: Token[];
@@ -37,7 +37,7 @@ const ADDS = /\b(?:also|additionally|in addition|another)\b|\b(?:too|as well)$/i
 
 const CACHE_ENTRIES = 2000;
 const CACHE_CHARACTERS = 200_000;
-const cache = new Map<string, Statement>();
+const cache = new Map<string, ParsedText>();
 let cachedCharacters = 0;
 
 /** Whether a token says anything about what the text is about. */
@@ -49,7 +49,7 @@ export function isTopical(token: Token): boolean {
   );
 }
 
-function analyse(original: string): Statement {
+function analyse(original: string): ParsedText {
   const { said, text, reason, ends } = rephrase(original.replace(OPENS_WITH_DOUBT, ''));
   const event = readEvent(said);
   const choice = event?.kind === 'undone' ? undefined : readChoice(text);
@@ -77,7 +77,7 @@ function analyse(original: string): Statement {
   };
 }
 
-export function statementOf(text: string): Statement {
+export function parseText(text: string): ParsedText {
   const known = cache.get(text);
   if (known !== undefined) return known;
   if (cache.size >= CACHE_ENTRIES || cachedCharacters > CACHE_CHARACTERS) {
