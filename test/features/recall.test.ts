@@ -169,6 +169,20 @@ describe.each(STORES)('ranking with no model, on $name', (store) => {
     expect((await team.call('inject', prompt)).context).toContain(ledger);
   });
 
+  test('a fact does not sink for having been restated with many reasons', async () => {
+    const team = newTeam();
+    for (let number = 0; number < 12; number++)
+      await remember(team, `Service s${number}x warms its ${number % 3 ? 'pool' : 'cache'}.`);
+    await remember(team, 'The acme-billing-job timeout is short.');
+    const structure = { subject: 'acme-billing-job', predicate: 'cache', object: 'Redis' };
+    for (let round = 0; round < 10; round++) {
+      const reason = Array.from({ length: 10 }, (_, word) => `r${round}w${word}x`).join(' ');
+      await team.call('remember', { text: 'The acme-billing-job cache is Redis.', ...structure, reason });
+    }
+    const [first] = await texts(team, { query: 'What is the acme-billing-job cache?' });
+    expect(first).toBe('The acme-billing-job cache is Redis.');
+  });
+
   test('a word and its alias in one fact count once', async () => {
     const team = newTeam();
     const [wanted, other] = ['The billing database is slow.', 'The database is MongoDB.'];

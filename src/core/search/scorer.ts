@@ -64,11 +64,14 @@ export class Scorer {
     this.query = query;
   }
 
-  /** A long message is scored by its best passage, so its terms must be in the text's order. */
-  match(terms: readonly string[], corpus: Corpus): Matched {
+  /**
+   * A long message is scored by its best passage, so its terms must be in the text's order. A claim has the terms of
+   * all its restatements, and `ownLength` keeps it from counting as a long text for that.
+   */
+  match(terms: readonly string[], corpus: Corpus, ownLength = Infinity): Matched {
     const length = corpus === 'messages' ? Math.min(terms.length, PASSAGE) : terms.length;
     const { typical, penalty } = LENGTH[corpus];
-    const damping = SATURATION * (1 - penalty + (penalty * length) / typical);
+    const damping = SATURATION * (1 - penalty + (penalty * Math.min(length, ownLength)) / typical);
     const places = this.placesIn(terms);
     let best = { matched: NOTHING, score: 0 };
     for (let first = 0, end = 0; end < places.length; ) {

@@ -90,12 +90,15 @@ export function compose(draft: Draft, { caller, calendar }: Context): NewFact {
   });
 }
 
-export function withIndexTerms(fact: Omit<StoredFact, 'mentions'>): NewFact {
-  const { text, subject, predicate, object, reason } = fact;
-  const entities = entitiesOf(fact);
+export function withIndexTerms(draft: Omit<StoredFact, 'mentions'>): NewFact {
+  const entities = entitiesOf(draft);
+  const fact = { ...draft, mentions: entities.map(({ key }) => key) };
+  return { fact, entities, terms: indexTermsOf(fact) };
+}
+
+export function indexTermsOf({ text, subject, predicate, object, reason, mentions }: StoredFact): string[] {
   const words = searchTerms([text, subject, predicate, object, reason].join('\n'));
-  const terms = [...new Set([...words, ...familyTerms(entities.map(({ key }) => key))])];
-  return { fact: { ...fact, mentions: entities.map(({ key }) => key) }, entities, terms };
+  return [...new Set([...words, ...familyTerms(mentions)])];
 }
 
 type Structure = Pick<Draft, 'subject' | 'predicate' | 'object' | 'negated' | 'exclusive'>;

@@ -127,7 +127,8 @@ async function narrowedBy(view: ReadView, words: string | undefined, name: strin
   const stages = stagesOf(query, scorer.counts.claims, [required]);
   const found = await store.searchClaims(stages.map((stage) => ({ ...stage, scopes, limit: MAX_CLAIMS })));
   const claims = found.flat().filter(({ scope }) => isInView(scope, viewer));
-  const scoreOf = (terms: readonly string[]): number => sumOf(scorer.match(terms, 'claims').values());
+  // This filters and does not rank, so a claim's length must not count against it.
+  const scoreOf = (terms: readonly string[]): number => sumOf(scorer.match(terms, 'claims', 0).values());
   const floor = SHARE_OF_BEST_SCORE * Math.max(0, ...claims.map(({ terms }) => scoreOf(terms)));
   const fits = ({ terms }: { readonly terms: readonly string[] }): boolean =>
     scoreOf(terms) >= floor && query.admits(terms) && required.every((term) => terms.includes(term));

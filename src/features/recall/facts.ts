@@ -3,6 +3,7 @@ import { type Meaning, similarities } from '../../core/search/nearest.ts';
 import { type Matched, together } from '../../core/search/scorer.ts';
 import { ranked, stagesOf, sumOf } from '../../core/search/search.ts';
 import { distinctRows, rowsOfFacts } from '../../core/view/view.ts';
+import { indexTermsOf } from '../../core/write/compose.ts';
 import { queryTerms } from '../../language/terms.ts';
 import type { RowFilter } from '../../store/queries.ts';
 import type { IndexedRow, StoredFact } from '../../store/records.ts';
@@ -106,7 +107,7 @@ async function scored(hits: readonly Hit[], search: FactSearch, leaders: readonl
   const results = hits.map(({ row, terms }): Scored => {
     const rated = rate(row);
     const { head } = rated;
-    const matched = scorer.match(terms, 'claims');
+    const matched = scorer.match(terms, 'claims', indexTermsOf(head).length);
     const standing = weightOf(rated) * (row.branch && row.branch !== view.viewer.branch ? OTHER_BRANCH : 1);
     const words = (query.terms.length === 0 ? 1 : sumOf(matched.values())) * standing;
     const sources = [head.source, ...(head.cites ?? [])].flatMap(
