@@ -30,6 +30,8 @@ const MAX_LINKS = 8;
 const LINK_SHARE = 0.5;
 /** A fact that shares no word must be this like the query, and nearly as like it as the likest. */
 const PARAPHRASE = { from: 0.27, belowBest: 0.15 } as const;
+/** With no more terms than this, restatements have added too few to be worth finding out how many. */
+const SHORT_CLAIM = 20;
 /** What holds only on somebody else's branch counts a little less. */
 const OTHER_BRANCH = 0.9;
 /** Keeps results in a given order without moving them past any other. */
@@ -107,7 +109,7 @@ async function scored(hits: readonly Hit[], search: FactSearch, leaders: readonl
   const results = hits.map(({ row, terms }): Scored => {
     const rated = rate(row);
     const { head } = rated;
-    const matched = scorer.match(terms, 'claims', indexTermsOf(head).length);
+    const matched = scorer.match(terms, 'claims', terms.length > SHORT_CLAIM ? indexTermsOf(head).length : undefined);
     const standing = weightOf(rated) * (row.branch && row.branch !== view.viewer.branch ? OTHER_BRANCH : 1);
     const words = (query.terms.length === 0 ? 1 : sumOf(matched.values())) * standing;
     const sources = [head.source, ...(head.cites ?? [])].flatMap(
