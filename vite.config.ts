@@ -1,6 +1,6 @@
-import { defineConfig } from 'vite';
+import { defineConfig, type UserConfig } from 'vite';
 
-export default defineConfig({
+const dashboard: UserConfig = {
   root: 'src/dashboard',
   // Relative, so that it also works under a proxy's path.
   base: './',
@@ -13,4 +13,17 @@ export default defineConfig({
     modulePreload: false,
     license: { fileName: 'licenses.md' },
   },
-});
+};
+
+/** The hook starts afresh for every prompt, and loads a fifth faster as one file. That replaces the one from `tsc`. */
+const hook: UserConfig = {
+  logLevel: 'warn',
+  build: {
+    outDir: 'dist/hook',
+    emptyOutDir: false,
+    target: 'node20',
+    rolldownOptions: { input: 'src/hook/run.ts', output: { codeSplitting: false } },
+  },
+};
+
+export default defineConfig(({ isSsrBuild }): UserConfig => (isSsrBuild ? hook : dashboard));
