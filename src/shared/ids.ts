@@ -1,4 +1,7 @@
-import crypto from 'node:crypto';
+import { builtin } from './builtins.ts';
+
+// An import would go to the top of the hook's bundle, and be loaded for every prompt.
+const crypto: typeof import('node:crypto') = builtin('node:crypto');
 
 // Without i, l, o and u, which people misread.
 const ALPHABET = '0123456789abcdefghjkmnpqrstvwxyz';
