@@ -178,6 +178,25 @@ describe.each(STORES)('history, changes and the graph, on $name', (store) => {
     expect(others).toEqual([]);
   });
 
+  test('a search of changes keeps a fact that was restated with many reasons', async () => {
+    const team = newTeam();
+    await note(team, 'The cache is warmed nightly.', '2025-01-01');
+    for (let round = 0; round < 12; round++) {
+      const reason = Array.from({ length: 20 }, (_, word) => `r${round}w${word}x`).join(' ');
+      await note(team, 'The api cache is Redis.', '2025-02-01', {
+        subject: 'api',
+        predicate: 'cache',
+        object: 'Redis',
+        reason,
+      });
+    }
+    const { changes } = await team.call('changes', { query: 'cache', after: '2024' });
+    expect(changes.map(({ fact }) => fact.text).sort()).toEqual([
+      'The api cache is Redis.',
+      'The cache is warmed nightly.',
+    ]);
+  });
+
   test('changes says which ruling ended, withdrew or restored a fact', async () => {
     const team = newTeam();
     const { id } = await note(team, 'Deploys are frozen.', '2025-01-01');
