@@ -24,7 +24,7 @@ export interface Integrity {
   /** What is wrong with the counts, links and copies that the back end derives from a dataset's records. */
   inspect(dataset: string): Promise<Flaw[]>;
   mend(dataset: string): Promise<void>;
-  read<T>(dataset: string, work: (inspector: CheckReader) => Promise<T>): Promise<T>;
+  read<T>(dataset: string, work: (reader: CheckReader) => Promise<T>): Promise<T>;
   write<T>(dataset: string, work: (repairer: Repairer) => Promise<T>): Promise<T>;
   close(): Promise<void>;
 }

@@ -76,7 +76,7 @@ async function* pages(
 ): AsyncGenerator<{ after: Cursor | undefined; result: PageResult }> {
   let after: Cursor | undefined;
   do {
-    const result = await integrity.read(dataset, (inspector) => pass(inspector, after)).catch(unreadable);
+    const result = await integrity.read(dataset, (reader) => pass(reader, after)).catch(unreadable);
     yield { after, result };
     after = result.next;
   } while (after !== undefined);

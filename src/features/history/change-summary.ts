@@ -16,11 +16,13 @@ const MAX_IDS_NAMED = 10;
 const IDLE = new Set('a an the please that just simply also'.split(' '));
 
 export interface Described {
-  readonly change: Change & { readonly effect?: 'withdrawn' | 'restored'; readonly ruling?: Ruling };
+  readonly change: Change & {
+    readonly effect?: 'withdrawn' | 'restored';
+    readonly ruling?: Ruling;
+    readonly guess?: boolean;
+  };
   /** Of the fact's source. */
   readonly sessionId?: string;
-  /** A reader took back what the built-in rules had guessed. */
-  readonly isWithdrawnGuess: boolean;
 }
 
 /** The changes that follow from one another, oldest first. */
@@ -41,7 +43,7 @@ export function summaryOf(
 
 function linesOf(changes: readonly Described[]): string[] {
   const chains = chainsOf(changes);
-  const guesses = chains.filter((chain) => chain.at(-1)?.isWithdrawnGuess);
+  const guesses = chains.filter((chain) => chain.at(-1)?.change.guess);
   const edits = chains.filter((chain) => !guesses.includes(chain) && isOnlyReworded(chain));
   const told = chains.filter((chain) => !guesses.includes(chain) && !edits.includes(chain));
   const folded = [

@@ -181,7 +181,6 @@ async function describe(view: ReadView, events: readonly Event[], clock: 'valid'
     const { at, type, row, knownAt } = event;
     const [before, ruling] = [previous.get(event), causeOf(event)];
     const isRestored = type === 'corrected' && ruling !== undefined && before === undefined;
-    const isWithdrawnGuess = ruling !== undefined && isWithdrawal(ruling);
     return {
       change: {
         at: iso(at),
@@ -190,10 +189,9 @@ async function describe(view: ReadView, events: readonly Event[], clock: 'valid'
         previous: before && present(before, knownAt),
         effect: isEmpty(row) ? 'withdrawn' : isRestored ? 'restored' : undefined,
         ruling: ruling && presentRuling(ruling),
-        guess: isWithdrawnGuess || undefined,
+        guess: (ruling && isWithdrawal(ruling)) || undefined,
       },
       sessionId: heads.get(row.id)?.sessionId,
-      isWithdrawnGuess,
     };
   });
 }

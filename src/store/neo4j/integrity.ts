@@ -73,7 +73,7 @@ export class Neo4jIntegrity implements Integrity {
     }
   }
 
-  read<T>(dataset: string, work: (inspector: CheckReader) => Promise<T>): Promise<T> {
+  read<T>(dataset: string, work: (reader: CheckReader) => Promise<T>): Promise<T> {
     const session = sessionOn(this.link.run, dataset);
     return this.call(() => this.reads.read(this.link, dataset, (reader) => work({ ...reader, ...filings(session) })));
   }

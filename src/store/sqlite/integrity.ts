@@ -78,14 +78,14 @@ export class SqliteIntegrity implements Integrity {
     }
   }
 
-  read<T>(dataset: string, work: (inspector: CheckReader) => Promise<T>): Promise<T> {
-    return this.transaction('BEGIN', () => work(this.open(dataset).inspector));
+  read<T>(dataset: string, work: (reader: CheckReader) => Promise<T>): Promise<T> {
+    return this.transaction('BEGIN', () => work(this.open(dataset).checkReader));
   }
 
   write<T>(dataset: string, work: (repairer: Repairer) => Promise<T>): Promise<T> {
     return this.transaction('BEGIN IMMEDIATE', () => {
-      const { session, inspector } = this.open(dataset);
-      return work({ ...inspector, ...repairs(session), commit: async (batch) => commit(session, batch) });
+      const { session, checkReader } = this.open(dataset);
+      return work({ ...checkReader, ...repairs(session), commit: async (batch) => commit(session, batch) });
     });
   }
 
@@ -93,7 +93,7 @@ export class SqliteIntegrity implements Integrity {
     this.db.close();
   }
 
-  private open(name: string): { session: Session; inspector: CheckReader } {
+  private open(name: string): { session: Session; checkReader: CheckReader } {
     const head = headOf(this.db, name);
     const session = { db: this.db, dataset: head.id };
     // Posting lists are read afresh, since it is the stored ones that are in question.
@@ -109,7 +109,7 @@ export class SqliteIntegrity implements Integrity {
       ...search,
       ...ledgerReader(session),
     });
-    return { session, inspector: { clock: head.clock, ...reader, ...filings(session) } };
+    return { session, checkReader: { clock: head.clock, ...reader, ...filings(session) } };
   }
 
   private transaction<T>(begin: string, work: () => T | Promise<T>): Promise<T> {

@@ -61,7 +61,7 @@ export function Proposals({ type, filters }: { type: Proposal['type']; filters: 
 function Asked({ proposal: { id, type, reason, facts }, finish }: { proposal: Proposal; finish: Finish }): JSX.Element {
   const [fact] = facts as [Fact];
   const several = type === 'still-true' && facts.length > 1;
-  const what = several ? count(facts.length, 'fact') : `${quoted(fact.text)}`;
+  const what = several ? count(facts.length, 'fact') : quoted(fact.text);
   const answer = async (verdict: InputOf<'proposal_settle'>['verdict'], did: string, seen?: string): Promise<void> => {
     const { step } = await call('proposal_settle', { id, verdict, seen });
     // Confirming unties a fact from its removed code for good.

@@ -12,11 +12,11 @@ import { countExpired, retentionDays } from '../retention.ts';
 import { loggedLines, presentSteps, step, stepLines } from '../steps.ts';
 import { expireMessages } from './expiry.ts';
 import { findKin } from './kin.ts';
-import type { Batch, Pass } from './pass.ts';
+import type { BatchResult, Pass } from './pass.ts';
 import { flagStale } from './stale.ts';
 
 const PASSES = { kin: findKin, expiry: expireMessages, stale: flagStale } as const;
-const DEFAULT_BATCH_SIZES = 200;
+const DEFAULT_BATCHES = 200;
 const STEPS_SHOWN = 50;
 
 export const consolidate = defineOperation({
@@ -52,7 +52,7 @@ export const consolidate = defineOperation({
     scrubbed: z.boolean().optional(),
   }),
 
-  async execute({ dryRun = false, batches = DEFAULT_BATCH_SIZES, expireAtMost, scrub }, runtime) {
+  async execute({ dryRun = false, batches = DEFAULT_BATCHES, expireAtMost, scrub }, runtime) {
     if (expireAtMost !== undefined) await checkExpiring(runtime, expireAtMost);
     const done: StepEntry[] = [];
     const finish = async (name: keyof typeof PASSES): Promise<boolean> => {
@@ -108,8 +108,8 @@ async function checkExpiring(runtime: Runtime, atMost: number): Promise<void> {
 }
 
 /** Takes a pass one transaction further. Its resume point moves in the same commit, so replicas can share the work. */
-function batchesOf({ read, write }: Runtime, key: string, pass: Pass, dryRun: boolean): () => Promise<Batch> {
-  const advance = async (context: Context, edits: LedgerEdits): Promise<Batch> => {
+function batchesOf({ read, write }: Runtime, key: string, pass: Pass, dryRun: boolean): () => Promise<BatchResult> {
+  const advance = async (context: Context, edits: LedgerEdits): Promise<BatchResult> => {
     const from = (await edits.get('bookmarks', key))?.position;
     const batch = await pass(context, edits, from);
     const { position } = batch;
