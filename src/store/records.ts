@@ -65,6 +65,8 @@ export interface StoredFact extends Statement, Recorded {
   readonly portable?: boolean;
   /** Things, files and symbols that a reader says it is about, beside those that its text names. */
   readonly things?: readonly string[];
+  /** Other words that a reader expects it to be asked for by. They are searched, and never shown to an agent. */
+  readonly keywords?: readonly string[];
 }
 
 export interface Entity {

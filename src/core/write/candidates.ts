@@ -92,13 +92,13 @@ function closenessTo(terms: readonly string[], rarity: (term: string) => number)
   };
 }
 
-/** Reasons take no part in a clash, and their rare words would fill the list with facts on other things. */
+/** Reasons and keywords take no part in a clash, and their rare words would fill the list with facts on other things. */
 function withoutReason(fresh: NewFact): NewFact {
-  const { text, gist = text, subject, predicate, object, reason } = fresh.fact;
+  const { text, gist = text, subject, predicate, object, reason, keywords = [] } = fresh.fact;
   const inText = searchTerms(parseText(gist).reason);
-  if (inText.length === 0 && reason === undefined) return fresh;
+  if (inText.length === 0 && reason === undefined && keywords.length === 0) return fresh;
   const uses = new Map<string, number>();
-  for (const term of searchTerms(reason ?? '')) uses.set(term, 0);
+  for (const term of searchTerms([reason, ...keywords].join('\n'))) uses.set(term, 0);
   for (const term of searchTerms([text, subject, predicate, object].join('\n')))
     uses.set(term, (uses.get(term) ?? 0) + 1);
   for (const term of inText) uses.set(term, (uses.get(term) ?? 1) - 1);

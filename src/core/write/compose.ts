@@ -16,7 +16,8 @@ import type { Context } from '../call/operation.ts';
 /** A longer object is a value, not the name of something. */
 const MAX_ENTITY_LENGTH = 80;
 
-export interface Draft extends Pick<StoredFact, 'extractor' | 'quotes' | 'cites' | 'branch' | 'portable' | 'things'> {
+export interface Draft
+  extends Pick<StoredFact, 'extractor' | 'quotes' | 'cites' | 'branch' | 'portable' | 'things' | 'keywords'> {
   readonly text: string;
   readonly subject?: string;
   readonly predicate?: string;
@@ -87,6 +88,7 @@ export function compose(draft: Draft, { caller, calendar }: Context): NewFact {
     branch: draft.branch && branchName(draft.branch),
     portable: draft.portable,
     things: draft.things,
+    keywords: draft.keywords,
   });
 }
 
@@ -96,8 +98,9 @@ export function withIndexTerms(draft: Omit<StoredFact, 'mentions'>): NewFact {
   return { fact, entities, terms: indexTermsOf(fact) };
 }
 
-export function indexTermsOf({ text, subject, predicate, object, reason, mentions }: StoredFact): string[] {
-  const words = searchTerms([text, subject, predicate, object, reason].join('\n'));
+export function indexTermsOf(fact: StoredFact): string[] {
+  const { text, subject, predicate, object, reason, keywords = [], mentions } = fact;
+  const words = searchTerms([text, subject, predicate, object, reason, ...keywords].join('\n'));
   return [...new Set([...words, ...familyTerms(mentions)])];
 }
 

@@ -140,6 +140,7 @@ function restated(context: Context, { row, head, fact }: Subject, { project, per
       personal,
       author: head.author,
       things: head.things,
+      keywords: head.keywords,
       quotes: undefined,
       learnedAt: calendar.now,
       validity,

@@ -121,7 +121,12 @@ export class LogScan {
     const { text, project, sessionId, branch } = record;
     const prose =
       'claim' in record
-        ? { text, ...pick(record, 'subject', 'predicate', 'object', 'reason'), 'list of things': record.things?.join() }
+        ? {
+            text,
+            ...pick(record, 'subject', 'predicate', 'object', 'reason'),
+            'list of things': record.things?.join(),
+            'list of keywords': record.keywords?.join(),
+          }
         : { text, link: record.url, 'list of files': record.files?.join() };
     const names = { project, branch, 'session id': sessionId, id: 'claim' in record ? undefined : record.id };
     const [field] =

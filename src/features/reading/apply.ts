@@ -90,6 +90,7 @@ function factOf(said: CheckedFact, index: number, { facts }: LoadedTask, context
       quotes: said.cited.map(({ quote }) => quote),
       cites: said.cited.map(({ turn }) => turn.message.key),
       things: said.about ?? undefined,
+      keywords: said.keywords ?? undefined,
     },
     context,
   );

@@ -31,6 +31,7 @@ const fact = z.object({
   id: line(20).nullish(),
   text: line(600),
   reason: line(600).nullish(),
+  keywords: z.array(line(80)).max(30).nullish(),
   kind: shapes.kind,
   decided: citation.nullish(),
   proposed: citation.nullish(),

@@ -17,7 +17,7 @@ import { isShown, shownText } from './turns.ts';
 
 /** In characters: what a task holds of turns, and the share of that which stored facts may add. */
 export const TASK_SIZE = 76_000;
-export const FACTS_SHARE = 0.28;
+export const FACTS_SHARE = 0.32;
 const TURN_OVERHEAD = 25;
 const SESSIONS_PER_TASK = 40;
 /** How many turns that were read before come along, so that a "yes" can be understood, and how far back they lie. */

@@ -191,7 +191,7 @@ function statementFor(given: Input, old: Original, { from, to }: Interval, conte
     learnedAt: calendar.now,
   };
   const origin = amends
-    ? { things: head.things, quotes: head.quotes, cites: head.cites }
+    ? { things: head.things, keywords: head.keywords, quotes: head.quotes, cites: head.cites }
     : { basis: 'stated' as const, confidence: 1, extractor: undefined, quotes: undefined };
   const fresh = compose({ ...draft, ...origin, validity: { validFrom: from, validTo, rest } }, context);
   checkAuthor(caller, fresh.fact);

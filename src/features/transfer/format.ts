@@ -73,6 +73,7 @@ const fact = z.strictObject({
   branch: name.optional(),
   portable: z.boolean().optional(),
   things: z.array(name).optional(),
+  keywords: z.array(name).optional(),
   ...recorded,
 });
 
