@@ -7,14 +7,15 @@ import { LOCAL_USER } from '../../dist/core/call/caller.js';
 import { passagesOf, vectorWrites } from '../../dist/core/search/passages.js';
 import { append } from '../../dist/core/write/append.js';
 import { compose } from '../../dist/core/write/compose.js';
+import { READER } from '../../dist/features/sessions/undo.js';
 import { Service } from '../../dist/service/service.js';
 import { openStore } from '../../dist/store/open.js';
 
 const KEY = fileURLToPath(new URL('../team', import.meta.url));
 const CALL = 1000;
 
-/** The sessions as the built-in rules read them, and the same with the key's decisions standing in for a reader's facts. */
-export const DATASETS = ['rules', 'decisions'];
+/** The sessions as the built-in rules read them, and the same with the facts that a reader once found in them. */
+export const DATASETS = ['rules', 'read'];
 
 export const callerOf = (dataset) => ({ ...LOCAL_USER, dataset });
 
@@ -77,38 +78,22 @@ async function build(service, dataset, folder) {
       await service.run('ingest_session', input, callerOf(dataset));
     }
   }
-  if (dataset === 'decisions') await addDecisions(service, dataset, keyFile(folder, 'decisions.jsonl'));
+  if (dataset === 'read') await addReading(service, dataset, keyFile(folder, 'reading.jsonl'));
 }
 
-/**
- * Each is a fact from its first piece of evidence, and ends the one that it replaces. A reader's facts answer only about
- * two questions in three, so every third is left out. Otherwise the weights would learn that a fact always has the answer.
- */
-async function addDecisions(service, dataset, decisions) {
+/** Each is a fact from its source message, and ends those that it replaces. */
+async function addReading(service, dataset, reading) {
   const { read, write } = service.runtimeIn(dataset);
   const stored = await read(({ store }) => store.scan('messages', 0, 1_000_000));
   const messages = new Map(stored.map(({ record }) => [record.id, record]));
   const facts = new Map();
-  for (const { id, text, reason, kind, replaces, evidence } of decisions.filter((_, index) => index % 3 < 2)) {
-    const source = messages.get(evidence[0].id);
+  for (const { id, source: sourceId, replaces = [], ...said } of reading) {
+    const source = messages.get(sourceId);
     if (!source) continue;
+    const { project, author, at: learnedAt } = source;
+    const draft = { ...said, project, author, learnedAt, source, extractor: READER, validity: { rest: said.text } };
     await write((context) => {
-      const made = compose(
-        {
-          text,
-          reason: reason || undefined,
-          kind: kind === 'gotcha' ? 'fact' : kind,
-          project: source.project,
-          author: source.author,
-          basis: 'stated',
-          confidence: 0.9,
-          learnedAt: source.at,
-          validity: { rest: text },
-          replaces: facts.has(replaces) ? [facts.get(replaces)] : [],
-          source,
-        },
-        context,
-      );
+      const made = compose({ ...draft, replaces: replaces.flatMap((other) => facts.get(other) ?? []) }, context);
       facts.set(id, made.fact);
       return append(context, { facts: [made], detect: false });
     });

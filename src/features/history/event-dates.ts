@@ -2,12 +2,14 @@ import { loadAliases } from '../../core/search/aliases.ts';
 import { leadsOf, Query } from '../../core/search/query.ts';
 import { countTerms, stagesFor } from '../../core/search/search.ts';
 import { type ReadView, visibleFacts } from '../../core/view/view.ts';
+import { indexTermsOf } from '../../core/write/compose.ts';
 import { findEntities } from '../../language/entities.ts';
 import { queryTerms, searchTerms } from '../../language/terms.ts';
 import { EVENT_WORDS, type EventPhrase } from '../../language/time/question-history.ts';
 import type { IndexedRow, StoredFact } from '../../store/records.ts';
 import { ALWAYS, DAWN, FOREVER, type Interval, instant } from '../../timeline/intervals.ts';
 import { compareText } from '../../timeline/order.ts';
+import { READER } from '../sessions/undo.ts';
 
 // When an event of a question happened, by the fact that records it or else by the first message that names it.
 
@@ -16,7 +18,9 @@ const MAX_CANDIDATES = 100;
 const MENTIONS = { page: 200, pages: 10 } as const;
 /** What a change left behind comes after these words: "we switched from Jest to Vitest". */
 const LEFT_BEHIND =
-  /\b(?:from|instead of|rather than|replac(?:ed|es|ing)|dropped|no longer(?: uses?)?|off) ([^,;]+?)(?= (?:to|with|by|for|as|in)\b|[,;]|$)/i;
+  /\b(?:from|instead of|rather than|replac(?:ed|es|ing)|supersed(?:es|ing)|formerly|dropped|no longer(?: uses?)?|off) ([^,;]+?)(?= (?:to|with|by|for|as|in)\b|[,;]|$)/i;
+
+const TELLS_OF_CHANGE = /\b(?:instead of|formerly|no longer|replac|renam|supersed|remov|drop|mov|switch)/i;
 
 const PATH_OR_SYMBOL = /\S*[a-z][./_]\w\S*/gi;
 
@@ -37,6 +41,8 @@ interface Mention {
   readonly isLeft: boolean;
   /** The fact is the change that brought it in. */
   readonly isArrival: boolean;
+  /** It also says what that took the place of. Without this, the change may be of something else that it mentions. */
+  readonly namesOldWay: boolean;
 }
 
 export async function dateEvent(view: ReadView, phrase: EventPhrase): Promise<DatedEvent | undefined> {
@@ -50,11 +56,12 @@ export async function dateEvent(view: ReadView, phrase: EventPhrase): Promise<Da
   if (names.length > 0) mentions = await mentionsOf(view, new Query(names.join(' '), aliases));
 
   const verbs = searchTerms((phrase.words.match(EVENT_WORDS) ?? []).join(' '));
-  const fitOf = ({ row, fact, terms, isLeft, isArrival }: Mention): number => {
+  const fitOf = ({ row, fact, terms, isLeft, isArrival, namesOldWay }: Mention): number => {
     if (phrase.relation === 'while') return -Number(isLeft);
     if (phrase.isEnding) return isLeft ? 3 : row.to < FOREVER ? 4 : 0;
-    const isChange = verbs.length > 0 && (row.previous !== undefined || fact.announces === true);
-    return Number(isArrival) + Number(isChange) + Number(verbs.some((verb) => terms.includes(verb)));
+    const asksChange = verbs.length > 0 && isChange(row, fact);
+    const hasVerb = verbs.some((verb) => terms.includes(verb));
+    return Number(isArrival) + Number(asksChange) + Number(hasVerb) + Number(namesOldWay) / 2;
   };
   // "The migration", with no more said, is the latest one.
   const direction = isNameless ? -1 : 1;
@@ -86,18 +93,37 @@ async function mentionsOf(view: ReadView, query: Query): Promise<Mention[]> {
   const filter = { knownAt, viewer, window: ALWAYS, match: 'held' } as const;
   const found = await store.searchRows({ ...stage, limit: MAX_CANDIDATES }, filter);
   const hits = found.filter(({ terms }) => query.isCoveredBy(terms));
-  const ids = hits.map(({ row }) => row.id);
-  const facts = await visibleFacts(view, ids);
+  const facts = await visibleFacts(
+    view,
+    hits.map(({ row }) => row.id),
+  );
   // A search takes most of a name for the name. A date needs all of it, and in the fact as it was first said.
-  const names = wholeTerms(query.text.match(PATH_OR_SYMBOL) ?? []);
-  return hits.flatMap(({ row, terms }) => {
+  const spellings = query.text.replaceAll('`', '').match(PATH_OR_SYMBOL) ?? [];
+  const names = wholeTerms(spellings);
+  const naming = hits.flatMap(({ row, terms }) => {
     const fact = facts.get(row.id);
     const own = searchTerms([fact?.text, fact?.subject, fact?.object].join('\n'));
     if (!fact || !names.every((name) => own.includes(name))) return [];
-    const isChange = row.previous !== undefined || fact.announces === true;
-    const isLeft = isChange && query.isCoveredBy(searchTerms(LEFT_BEHIND.exec(fact.text)?.[1] ?? ''));
-    return { fact, row, terms, isLeft, isArrival: isChange && !isLeft && !ids.includes(row.previous ?? '') };
+    // Keywords say what a fact is near, and not that it happened.
+    return fact.keywords && !query.isCoveredBy(indexTermsOf({ ...fact, keywords: [] })) ? [] : { fact, row, terms };
   });
+  // `app.log` and `app/logs` have the same terms, so the letters decide where they can.
+  const spells = (text: string): boolean => spellings.every((name) => text.toLowerCase().includes(name.toLowerCase()));
+  const exact = naming.filter(({ fact }) => spells(fact.text));
+  const kept = exact.length > 0 ? exact : naming;
+  const ids = (exact.length > 0 && spellings.length > 0 ? exact : hits).map(({ row }) => row.id);
+  return kept.map(({ fact, row, terms }) => {
+    const oldWay = isChange(row, fact) ? LEFT_BEHIND.exec(fact.text)?.[1] : undefined;
+    const isLeft = oldWay !== undefined && query.isCoveredBy(searchTerms(oldWay)) && (kept !== exact || spells(oldWay));
+    const isArrival = isChange(row, fact) && !isLeft && !ids.includes(row.previous ?? '');
+    return { fact, row, terms, isLeft, isArrival, namesOldWay: isArrival && oldWay !== undefined };
+  });
+}
+
+/** Every fact of a reader counts as announced, so for those the words have to tell. */
+function isChange({ previous }: IndexedRow, { announces, extractor, text }: StoredFact): boolean {
+  if (previous !== undefined) return true;
+  return extractor === READER ? TELLS_OF_CHANGE.test(text) : announces === true;
 }
 
 function wholeTerms(names: readonly string[]): string[] {

@@ -6,7 +6,10 @@ import { isInView } from '../../timeline/scope.ts';
 
 const MAX_STEPS = 10;
 
-/** The rows that this one took over from, and those that took over from it, step by step. Both are oldest first. */
+/**
+ * The rows that this one took over from, and those that took over from it, step by step. Both are oldest first.
+ * One fact may end several, and its `previous` names only one of them. The others are told by the moment.
+ */
 export async function periodsOf(
   { store, viewer, knownAt }: ReadView,
   row: IndexedRow,
@@ -15,16 +18,24 @@ export async function periodsOf(
   const rows = (await store.rows({ topic: row.topic }, knownAt))
     .filter((other) => !isEmpty(other) && isInView(other.scope, viewer))
     .sort((a, b) => a.from - b.from);
+  const takesOver = (next: IndexedRow, one: IndexedRow): boolean =>
+    one.followed && one.branchEnd === undefined && next.previous !== undefined && next.from === one.to;
+  const endedBy = (next: IndexedRow): IndexedRow[] =>
+    rows.filter((one) => takesOver(next, one) && !rows.some(({ previous }) => previous === one.id));
   const follow = (step: (from: IndexedRow) => IndexedRow | undefined): IndexedRow[] => {
     const found: IndexedRow[] = [];
     for (let next = step(row); next && found.length < MAX_STEPS; next = step(next)) found.push(next);
     return found;
   };
   return {
-    earlier: follow(({ previous, from }) =>
-      rows.findLast((other) => other.id === previous && other.from < from),
-    ).reverse(),
-    later: follow(({ id, from }) => rows.find((other) => other.previous === id && other.from > from)),
+    earlier: follow(({ previous, from }) => rows.findLast((other) => other.id === previous && other.from < from))
+      .flatMap((one, step, all) => [one, ...endedBy(all[step - 1] ?? row).filter((other) => other !== one)])
+      .reverse(),
+    later: follow(
+      (one) =>
+        rows.find((other) => other.previous === one.id && other.from > one.from) ??
+        rows.find((other) => takesOver(other, one)),
+    ),
   };
 }
 

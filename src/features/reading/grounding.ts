@@ -60,8 +60,8 @@ export class Evidence {
 
   /** The numbers and identifiers that a sentence has and the texts lack. */
   inventedIn(sentence: string): string[] {
-    // A path or a nested setting may be put together from its parts, and "read/write" is two words.
-    const words = (sentence.match(WORD) ?? []).flatMap((word) => word.split(/\/|(?<=_[\w.]+)\./));
+    // A path, a nested setting or a type's method may be put together from its parts, and "read/write" is two words.
+    const words = (sentence.match(WORD) ?? []).flatMap((word) => word.split(/\/|(?<=_[\w.]+)\.|\.(?=[a-z]*[A-Z])/));
     const names = words.filter((word) => IDENTIFIER.test(word) && !this.text.includes(folded(word)));
     return [...new Set([...numbersIn(sentence).filter((number) => !this.numbers.has(number)), ...names])];
   }

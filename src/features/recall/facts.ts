@@ -2,9 +2,10 @@ import { nearestInView } from '../../core/search/in-view.ts';
 import { type Meaning, similarities } from '../../core/search/nearest.ts';
 import { type Matched, together } from '../../core/search/scorer.ts';
 import { ranked, stagesOf, sumOf } from '../../core/search/search.ts';
+import { wordingOf } from '../../core/view/headings.ts';
 import { distinctRows, rowsOfFacts } from '../../core/view/view.ts';
 import { indexTermsOf } from '../../core/write/compose.ts';
-import { queryTerms } from '../../language/terms.ts';
+import { queryTerms, searchTerms } from '../../language/terms.ts';
 import type { RowFilter } from '../../store/queries.ts';
 import type { IndexedRow, StoredFact } from '../../store/records.ts';
 import { SURE } from '../../timeline/log.ts';
@@ -32,6 +33,8 @@ const LINK_SHARE = 0.5;
 const PARAPHRASE = { from: 0.27, belowBest: 0.15 } as const;
 /** With no more terms than this, restatements have added too few to be worth finding out how many. */
 const SHORT_CLAIM = 20;
+/** In terms: the start of a fact's sentence. */
+const OPENING = 8;
 /** What holds only on somebody else's branch counts a little less. */
 const OTHER_BRANCH = 0.9;
 /** Keeps results in a given order without moving them past any other. */
@@ -49,6 +52,8 @@ export interface Hit {
   readonly row: IndexedRow;
   readonly terms: readonly string[];
 }
+
+type Place = keyof Pick<Features, 'closeness' | 'opening' | 'factWords'>;
 
 interface Scored extends FactResult, Hit {
   readonly head: StoredFact;
@@ -106,12 +111,14 @@ async function scored(hits: readonly Hit[], search: FactSearch, leaders: readonl
     meaning && similarities(view.store, meaning, 'claims', claims),
   ]);
 
-  const results = hits.map(({ row, terms }): Scored => {
+  const results = withoutMerged(hits, search).map(({ row, terms }): Scored => {
     const rated = rate(row);
     const { head } = rated;
     const matched = scorer.match(terms, 'claims', terms.length > SHORT_CLAIM ? indexTermsOf(head).length : undefined);
     const standing = weightOf(rated) * (row.branch && row.branch !== view.viewer.branch ? OTHER_BRANCH : 1);
     const words = (query.terms.length === 0 ? 1 : sumOf(matched.values())) * standing;
+    const places = query.isQuestion && !search.isAnswered ? placesOfWords(head, terms, search) : undefined;
+    const wordsAt = (place: Place): number => (places ? places[place] * standing : words);
     const sources = [head.source, ...(head.cites ?? [])].flatMap(
       (key) => discussion?.conversations.get(key ?? '') ?? [],
     );
@@ -125,12 +132,12 @@ async function scored(hits: readonly Hit[], search: FactSearch, leaders: readonl
     const cosine = cosines && Math.max(...row.claims.map((claim) => cosines.get(claim) ?? PARAPHRASE.from));
     const features: Features = {
       words,
-      closeness: words,
-      opening: words,
+      closeness: wordsAt('closeness'),
+      opening: wordsAt('opening'),
       context: together([[matched, 1], ...beside]) * standing,
       session: Math.max(words, discussion?.conversations.bestOfSession(head.sessionId) ?? 0),
       fact: 1,
-      factWords: words,
+      factWords: wordsAt('factWords'),
       unsure: Number(row.confidence < SURE),
       ...(cosine !== undefined && {
         meaning: cosine * standing,
@@ -140,6 +147,31 @@ async function scored(hits: readonly Hit[], search: FactSearch, leaders: readonl
     return { kind: 'fact', row, terms, head, matched, features, score: scoreOf(features, search) };
   });
   return results.sort(compareResults);
+}
+
+/**
+ * Where a fact has the question's words. They count for more in its sentence than in its headings or reason, for most
+ * at the start, which names its subject, and again where reason and keywords come back to them.
+ */
+function placesOfWords(fact: StoredFact, terms: readonly string[], { scorer }: Search): Record<Place, number> {
+  const { headings, body } = wordingOf(fact);
+  const structure = fact.triple ? [fact.subject, fact.predicate, fact.object] : [];
+  const sentence = [...new Set(searchTerms([...structure, body].join('\n')))];
+  const own = [...sentence, ...searchTerms([fact.reason, ...(fact.keywords ?? [])].join('\n'))];
+  const placed = new Set([...own, ...searchTerms(headings)]);
+  const share = (some: readonly string[]): number => sumOf(scorer.match(some, 'claims').values());
+  return {
+    closeness: share(sentence),
+    opening: share(sentence.slice(0, OPENING)),
+    factWords: share([...own, ...terms.filter((term) => !placed.has(term))]),
+  };
+}
+
+/** A fact that was merged has a row on its branch and one from the merge on. Where both are found, the later is enough. */
+function withoutMerged(hits: readonly Hit[], { facts: filter }: FactSearch): Hit[] {
+  const goesOn = ({ id, to }: IndexedRow): boolean =>
+    hits.some(({ row }) => row.id === id && row.from === to && partsSeen(row, filter).length > 0);
+  return hits.filter(({ row }) => row.branchEnd !== 'merged' || !goesOn(row));
 }
 
 function compareResults(a: FactResult, b: FactResult): number {

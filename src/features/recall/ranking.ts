@@ -28,7 +28,7 @@ export interface Features {
   /** 1 for a message with the words of a rule ("must", "instead of"), and of a change ("no longer", "renamed"). */
   readonly prescribes?: number;
   readonly reportsChange?: number;
-  /** 1 for a fact, and its own words again: a fact has no padding. */
+  /** 1 for a fact, and its own words again, without headings: a fact has no padding. */
   readonly fact?: number;
   readonly factWords?: number;
   /** 1 for a fact that nobody is sure of. */

@@ -48,6 +48,8 @@ const ASKS_ABOUT_PAST = pattern(
   String.raw`(?:^|[,.;] |\b(?:me|us|know|remember|recall) )\W*(?:(?:what|which|who|where|how|why)\b[^,.;?]{0,40}?\b)?` +
     String.raw`(?:did|was|were|had|ha(?:s|ve) (?:we|changed|been|\w+ (?:decided|changed))|changed|happened|held|came|we (?:used|ran|decided|chose)|new(?= since))\b|^\W*(?:changes|decisions)\b`,
 );
+/** "We used to wait until the build ended. What do we do now?" What comes before such a question is only its background. */
+const THEN_ASKS_NOW = /[.;] [^.;?]*\b(?:now|nowadays|currently|these days|today|still)\b[^.;?]*\?\s*$/i;
 const IS_SENTENCE = /\b(?:what|which|who|where|how|why|when|is|are|do|does|can|should|must|i|we|you)\b/i;
 /** "After a rename" and "before pushing" happen again and again. */
 const RECURRING = pattern(
@@ -111,11 +113,13 @@ export function findEvents(query: string): EventPhrase[] {
   const isTentative = query.length <= MAX_LENGTH && !ASKS_ABOUT_PAST.test(query);
   if (query.length > MAX_LENGTH || (isTentative && IS_SENTENCE.test(query))) return [];
   const found: EventPhrase[] = [];
+  const background = THEN_ASKS_NOW.exec(query)?.index ?? 0;
   for (const form of EVENT_FORMS) {
     if (query.search(form) < 0) continue;
     for (const { 0: text, index: start, groups = {} } of query.matchAll(form)) {
       const [relation, words] = Object.entries(groups).find(([, value]) => value) as [EventPhrase['relation'], string];
       const end = start + text.length;
+      if (start < background) continue;
       if (RECURRING.test(words) || found.some((other) => other.start < end && start < other.end)) continue;
       found.push({ start, end, relation, words, isEnding: ENDING.test(words), isTentative });
     }
