@@ -52,6 +52,13 @@ describe.each(STORES)('branches on $name', ({ place }) => {
     expect(await team.edges()).toEqual([]);
   });
 
+  test('a search lists a merged fact once, unless the window ends before the merge', async () => {
+    const team = await trial();
+    await team.end('try', 'merged', '04-01');
+    expect(await team.rows({ query: 'Valkey' })).toEqual(['Valkey 04-01..']);
+    expect(await team.rows({ query: 'Valkey', before: '2025-03-20' })).toEqual(['Valkey@try:merged 03-10..04-01']);
+  });
+
   test('remember says what a fact overrides on its branch', async () => {
     const team = await trial();
     const given = { text: 'The api cache is Dragonfly.', subject: 'api', predicate: 'cache', object: 'Dragonfly' };

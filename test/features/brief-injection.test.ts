@@ -141,6 +141,21 @@ describe.each(STORES)('injection, on $name', (store) => {
     );
   });
 
+  test("a reader's fact is given for a prompt in its keywords' words, and not for one that shares a word", async () => {
+    const team = newTeam();
+    const text =
+      'The export job writes each batch to a scratch table and swaps that in at the end, instead of updating rows in place.';
+    await session(team, 's', '2025-03-01', [['user', 'swap it in at the end']]);
+    const said = { text, kind: 'decision', decided: { turn: 1, quote: 'swap it in' }, certain: true };
+    await read(
+      team,
+      { ...said, about: ['export job'], keywords: ['partial', 'half-finished', 'nightly', 'report', 'atomic'] },
+      { title: 'Export', done: 'Decided.' },
+    );
+    expect(await context(team, { prompt: 'why does the nightly export job give partial reports?' })).toContain(text);
+    expect(await context(team, { prompt: 'make the table in the footer wider' })).toBe('');
+  });
+
   test('a request for tests gets the rules for all tests, and not those for one corner', async () => {
     const team = newTeam();
     await rule(team, 'The picker grabs the terminal, so slow picker tests must fake one.');

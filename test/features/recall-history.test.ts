@@ -37,6 +37,12 @@ describe.each(STORES)('history, changes and the graph, on $name', (store) => {
     );
   });
 
+  test('an event in the background of a question about today sets no window', async () => {
+    const { team } = await withHistory();
+    const query = 'We used to keep the cache small until Drizzle. What is the cache now?';
+    expect(await texts(team, { query })).toContainEqual(expect.stringContaining('Valkey'));
+  });
+
   test('the same is asked in many ways', async () => {
     const { team } = await withHistory();
     const asked = {

@@ -6,7 +6,7 @@ import type { ReadView } from '../../core/view/view.ts';
 import { queryTerms, searchTerms } from '../../language/terms.ts';
 import type { StoredMessage } from '../../store/records.ts';
 import { isInView } from '../../timeline/scope.ts';
-import { meaningful } from './relevance.ts';
+import { meaningful } from './overlap.ts';
 
 // Compaction leaves an agent a summary. These are the exact words behind it.
 

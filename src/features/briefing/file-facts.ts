@@ -5,7 +5,8 @@ import type { StoredFact } from '../../store/records.ts';
 import { fileKey } from '../code/ledgers.ts';
 import type { RatedRow } from '../usage/ratings.ts';
 import { ruleRows, unfaded } from './eligible.ts';
-import { meaningful, rowsWith } from './relevance.ts';
+import { meaningful } from './overlap.ts';
+import { rowsWith } from './relevance.ts';
 import { stakesOf } from './wording.ts';
 
 const MAX_FACTS = 4;

@@ -2,7 +2,7 @@ import { EVERYDAY } from '../../core/search/weak-terms.ts';
 import { wordingOf } from '../../core/view/headings.ts';
 import { queryTerms } from '../../language/terms.ts';
 import type { RatedRow } from '../usage/ratings.ts';
-import { meaningful } from './relevance.ts';
+import { meaningful } from './overlap.ts';
 import { isAboutChecks, stakesOf } from './wording.ts';
 
 /** More than any brief of a usual size holds. The rest keep their plain order. */

@@ -58,6 +58,50 @@ describe.each(STORES)("a reader's reply on $name", (store) => {
     }
   });
 
+  test('makes a fact findable by keywords, which no reply shows and an erasure reaches', async () => {
+    const [team] = await withProposal();
+    await read(team, [{ ...LAZY, keywords: ['lazy', 'picture preview'] }]);
+    const reply = await team.text('recall', { query: 'when is a preview made?', include: 'facts' });
+    expect(reply).toContain(LAZY.text);
+    expect(reply).not.toContain('preview');
+    expect(JSON.stringify(await team.call('export'))).toContain('"keywords":["lazy","picture preview"]');
+    expect((await team.call('forget', { containing: 'picture preview' })).erased.facts).toBe(1);
+  });
+
+  test('leads from each fact that a change ended to that change, and back', async () => {
+    const [team] = await withProposal();
+    const queued = 'A worker pool resizes the uploads.';
+    await team.call('remember', { text: queued, author: 'dan', learnedAt: '2025-01-20' });
+    const { task } = await team.call('reading_next');
+    const reply = replyTo(task.prompt, { ...LAZY, changes: 'on upload' }, { ...LAZY, changes: 'worker pool' });
+    const links = reply.facts.flatMap((fact) => fact.links);
+    await team.call('reading_submit', {
+      id: task.id,
+      reply: JSON.stringify({ ...reply, facts: [{ ...reply.facts[0], links }] }),
+    });
+    const found = async (query) =>
+      (await team.call('recall', { query, include: 'facts' })).facts.map((one) => one.text);
+    expect(await found('why did we drop the worker pool?')).toEqual([LAZY.text, queued]);
+    expect((await found('why did we stop rendering on upload?'))[0]).toBe(LAZY.text);
+    expect((await found('what came before the first view?')).sort()).toEqual([queued, EAGER.text]);
+  });
+
+  test('dates an event by the fact that brought it in, and not by a keyword or a similar name', async () => {
+    const team = newTeam();
+    for (const [day, text, keywords] of [
+      ['2025-01-10', 'Each run writes to `app/logs`.', ['journal']],
+      ['2025-02-10', 'Crash reports quote the end of `app.log`.'],
+      ['2025-03-10', 'The journal is kept in `app.log` instead of `app/logs`.'],
+    ]) {
+      await talk(team, day, day, [`do this: ${text}`]);
+      await read(team, [{ text, keywords, decided: 'do this' }]);
+    }
+    for (const event of ['app.log', 'the journal']) {
+      const { window } = await team.call('recall', { query: `where did runs write before ${event}?` });
+      expect(window.to).toBe('2025-03-10T10:00:00.000Z');
+    }
+  });
+
   test('makes a correction hold from the start', async () => {
     const [team] = await withProposal();
     await read(team, [{ ...LAZY, corrects: 'on upload' }]);
@@ -197,6 +241,12 @@ describe.each(STORES)("a reader's reply on $name", (store) => {
     await team.call('retire', { sessionId: 's', how: 'restore' });
     expect(await texts(team)).toEqual([LAZY.text]);
   });
+});
+
+test('a method may be named with its type, if the turns have both', () => {
+  const evidence = new Evidence(['func (m *ChatTurn) ParseBody()']);
+  expect(evidence.inventedIn('ChatTurn.ParseBody takes both forms.')).toEqual([]);
+  expect(evidence.inventedIn('ChatTurn.ReadBody takes both forms.')).toEqual(['ReadBody']);
 });
 
 test('a nested setting may be put together from its parts, but not made up', () => {
