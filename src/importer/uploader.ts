@@ -7,8 +7,8 @@ import { LIMITS } from '../shared/limits.ts';
 import { partsOf } from '../sources/documents/text.ts';
 import type { SourceMessage } from '../sources/source.ts';
 
-// Well under the server's limits, so that an import never holds up other callers for long.
-const BATCH_MESSAGES = 200;
+// The server waits while a call is on its way, so there are few. It stores each in parts, between other callers' writes.
+const BATCH_MESSAGES = LIMITS.messagesPerCall;
 const BATCH_CHARACTERS = 300_000;
 
 interface Queued {

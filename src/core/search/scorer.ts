@@ -31,6 +31,7 @@ export class Scorer {
   /** By term. Those of the query's own terms add up to 1. */
   readonly weights: ReadonlyMap<string, number>;
   private readonly query: Query;
+  private readonly wordCount: number;
 
   static async of(store: Searcher, query: Query): Promise<Scorer> {
     const [claims, messages] = await Promise.all([
@@ -62,6 +63,7 @@ export class Scorer {
     this.weights = new Map([...weights].map(([term, weight]) => [term, weight / total]));
     this.counts = counts;
     this.query = query;
+    this.wordCount = Math.max(query.ownTerms.length, 1);
   }
 
   /**
@@ -89,6 +91,11 @@ export class Scorer {
       while ((places[first] ?? Infinity) < start + length / 2) first++;
     }
     return best.matched;
+  }
+
+  /** The share of the query's words that were matched, whatever their rarity. */
+  coverage(matched: Matched = NOTHING): number {
+    return matched.size / this.wordCount;
   }
 
   /** The most of the query that any one sentence's worth of a text has. The terms must be in the text's order. */

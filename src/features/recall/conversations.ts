@@ -43,6 +43,10 @@ export class Conversations {
     return this.turns.get(key)?.message;
   }
 
+  matched({ key }: StoredMessage): Matched | undefined {
+    return this.turns.get(key)?.matched;
+  }
+
   words({ key }: StoredMessage): number {
     return this.turns.get(key)?.words ?? 0;
   }

@@ -8,7 +8,6 @@ import { indexTermsOf } from '../../core/write/compose.ts';
 import { queryTerms, searchTerms } from '../../language/terms.ts';
 import type { RowFilter } from '../../store/queries.ts';
 import type { IndexedRow, StoredFact } from '../../store/records.ts';
-import { SURE } from '../../timeline/log.ts';
 import { compareText } from '../../timeline/order.ts';
 import { isInView } from '../../timeline/scope.ts';
 import { fallsIn, seenBy } from '../../timeline/view.ts';
@@ -53,7 +52,7 @@ export interface Hit {
   readonly terms: readonly string[];
 }
 
-type Place = keyof Pick<Features, 'closeness' | 'opening' | 'factWords'>;
+type Place = keyof Pick<Features, 'factWords' | 'factOpening'>;
 
 interface Scored extends FactResult, Hit {
   readonly head: StoredFact;
@@ -94,7 +93,7 @@ export function searchFacts(search: FactSearch): AsyncGenerator<FactResult> {
     async rank(found, isFirst) {
       const hits = found.filter(({ terms }) => query.admits(terms));
       if (!isFirst || required) return scored(hits, search);
-      const like = search.meaning && !search.isAnswered ? await byMeaning(search, search.meaning) : [];
+      const like = search.meaning ? await byMeaning(search, search.meaning) : [];
       const others = await hitsOf([...(await fromBestMessages(search)), ...like], hits, search);
       return withHistory(await withLinked(await scored([...hits, ...others], search), search), search);
     },
@@ -132,13 +131,12 @@ async function scored(hits: readonly Hit[], search: FactSearch, leaders: readonl
     const cosine = cosines && Math.max(...row.claims.map((claim) => cosines.get(claim) ?? PARAPHRASE.from));
     const features: Features = {
       words,
-      closeness: wordsAt('closeness'),
-      opening: wordsAt('opening'),
       context: together([[matched, 1], ...beside]) * standing,
       session: Math.max(words, discussion?.conversations.bestOfSession(head.sessionId) ?? 0),
+      coverage: scorer.coverage(matched),
       fact: 1,
       factWords: wordsAt('factWords'),
-      unsure: Number(row.confidence < SURE),
+      factOpening: wordsAt('factOpening'),
       ...(cosine !== undefined && {
         meaning: cosine * standing,
         sessionMeaning: Math.max(cosine, discussion?.sessionSimilarity.get(head.sessionId ?? '') ?? 0),
@@ -150,8 +148,8 @@ async function scored(hits: readonly Hit[], search: FactSearch, leaders: readonl
 }
 
 /**
- * Where a fact has the question's words. They count for more in its sentence than in its headings or reason, for most
- * at the start, which names its subject, and again where reason and keywords come back to them.
+ * Where a fact has the question's words. They count for little in its headings, for most at its start, which names
+ * its subject, and again where its reason and keywords come back to them.
  */
 function placesOfWords(fact: StoredFact, terms: readonly string[], { scorer }: Search): Record<Place, number> {
   const { headings, body } = wordingOf(fact);
@@ -161,8 +159,7 @@ function placesOfWords(fact: StoredFact, terms: readonly string[], { scorer }: S
   const placed = new Set([...own, ...searchTerms(headings)]);
   const share = (some: readonly string[]): number => sumOf(scorer.match(some, 'claims').values());
   return {
-    closeness: share(sentence),
-    opening: share(sentence.slice(0, OPENING)),
+    factOpening: share(sentence.slice(0, OPENING)),
     factWords: share([...own, ...terms.filter((term) => !placed.has(term))]),
   };
 }
@@ -285,4 +282,13 @@ async function withHistory(results: Scored[], search: FactSearch): Promise<FactR
   return [...placed.values(), ...results.filter(({ row }) => !placed.has(row.key))].sort(compareResults);
 }
 
-const FULL_MATCH: Features = { words: 1, closeness: 1, opening: 1, context: 1, session: 1, fact: 1, factWords: 1 };
+const FULL_MATCH: Features = {
+  words: 1,
+  coverage: 1,
+  context: 1,
+  session: 1,
+  fact: 1,
+  factWords: 1,
+
+  factOpening: 1,
+};

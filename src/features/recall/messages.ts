@@ -106,7 +106,7 @@ function poolOf({ query, scorer }: Search, hits: readonly StoredMessage[], speak
 async function widePool(search: Search, hits: readonly StoredMessage[], effort: Effort): Promise<Pool> {
   const { seeds: count, checked } = EFFORT[effort];
   const { view, query, messages: filter } = search;
-  const near = effort === 'full' ? await nearestMessages(search) : [];
+  const near = await nearestMessages(search);
   const { speakers, theirs } = await namedSpeakers(search, [...hits, ...near]);
   const { conversations, candidates: worded } = poolOf(search, hits, speakers);
   const nearness = await similarityOf(near, search);
@@ -165,12 +165,14 @@ function resultOf(
   const { conversations, speakers, similarity, sessionSimilarity } = pool;
   const { key, role, text, terms, sessionId } = message;
   const next = conversations.next(message);
+  const [before, after] = [conversations.beside(message, -1), conversations.beside(message, 1)];
   const start = text.slice(0, CUES_READ);
   const features: Features = {
     words: conversations.words(message),
     closeness: search.scorer.closeness(terms),
     opening: search.scorer.opening(terms),
     context: conversations.inContext(message),
+    coverage: search.scorer.coverage(conversations.matched(message)),
     session: conversations.bestOfSession(sessionId),
     length: Math.log(1 + (14 * Math.min(text.length, SHOWN)) / SHOWN),
     excess: Math.log(Math.max(1, text.length / SHOWN)),
@@ -184,7 +186,6 @@ function resultOf(
     (spoke(message, speakers) ? BY_RULE.namedSpeaker : 0) +
     (role === 'tool' || message.withdrawn ? BY_RULE.aside : 0) +
     (search.asksNow ? BY_RULE.age * Math.log1p((latest - message.at) / DAY) : 0);
-  const [before, after] = [conversations.beside(message, -1), conversations.beside(message, 1)];
   return { kind: 'message', message, score: scoreOf(features, search) + byRule, features, before, after };
 }
 

@@ -10,12 +10,14 @@ import { BY_MEANING, BY_WORDS } from './weights.ts';
 export interface Features {
   /** In its own text. */
   readonly words?: number;
-  /** In one sentence of it. */
+  /** In one sentence of a message. */
   readonly closeness?: number;
   /** In its first lines, which say what a message is about. */
   readonly opening?: number;
   /** In it and what lies beside it: the neighbouring turns, or a fact's source and the facts that it is linked to. */
   readonly context?: number;
+  /** The share of the query's words that it has, whatever their rarity. */
+  readonly coverage?: number;
   /** In the best message of its session. */
   readonly session?: number;
   /** How much a message says, up to what a reply shows; and how far it goes on past that. Both are logarithms. */
@@ -28,11 +30,11 @@ export interface Features {
   /** 1 for a message with the words of a rule ("must", "instead of"), and of a change ("no longer", "renamed"). */
   readonly prescribes?: number;
   readonly reportsChange?: number;
-  /** 1 for a fact, and its own words again, without headings: a fact has no padding. */
+  /** 1 for a fact. */
   readonly fact?: number;
+  /** In a fact without its headings, and in the start of that. */
   readonly factWords?: number;
-  /** 1 for a fact that nobody is sure of. */
-  readonly unsure?: number;
+  readonly factOpening?: number;
   /** With the embedder: its cosine with the query, and the best in its session. */
   readonly meaning?: number;
   readonly sessionMeaning?: number;

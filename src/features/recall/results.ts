@@ -42,7 +42,8 @@ export async function resultsOf(question: Question, { dataset, now, limit, meani
   const hasWords = query.terms.length > 0;
   const first = mayBeSettled(question) ? await firstHits({ ...question, scorer }) : undefined;
   const isAnswered = first?.some((hit) => answers(hit, question)) ?? false;
-  const search = { ...question, scorer, meaning, isAnswered };
+  // Once the words have found the answer, vectors would only cost more reads.
+  const search = { ...question, scorer, meaning: isAnswered ? undefined : meaning, isAnswered };
   const name = keyOf([dataset, now, facts, messages, query.text, subjects, include]);
   if (hasWords)
     return { scorer, isAnswered, sources: [resumable(name, () => bestFirst(search, isAnswered ? first : undefined))] };

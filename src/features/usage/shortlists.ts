@@ -61,7 +61,11 @@ export function isPinned({ claims }: IndexedRow, shortlists: readonly ShortlistE
 }
 
 function hottest(wanted: readonly Wanted[], limit: number, now: number): Wanted[] {
-  return wanted.toSorted((a, b) => heatOf(b, now) - heatOf(a, now)).slice(0, limit);
+  return wanted
+    .map((one) => ({ one, heat: heatOf(one, now) }))
+    .sort((a, b) => b.heat - a.heat)
+    .slice(0, limit)
+    .map(({ one }) => one);
 }
 
 function heatOf({ heat, at }: Wanted, now: number): number {

@@ -10,6 +10,7 @@ import { ledgerReader } from './ledger-reader.ts';
 import type { Link } from './link.ts';
 import { logReader } from './log-reader.ts';
 import { searcher } from './searcher.ts';
+import { ShortLists } from './short-lists.ts';
 import { SharedTurns, Turns } from './turns.ts';
 
 const OPTIMISTIC_ATTEMPTS = 2;
@@ -36,6 +37,7 @@ export function readerOn(
 export class Reads {
   private readonly checks = new SharedTurns<Revision | undefined>();
   private readonly holders = new Turns();
+  private readonly lists = new ShortLists();
   private readonly common: CommonTerms;
 
   constructor(common = new CommonTerms()) {
@@ -46,22 +48,31 @@ export class Reads {
     if (dataset === BLANK_DATASET) return work(readerOn(link.run, dataset, 0));
     const check = (): Promise<Revision | undefined> => this.checks.take(dataset, () => lockRevision(link.run, dataset));
     // With no revision there is no lock to keep a first commit out of view, so the graph is not asked.
-    const workAt = async (run: Run, revision?: Revision): Promise<T> =>
-      work(withFactMemo(readerOn(revision ? run : findNothing, dataset, revision?.clock ?? 0, () => this.common)));
+    const readerAt = (run: Run, revision?: Revision): Reader =>
+      withFactMemo(readerOn(revision ? run : findNothing, dataset, revision?.clock ?? 0, () => this.common));
 
     let before = await check();
     for (let attempt = 0; attempt < OPTIMISTIC_ATTEMPTS; attempt++) {
-      const result = link.reading((run) => workAt(run, before));
-      if (!before) return result;
+      if (!before) return work(readerAt(findNothing));
+      const revision = before;
+      let keepLists = (): void => {};
+      const result = link.reading(async (run) => {
+        const { reader, keep } = this.lists.around(readerAt(run, revision), dataset, revision.request);
+        keepLists = keep;
+        return work(reader);
+      });
       // A failure needs the check as much as an answer does: half of a commit may have caused it.
       await result.catch((error) => (isTransient(error) ? Promise.reject(error) : undefined));
       const after = await check();
-      if (after?.request === before.request) return result;
+      if (after?.request === revision.request) {
+        keepLists();
+        return result;
+      }
       before = after;
     }
     // Writes keep coming, so hold their commits back for the length of this read.
     return this.holders.take(dataset, () =>
-      link.transaction(async ({ run }) => workAt(run, await lockRevision(run, dataset))),
+      link.transaction(async ({ run }) => work(readerAt(run, await lockRevision(run, dataset)))),
     );
   }
 }

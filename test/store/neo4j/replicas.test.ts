@@ -46,6 +46,15 @@ describe.skipIf(!NEO4J)('two replicas on one Neo4j', () => {
     expect(replies.map(({ body }) => body.messages).sort()).toEqual([0, 20]);
   });
 
+  test("use each other's aliases from the very next search", async () => {
+    const dataset = newDataset();
+    await replicas[0].post(dataset, 'remember', { text: 'Ledger runs at night.' });
+    const found = async () => (await replicas[1].post(dataset, 'recall', { query: 'bookkeeper' })).body.facts.length;
+    expect([await found(), await found()]).toEqual([0, 0]);
+    await replicas[0].post(dataset, 'alias_add', { alias: 'bookkeeper', name: 'Ledger' });
+    expect(await found()).toBe(1);
+  });
+
   test("show each other's writes to the very next search", async () => {
     const dataset = newDataset();
     for (let round = 0; round < 20; round++) {
