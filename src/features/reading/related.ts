@@ -5,8 +5,8 @@ import type { IndexedRow, StoredFact } from '../../store/records.ts';
 import { FOREVER } from '../../timeline/intervals.ts';
 import { isPersonal } from '../../timeline/scope.ts';
 
-/** Texts are searched together up to this many characters: about one exchange. */
-const PASSAGE = 1500;
+/** Texts are searched together up to this many characters: about one turn. */
+const PASSAGE = 600;
 const HITS_PER_PASSAGE = 20;
 /** For a line's id, date and author. */
 const LINE_OVERHEAD = 70;
@@ -35,7 +35,7 @@ export async function relatedFacts(
   const rarity = (term: string): number => Math.log(1 + counts.documents / (1 + (counts.counts.get(term) ?? 0)));
   const scores = new Map<string, number[]>();
   for (const { row, terms, passage } of hits) {
-    const shared = terms.reduce((sum, term) => sum + (passage.has(term) ? rarity(term) : 0), 0);
+    const shared = terms.reduce((sum, term) => sum + (passage.has(term) ? rarity(term) ** 2 : 0), 0);
     scores.set(row.id, [...(scores.get(row.id) ?? []), shared / Math.sqrt(terms.length * (passage.size + 50))]);
   }
   // Its best passage counts in full, and a subject that keeps coming up adds a little.
