@@ -21,17 +21,18 @@ const { values, positionals } = parseArgs({
 });
 const [folder] = positionals;
 if (!folder) refuse('Name the folder that holds sessions/*.jsonl.', USAGE);
-const [labels, prompts, examples] = [labelsIn('training.txt'), promptsIn(folder, 'training'), []];
-const sessions = [...new Set(prompts.map(({ session }) => session))];
+const [labels, examples] = [labelsIn('training.txt'), []];
 
 await withTeam({ folder, kept: values.keep }, (store) =>
   store.read('read', async (reader) => {
+    const prompts = await promptsIn(reader);
+    const sessions = [...new Set(prompts.map(({ sessionId }) => sessionId))];
     for (const prompt of prompts) {
-      const context = { store: reader, caller: callerOf('read'), calendar: { now: Date.parse(prompt.at) - 1 } };
+      const context = { store: reader, caller: callerOf('read'), calendar: { now: prompt.at - 1 } };
       const pairs = (await candidatesFor(ownView(context, 'team'), withoutChores(prompt.text)))
-        .filter(({ rated }) => rated.head.sessionId !== prompt.session)
+        .filter(({ rated }) => rated.head.sessionId !== prompt.sessionId)
         .map(({ rated: { head: fact }, features }) => ({ fact, features, key: keyOf(prompt, fact) }));
-      const fold = sessions.indexOf(prompt.session) % FOLDS;
+      const fold = sessions.indexOf(prompt.sessionId) % FOLDS;
       for (const { key, features } of pairs)
         if (labels.has(key)) examples.push({ prompt, fold, features, label: labels.get(key) === 'relevant' });
       const open = pairs.filter(({ key }) => !labels.has(key));
@@ -45,7 +46,7 @@ const models = Array.from({ length: FOLDS }, (_, fold) => fit(examples.filter((o
 const given = examples.filter(({ fold, features }) => probability(models[fold], features) >= LEAST_CHANCE);
 const answered = new Set(given.map(({ prompt }) => prompt)).size;
 const relevant = (some) => some.filter(({ label }) => label).length;
-console.log(`${examples.length} pairs from ${prompts.length} prompts, of which ${relevant(examples)} are relevant.`);
+console.log(`${examples.length} pairs, of which ${relevant(examples)} are relevant.`);
 console.log(`Cross-validated: ${answered} prompts get ${given.length} facts, and ${relevant(given)} are relevant.`);
 
 if (values.write) {

@@ -1,7 +1,6 @@
 // A team's prompts, and the labels that say whether a fact bears on one.
 import { createHash } from 'node:crypto';
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { readFileSync } from 'node:fs';
 
 /** What a hook sends of each end of a long prompt. */
 const PROMPT_END = 2000;
@@ -11,12 +10,11 @@ const digest = (text) => createHash('sha256').update(text).digest('hex').slice(0
 const asSent = (text) =>
   text.length > 2 * PROMPT_END ? `${text.slice(0, PROMPT_END)}\n${text.slice(-PROMPT_END)}` : text;
 
-/** Half of the sessions are for `training`, and the other half for `scoring`. Their prompts come in a fixed shuffle. */
-export function promptsIn(team, half) {
-  const folder = join(team, 'sessions');
-  return readdirSync(folder)
-    .flatMap((name) => readFileSync(join(folder, name), 'utf8').trim().split('\n').map(JSON.parse))
-    .filter(({ role, session }) => role === 'user' && (digest(session) < '8' ? 'training' : 'scoring') === half)
+/** All that people typed in a dataset's sessions, in a fixed shuffle. */
+export async function promptsIn(reader) {
+  return (await reader.scan('messages', 0, 1_000_000))
+    .map(({ record }) => record)
+    .filter(({ role }) => role === 'user')
     .sort((a, b) => digest(a.id).localeCompare(digest(b.id)))
     .map((prompt) => ({ ...prompt, text: asSent(prompt.text) }));
 }

@@ -7,7 +7,7 @@ import { inject } from '../../dist/features/briefing/inject.js';
 import { openStore } from '../../dist/store/open.js';
 import { keyOf, labelsIn, printForLabelling, promptsIn } from './prompts.mjs';
 
-const USAGE = 'node eval/injection/run.mjs DATA_FOLDER TEAM_FOLDER [--project team] [--prompts 100] [--unlabelled]';
+const USAGE = 'node eval/injection/run.mjs DATA_FOLDER [--project team] [--prompts 100] [--unlabelled]';
 
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
@@ -18,16 +18,16 @@ const { values: options, positionals } = parseArgs({
     unlabelled: { type: 'boolean' },
   },
 });
-const [data, team] = positionals;
-if (!team || !existsSync(join(data, 'hitherto.db'))) {
-  console.error(`Name a server's data folder, and the folder that holds the team's sessions/*.jsonl.\n${USAGE}`);
+const [data] = positionals;
+if (!data || !existsSync(join(data, 'hitherto.db'))) {
+  console.error(`Name the data folder of a server whose sessions have been read.\n${USAGE}`);
   process.exit(1);
 }
 
 /** With the facts that were known just before the prompt, less those of its own session. */
-async function injectedFor(reader, { session: sessionId, author, text: prompt, at }) {
+async function injectedFor(reader, { sessionId, author, text: prompt, at }) {
   const caller = { ...LOCAL_USER, user: author, dataset: options.dataset };
-  const context = { store: reader, caller, calendar: { now: Date.parse(at) - 1, zone: 'UTC' } };
+  const context = { store: reader, caller, calendar: { now: at - 1, zone: 'UTC' } };
   const { data } = await inject.execute(
     { sessionId, project: options.project, prompt },
     { read: (work) => work(context) },
@@ -39,7 +39,7 @@ const labels = labelsIn('labels.txt');
 const store = await openStore({ data });
 const tally = { prompts: 0, answered: 0, relevant: 0, irrelevant: 0, unlabelled: 0 };
 await store.read(options.dataset, async (reader) => {
-  for (const prompt of promptsIn(team, 'scoring').slice(0, options.prompts)) {
+  for (const prompt of (await promptsIn(reader)).slice(0, options.prompts)) {
     const facts = await injectedFor(reader, prompt);
     tally.prompts++;
     if (facts.length > 0) tally.answered++;

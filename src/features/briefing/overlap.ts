@@ -60,7 +60,6 @@ export function comparerTo(
       return {
         likeness: Math.log(likeness),
         count: Math.log(shared.length),
-        rarest: Math.max(...shared.map(({ rarity }) => rarity)),
         phrase: Math.max(...shared.map(({ rarity, inPhrase }) => (inPhrase ? rarity : 0))),
         promptLength: Math.log(asked),
         opening: within(said.slice(0, OPENING)),

@@ -24,7 +24,7 @@ const CANDIDATES = 60;
 const WEIGHED = 5;
 const LEAST_LIKENESS = 0.08;
 /** A reader's fact, with its keywords, is given if the fitted chance that it is relevant is this high. */
-export const LEAST_CHANCE = 0.6;
+export const LEAST_CHANCE = 0.7;
 /** Any other has only its sentence to go by. It needs this likeness, and this share of the best one's. */
 const PLAIN_LIKENESS = { least: 0.31, ofBest: 0.7 } as const;
 /** A fact from the last days is likely to be of the work in hand. Past that, its age says nothing. */

@@ -7,9 +7,9 @@ import { Pager } from '../../core/view/paging.ts';
 import { isoIfSet, presentMessage, presentRows, presentWindow } from '../../core/view/present.ts';
 import { readWithMeaning } from './embedding.ts';
 import { whatIsNear } from './near.ts';
-import { readQuestion } from './question.ts';
+import { type Question, readQuestion } from './question.ts';
 import { replyText } from './reply.ts';
-import { resultsOf } from './results.ts';
+import { type Results, resultsOf } from './results.ts';
 
 const DEFAULT_TOKENS = 2000;
 /** About as many facts and passages as fit in those tokens. */
@@ -56,25 +56,42 @@ export const recall = defineOperation({
   positional: 'query',
   input,
   output,
-  execute: (given, runtime) => readWithMeaning(runtime, given, (context, meaning) => answer(given, context, meaning)),
+
+  async execute(given, runtime) {
+    // The embedder takes longer than a search, so it runs only if the words alone do not settle the question.
+    const byWords = await runtime.read(async (context) => {
+      const found = await search(given, context);
+      return found.isAnswered || !runtime.models.local || !given.query ? answer(given, found) : undefined;
+    });
+    return (
+      byWords ??
+      readWithMeaning(runtime, given, async (context, meaning) => answer(given, await search(given, context, meaning)))
+    );
+  },
 });
 
-async function answer(
-  given: z.output<typeof input>,
-  context: Context,
-  meaning?: Meaning,
-): Promise<Reply<z.output<typeof output>>> {
+interface Found extends Results {
+  readonly pager: Pager;
+  readonly question: Question;
+}
+
+/** Reads no more than it takes to tell whether a fact answers. The rest is read as the page is filled. */
+async function search(given: z.output<typeof input>, context: Context, meaning?: Meaning): Promise<Found> {
   const pager = new Pager(given, context.calendar.now);
   const question = await readQuestion(given, context, pager.now);
-  const { view, query, include } = question;
-  const { window, match } = question.facts;
   const reading = {
     dataset: context.caller.dataset,
     now: pager.now,
     limit: given.limit ?? fields.DEFAULT_LIMIT,
     meaning,
   };
-  const { sources, scorer, isAnswered } = await resultsOf(question, reading);
+  return { pager, question, ...(await resultsOf(question, reading)) };
+}
+
+async function answer(given: z.output<typeof input>, found: Found): Promise<Reply<z.output<typeof output>>> {
+  const { pager, question, sources, scorer, isAnswered } = found;
+  const { view, query, include } = question;
+  const { window, match } = question.facts;
   const { limit = query.isQuestion && include === 'all' && !isAnswered ? ANSWER_LIMIT : fields.DEFAULT_LIMIT } = given;
   const page = await pager.read(sources, limit);
 
