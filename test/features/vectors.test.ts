@@ -178,6 +178,17 @@ describe.skipIf(!folder).each(STORES)('search by meaning, on $name', { timeout: 
     expect(rest.facts).toHaveLength(2);
   });
 
+  test('the model runs only for a question that words do not settle', async () => {
+    const team = withModels();
+    await team.remember([MONEY, ...OTHERS]);
+    await team.fill();
+    const embed = vi.spyOn(team.local, 'embed');
+    expect(await team.found({ query: 'how are prices stored?' })).toEqual([MONEY]);
+    expect(embed).not.toHaveBeenCalled();
+    expect((await team.found({ query: ASKED }))[0]).toBe(MONEY);
+    expect(embed).toHaveBeenCalledOnce();
+  });
+
   test('words still answer when a model never does', async () => {
     const team = withModels();
     await team.remember([MONEY]);
