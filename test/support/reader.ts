@@ -36,12 +36,12 @@ export async function read(team, facts = [], caller = {}) {
 }
 
 /** Stores a session in which a person and the agent take turns, the person first unless the first turn is empty. */
-export function talk(team, sessionId, day, turns, { author = 'ana', project, caller } = {}) {
+export function talk(team, sessionId, day, turns, { author = 'ana', project, branch, caller } = {}) {
   const messages = turns.flatMap((text, index) => {
     const at = new Date(Date.parse(`${day}T10:00:00Z`) + index * 1000).toISOString();
     return text ? { role: index % 2 ? 'assistant' : 'user', text, author, at } : [];
   });
-  return team.call('ingest_session', { sessionId, project, messages }, caller);
+  return team.call('ingest_session', { sessionId, project, branch, messages }, caller);
 }
 
 export const PROPOSAL = ['', 'Uploads time out. 1) Raise the limit. 2) Render thumbnails on first view.', 'the second'];

@@ -6,10 +6,11 @@ import { compose, type NewFact, withIndexTerms } from '../../core/write/compose.
 import { isDocument, newId } from '../../shared/ids.ts';
 import type { EntryRef, LedgerWrite, StoredFact } from '../../store/records.ts';
 import { DAY } from '../../timeline/intervals.ts';
-import type { Finding, RetireRuling } from '../../timeline/log.ts';
+import type { Finding, RetireRuling, TopicLog } from '../../timeline/log.ts';
 import { PLACES_PER_MESSAGE } from '../sessions/found.ts';
 import { withoutEchoes } from '../sessions/told.ts';
 import { isGuess, READER, rulingsOn, undoOf, WITHDRAWN } from '../sessions/undo.ts';
+import { carriedFindings } from './carried.ts';
 import { overlap } from './grounding.ts';
 import { summaryKey } from './ledgers.ts';
 import { dayOf, documentOf, type LoadedTask } from './prompt.ts';
@@ -45,9 +46,13 @@ export async function outcomeOf(context: Context, task: LoadedTask, reading: Rea
   const withdrawals = guesses.flatMap((guess) =>
     standing.isConfirmed(guess) ? [] : retirement(guess, { by: READER, how: 'wrong', note: WITHDRAWN }, context),
   );
+  const links = linkFindings(read, task, standing);
+  const known = [...standing.logs.flatMap((log) => log.facts), ...facts.map(({ fact }) => fact)];
+  const stored = standing.logs.flatMap((log) => log.findings);
+  const carried = carriedFindings(links, stored, new Map(known.map((fact) => [fact.id, fact])));
   return {
     facts,
-    findings: [...linkFindings(read, task, standing), ...conflictFindings(reading, task)],
+    findings: [...links, ...carried, ...conflictFindings(reading, task)],
     rulings: [...withdrawals, ...(await inheritedRulings(context, read, guesses))],
     origin: 'said',
     withdrawn: withdrawals.length,
@@ -106,6 +111,7 @@ function mayBePlanted({ kind, decided, source: { message } }: CheckedFact): bool
 }
 
 interface Standing {
+  readonly logs: readonly TopicLog<StoredFact>[];
   /** Who else vouches for it, so that no session may end it: a document's path, or a pin. */
   guardOf(fact: StoredFact): string | undefined;
   /** A person has pinned it, said it again through `remember` or a review, or ruled on it. */
@@ -125,6 +131,7 @@ async function standingOf(context: Context, facts: readonly StoredFact[]): Promi
     );
   const isPinned = (fact: StoredFact): boolean => statementsOf(fact).some(({ claim }) => pins.has(claim));
   return {
+    logs: [...logs.values()],
     guardOf: (fact) =>
       statementsOf(fact)
         .map(({ sessionId }) => documentOf(sessionId))

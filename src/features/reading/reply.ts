@@ -99,7 +99,7 @@ export function checkReply(text: string, task: LoadedTask, dropInvalid: boolean)
 
   const turns = new Map(task.sessions.flatMap((session) => session.turns.map((turn) => [turn.number, turn])));
   const evidence = new Evidence([
-    ...[...turns.values()].map(({ message }) => message.text),
+    ...[...turns.values()].map(({ message: { text, branch = '' } }) => `${text}\n${branch}`),
     ...[...task.facts.values()].map((stored) => stored.text),
   ]);
   const ids = reply.facts.map((given) => (given as ReadFact | null)?.id);
@@ -180,7 +180,8 @@ function citationProblems({ decided, proposed }: ReadFact, turns: ReadonlyMap<nu
   const cited = citations.map(({ turn }) => turns.get(turn) as Turn);
   if (cited.every(({ isEarlier }) => isEarlier))
     return ['rests only on earlier turns, which were read before. Leave it out.'];
-  if (!decided && speakerOf((cited[0] as Turn).message) !== 'agent') {
+  // A plan is the agent's text too, and may say how things stood before it.
+  if (!decided && !['agent', 'approved plan'].includes(speakerOf((cited[0] as Turn).message))) {
     return ["proposed is not the agent's turn. Give it as decided if a person settled it, or leave the fact out."];
   }
   return [];

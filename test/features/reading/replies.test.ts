@@ -102,6 +102,38 @@ describe.each(STORES)("a reader's reply on $name", (store) => {
     }
   });
 
+  test("may rest a fact on what a plan says, and name what only the session's branch does", async () => {
+    const team = newTeam();
+    const text = 'Implement the following plan: Today thumbnails are made on upload.';
+    await team.call('ingest_session', { sessionId: 's', branch: 'img-42', messages: [{ role: 'user', text }] });
+    const { facts } = await read(team, [
+      { text: 'Until IMG-42, thumbnails are made on upload.', proposed: 'on upload' },
+    ]);
+    expect(facts).toMatchObject([{ basis: 'inferred' }]);
+  });
+
+  test.each([
+    ['in order', [0, 1, 2]],
+    ['backwards', [2, 1, 0]],
+  ])('ends a fact at the merge of a branch that changed it three times, read %s', async (_, order) => {
+    const team = newTeam();
+    const [project, branch, moments] = ['shop', 'lazy', ['on first view', 'on hover', 'on scroll']];
+    await team.call('remember', { text: EAGER.text, project, learnedAt: '2025-01-10' });
+    for (const [step, index] of order.entries()) {
+      await talk(team, `s${index}`, `2025-03-1${index}`, [`render thumbnails ${moments[index]}`], { project, branch });
+      const { task } = await team.call('reading_next');
+      const fact = { text: `Thumbnails are rendered ${moments[index]}.`, decided: moments[index] };
+      const changed = [index === 0 && 'on upload', moments[order[step - 1]]].filter(Boolean);
+      const reply = replyTo(task.prompt, fact);
+      reply.facts[0].links = changed.flatMap((changes) => replyTo(task.prompt, { changes }).facts[0].links);
+      await team.call('reading_submit', { id: task.id, reply: JSON.stringify(reply) });
+    }
+    expect(await texts(team, { project, branch })).toEqual(['Thumbnails are rendered on scroll.']);
+    expect(await texts(team, { project })).toContain(EAGER.text);
+    await team.call('settle_branches', { project, branches: [{ name: branch, state: 'merged', at: '2025-03-20' }] });
+    expect(await texts(team, { project })).toEqual(['Thumbnails are rendered on scroll.']);
+  });
+
   test('makes a correction hold from the start', async () => {
     const [team] = await withProposal();
     await read(team, [{ ...LAZY, corrects: 'on upload' }]);
