@@ -43,7 +43,7 @@ await withTeam({ folder, kept: values.keep }, (store) =>
 
 const fit = (some) => fitLogistic(some, SETTINGS);
 const models = Array.from({ length: FOLDS }, (_, fold) => fit(examples.filter((one) => one.fold !== fold)));
-const given = examples.filter(({ fold, features }) => probability(models[fold], features) >= LEAST_CHANCE);
+const given = examples.filter(({ fold, features }) => probability(models[fold], features) >= LEAST_CHANCE.first);
 const answered = new Set(given.map(({ prompt }) => prompt)).size;
 const relevant = (some) => some.filter(({ label }) => label).length;
 console.log(`${examples.length} pairs, of which ${relevant(examples)} are relevant.`);

@@ -52,6 +52,18 @@ describe.each(STORES)('branches on $name', ({ place }) => {
     expect(await team.edges()).toEqual([]);
   });
 
+  test('a merge ends the fact that a branch replaced, though the branch has since replaced that one too', async () => {
+    const team = shop();
+    const say = async (text, learnedAt, more) =>
+      (await team.call('remember', { text, learnedAt, project, ...more })).fact;
+    let last = await say('Reports are mailed.', '2025-01-10');
+    for (const [index, text] of ['People fetch their own numbers.', 'A bot posts a chart.'].entries())
+      last = await say(text, `2025-03-1${index}`, { branch: 'try', replaces: [last.id] });
+    await team.end('try', 'merged', '04-01');
+    expect((await team.facts({ project })).map(({ text }) => text)).toEqual(['A bot posts a chart.']);
+    expect(await team.flaws()).toEqual([]);
+  });
+
   test('a search lists a merged fact once, unless the window ends before the merge', async () => {
     const team = await trial();
     await team.end('try', 'merged', '04-01');

@@ -74,6 +74,7 @@ describe('skips', () => {
     ['meta text', user('hello', { isMeta: true })],
     ['a compaction summary', user('hello', { isCompactSummary: true })],
     ['a notification', user('hello', { origin: { kind: 'task-notification' } })],
+    ['the note of a background command', user('{"task_id":"b1","description":"Build","task_type":"local_bash"}')],
     ['a queued notification', queued({ commandMode: 'task-notification' })],
     ['a slash command', user('<command-name>/clear</command-name>')],
     ['a shell command', user('<bash-input>ls</bash-input>')],

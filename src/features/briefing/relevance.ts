@@ -23,8 +23,8 @@ const CANDIDATES = 60;
 /** So many of the likest are weighed. */
 const WEIGHED = 5;
 const LEAST_LIKENESS = 0.08;
-/** A reader's fact, with its keywords, is given if the fitted chance that it is relevant is this high. */
-export const LEAST_CHANCE = 0.7;
+/** The fitted chance of being relevant that a reader's fact needs. After the likeliest, most are only its neighbours. */
+export const LEAST_CHANCE = { first: 0.7, further: 0.9 } as const;
 /** Any other has only its sentence to go by. It needs this likeness, and this share of the best one's. */
 const PLAIN_LIKENESS = { least: 0.31, ofBest: 0.7 } as const;
 /** A fact from the last days is likely to be of the work in hand. Past that, its age says nothing. */
@@ -51,9 +51,13 @@ async function choreRules(view: ReadView, prompt: string): Promise<RatedRow[]> {
 
 async function matchesFor(view: ReadView, prompt: string): Promise<RatedRow[]> {
   const candidates = await candidatesFor(view, prompt);
+  const chances = candidates.map(({ rated, features }) => (rated.head.keywords ? probability(WEIGHTS, features) : 0));
+  const likeliest = chances.indexOf(Math.max(...chances));
   const least = Math.max(PLAIN_LIKENESS.least, (candidates[0]?.likeness ?? 0) * PLAIN_LIKENESS.ofBest);
-  const bears = ({ rated, likeness, features }: Candidate): boolean =>
-    rated.head.keywords ? probability(WEIGHTS, features) >= LEAST_CHANCE : likeness >= least;
+  const bears = ({ rated, likeness }: Candidate, place: number): boolean =>
+    rated.head.keywords
+      ? (chances[place] ?? 0) >= LEAST_CHANCE[place === likeliest ? 'first' : 'further']
+      : likeness >= least;
   return candidates
     .filter(bears)
     .slice(0, MAX_MATCHES)

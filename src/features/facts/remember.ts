@@ -12,7 +12,7 @@ import { iso } from '../../core/view/present.ts';
 import { readViewOf, requireFacts } from '../../core/view/view.ts';
 import { append } from '../../core/write/append.ts';
 import { clashLines } from '../../core/write/clashes.ts';
-import { compose } from '../../core/write/compose.ts';
+import { compose, type NewFact } from '../../core/write/compose.ts';
 import { receiptFor } from '../../core/write/receipt.ts';
 import { reconcile } from '../../core/write/reconcile.ts';
 import type { Calendar } from '../../language/time/calendar.ts';
@@ -85,7 +85,7 @@ export const remember = defineWrite({
       },
       context,
     );
-    const fresh = await reconcile(context.store, composed);
+    const fresh = withEarlierReplaced(await reconcile(context.store, composed), replaces);
     const { assumed } = validity;
     checkAuthor(caller, fresh.fact);
     checkMayChange(caller, replaces);
@@ -115,6 +115,17 @@ export const remember = defineWrite({
     };
   },
 });
+
+/** Only a branch's last word is merged, so it also replaces what the fact before it on that branch did. */
+function withEarlierReplaced(fresh: NewFact, replaced: readonly StoredFact[]): NewFact {
+  const { fact } = fresh;
+  const earlier = replaced
+    .filter(({ branch, scope }) => branch !== undefined && branch === fact.branch && scope === fact.scope)
+    .flatMap(({ replaces }) => replaces)
+    .filter(({ claim }) => claim !== fact.claim);
+  const replaces = new Map([...fact.replaces, ...earlier].map((named) => [named.id, named]));
+  return { ...fresh, fact: { ...fact, replaces: [...replaces.values()] } };
+}
 
 function checkStructure({ subject, predicate, object, exclusive, negated }: Input): void {
   const missing = Object.entries({ subject, predicate, object }).flatMap(([name, value]) => (value ? [] : [name]));

@@ -5,6 +5,7 @@ const MACHINE_OPENINGS = [
   '<local-command-',
   '<bash-',
   '<task-notification>',
+  '{"task_id":',
   '<agent-notification>',
   '<teammate-message',
   '<user-prompt-submit-hook>',
