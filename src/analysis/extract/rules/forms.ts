@@ -100,7 +100,7 @@ const FORMS: readonly Form[] = [
   },
   {
     kind: 'rule',
-    opening: pattern`${LEAD}(?:all|every|no) (?:\S+ ){1,4}(?:${MUST}|(?:should|needs?|ha(?:s|ve) to|requires?) )`,
+    opening: pattern`${LEAD}(?:all|every|no) (?!(?:longer|except|but) )(?:(?!no )[^\s,]+ ){1,4}(?:${MUST}|(?:should|needs?|ha(?:s|ve) to|requires?) )`,
   },
   { kind: 'rule', opening: pattern`${LEAD}(?:(?:don'?t|do not|only) use|stop using|use) `, rest: isNamed },
   { kind: 'rule', opening: pattern`${LEAD}(?:don'?t|do not) ${PRACTICE} (?!the |an? |any)(?:\S+ ){1,3}\w+[^s]s\b` },
