@@ -95,7 +95,7 @@ export async function* ranked<Hit, Result>(
       const fresh = hits.filter((hit) => !given.has(ranking.keyOf(hit)));
       const before = given.size;
       waiting = waiting.concat(fresh);
-      if (waiting.length >= FEW_HITS) yield* flush();
+      if (waiting.length >= Math.min(FEW_HITS, ranking.block)) yield* flush();
       const fruitless = limit >= FRUITLESS_FROM && fresh.length >= limit / 2 && given.size === before;
       if (hits.length < limit || fruitless) break;
     }

@@ -19,7 +19,7 @@ import { type FactResult, type Features, type Search, scoreOf } from './ranking.
 import { isNamed } from './speakers.ts';
 
 /** How many hits are ranked at first. Beside a fact that has every word, a page's worth will do. */
-const BLOCK = { full: 40, brief: 20 } as const;
+const BLOCK = { full: 40, brief: 12 } as const;
 /** The facts that came from so many of the best messages are candidates, whatever their own words. */
 const SOURCES = 30;
 /** The best hits, from which the search goes on: at most so many, each with nearly the words of the very best. */
