@@ -121,7 +121,7 @@ function withEarlierReplaced(fresh: NewFact, replaced: readonly StoredFact[]): N
   const { fact } = fresh;
   const earlier = replaced
     .filter(({ branch, scope }) => branch !== undefined && branch === fact.branch && scope === fact.scope)
-    .flatMap(({ replaces }) => replaces)
+    .flatMap(({ replaces, basis }) => (basis === 'stated' ? replaces : []))
     .filter(({ claim }) => claim !== fact.claim);
   const replaces = new Map([...fact.replaces, ...earlier].map((named) => [named.id, named]));
   return { ...fresh, fact: { ...fact, replaces: [...replaces.values()] } };

@@ -29,14 +29,18 @@ export function carriedFindings(
   const steps = [...stepsOf(stored), ...news];
   const isWithinBranch = ({ before, after }: Step): boolean => before.branch === after.branch;
   const changes = steps.filter((step) => step.after.branch && isWithinBranch(step) && step.confidence >= SURE);
+  const sameness = [...stored, ...fresh].filter(({ relation }) => relation === 'same');
+  const repeats = (a: StoredFact, b: StoredFact): boolean =>
+    a.claim === b.claim ||
+    sameness.some(({ first, second }) => [a.id, b.id].every((id) => id === first || id === second));
   const carried: Finding[] = [];
   // In order of time, so that a clash is handed down a chain of any length.
   for (const change of changes.sort((a, b) => a.after.learnedAt - b.after.learnedAt)) {
     const { after } = change;
-    for (const step of steps.filter((one) => one.after === change.before && !isWithinBranch(one))) {
+    for (const step of steps.filter((one) => one.after === change.before && !isWithinBranch(one) && couldWin(one))) {
       const { before, confidence } = step;
       if (!news.includes(step) && !news.includes(change)) continue;
-      if (before.claim === after.claim || steps.some((one) => one.before === before && one.after === after)) continue;
+      if (repeats(before, after) || steps.some((one) => one.before === before && one.after === after)) continue;
       const next = { before, after, confidence };
       steps.push(next);
       news.push(next);
@@ -45,4 +49,9 @@ export function carriedFindings(
     }
   }
   return carried;
+}
+
+/** A fact that could not have ended another has nothing to hand down. */
+function couldWin({ before, after }: Step): boolean {
+  return after.confidence >= SURE && (after.basis === 'stated' || before.basis === 'inferred');
 }

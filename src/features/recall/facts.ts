@@ -289,6 +289,5 @@ const FULL_MATCH: Features = {
   session: 1,
   fact: 1,
   factWords: 1,
-
   factOpening: 1,
 };

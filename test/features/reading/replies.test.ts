@@ -134,6 +134,21 @@ describe.each(STORES)("a reader's reply on $name", (store) => {
     expect(await texts(team, { project })).toEqual(['Thumbnails are rendered on scroll.']);
   });
 
+  test("hands down nothing from an agent's word on a branch", async () => {
+    const team = newTeam();
+    const where = { project: 'shop', branch: 'lazy' };
+    await team.call('remember', { text: EAGER.text, project: 'shop', learnedAt: '2025-01-10' });
+    await talk(team, 'a', '2025-03-10', PROPOSAL, where);
+    await read(team, [{ ...LAZY, decided: undefined, changes: 'on upload' }]);
+    await talk(team, 'b', '2025-03-11', ['a first view of thumbnails must do no work'], where);
+    await read(team, [{ text: 'A first view does no work.', decided: 'do no work', changes: 'rendered on first' }]);
+    await team.call('settle_branches', {
+      project: 'shop',
+      branches: [{ name: 'lazy', state: 'merged', at: '2025-03-20' }],
+    });
+    expect(await texts(team, { project: 'shop' })).toEqual(['A first view does no work.', EAGER.text]);
+  });
+
   test('makes a correction hold from the start', async () => {
     const [team] = await withProposal();
     await read(team, [{ ...LAZY, corrects: 'on upload' }]);
