@@ -83,7 +83,10 @@ function isMergeConflict(earlier: Entry, { origin }: Entry): boolean {
   );
 }
 
-function mayBeat({ statement: winner }: Entry, { statement: loser }: Entry): boolean {
+export function mayBeat(
+  { statement: winner }: Pick<Entry, 'statement'>,
+  { statement: loser }: Pick<Entry, 'statement'>,
+): boolean {
   return winner.confidence >= SURE && (winner.basis === 'stated' || loser.basis === 'inferred');
 }
 

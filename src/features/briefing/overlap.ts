@@ -56,7 +56,7 @@ export function comparerTo(
     const features = (): Features => {
       const within = (words: readonly Word[]): number =>
         totalOf(sharedWords(request, words, weight)) / Math.sqrt(asked);
-      const addedBy = (text = ''): number => within([...said, ...wordsOf(spell(text))]) - within(said);
+      const addedBy = (text = ''): number => within([...said, ...wordsOf(spell(text))]) - total / Math.sqrt(asked);
       return {
         likeness: Math.log(likeness),
         count: Math.log(shared.length),

@@ -1,5 +1,6 @@
 import type { Runtime } from '../../core/call/operation.ts';
 import { keyOf } from '../../shared/ids.ts';
+import { keepRecent } from '../../shared/recent.ts';
 import { DAY } from '../../timeline/intervals.ts';
 
 // A confirmation that names no version still means "what I was shown", so each caller's last preview of a target is
@@ -24,11 +25,7 @@ export function lastPreviewOf({ store, caller, calendar }: Runtime, target: obje
   const last = previews.get(key);
   return {
     version: last && now - last.at < DAY ? last.version : undefined,
-    set(version) {
-      previews.delete(key);
-      previews.set(key, { version, at: now });
-      if (previews.size > KEPT) previews.delete(previews.keys().next().value);
-    },
+    set: (version) => keepRecent(previews, key, { version, at: now }, KEPT),
     clear: () => void previews.delete(key),
   };
 }

@@ -1,4 +1,5 @@
 import type { StoredFact } from '../../store/records.ts';
+import { mayBeat } from '../../timeline/contest.ts';
 import { type Finding, SURE } from '../../timeline/log.ts';
 import { READER } from '../sessions/undo.ts';
 
@@ -53,5 +54,5 @@ export function carriedFindings(
 
 /** A fact that could not have ended another has nothing to hand down. */
 function couldWin({ before, after }: Step): boolean {
-  return after.confidence >= SURE && (after.basis === 'stated' || before.basis === 'inferred');
+  return mayBeat({ statement: after }, { statement: before });
 }

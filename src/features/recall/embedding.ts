@@ -10,6 +10,12 @@ import { type PagedInput, Pager } from '../../core/view/paging.ts';
 /** Long enough for the model to load on a busy machine. */
 const PATIENCE_MS = 10_000;
 
+/** Undefined if there is no model, or the query only names things. */
+export function textToEmbed({ models, calendar }: Runtime, text = ''): string | undefined {
+  const query = models.local && new Query(withoutTimePhrase(text, calendar()), NO_ALIASES);
+  return query && !query.isLiteral ? clipped(query.text) : undefined;
+}
+
 /** Runs a read with the query's vector. The model runs before the transaction; if it fails or is late, words must do. */
 export async function readWithMeaning<Result>(
   runtime: Runtime,
@@ -17,8 +23,8 @@ export async function readWithMeaning<Result>(
   read: (context: Context, meaning?: Meaning) => Promise<Result>,
 ): Promise<Result> {
   const { local } = runtime.models;
-  const query = local && new Query(withoutTimePhrase(input.query ?? '', runtime.calendar()), NO_ALIASES);
-  const [vector] = (query && !query.isLiteral && (await inTime(() => local.embed([clipped(query.text)])))) || [];
+  const text = textToEmbed(runtime, input.query);
+  const [vector] = (local && text !== undefined && (await inTime(() => local.embed([text])))) || [];
   if (!local || !vector) return runtime.read((context) => read(context));
 
   const index = indexOf(local, runtime.caller.dataset);

@@ -165,7 +165,6 @@ function resultOf(
   const { conversations, speakers, similarity, sessionSimilarity } = pool;
   const { key, role, text, terms, sessionId } = message;
   const next = conversations.next(message);
-  const [before, after] = [conversations.beside(message, -1), conversations.beside(message, 1)];
   const start = text.slice(0, CUES_READ);
   const features: Features = {
     words: conversations.words(message),
@@ -186,6 +185,7 @@ function resultOf(
     (spoke(message, speakers) ? BY_RULE.namedSpeaker : 0) +
     (role === 'tool' || message.withdrawn ? BY_RULE.aside : 0) +
     (search.asksNow ? BY_RULE.age * Math.log1p((latest - message.at) / DAY) : 0);
+  const [before, after] = [conversations.beside(message, -1), conversations.beside(message, 1)];
   return { kind: 'message', message, score: scoreOf(features, search) + byRule, features, before, after };
 }
 

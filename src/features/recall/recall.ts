@@ -5,7 +5,7 @@ import * as shapes from '../../core/call/shapes.ts';
 import type { Meaning } from '../../core/search/nearest.ts';
 import { Pager } from '../../core/view/paging.ts';
 import { isoIfSet, presentMessage, presentRows, presentWindow } from '../../core/view/present.ts';
-import { readWithMeaning } from './embedding.ts';
+import { readWithMeaning, textToEmbed } from './embedding.ts';
 import { whatIsNear } from './near.ts';
 import { type Question, readQuestion } from './question.ts';
 import { replyText } from './reply.ts';
@@ -61,7 +61,7 @@ export const recall = defineOperation({
     // The embedder takes longer than a search, so it runs only if the words alone do not settle the question.
     const byWords = await runtime.read(async (context) => {
       const found = await search(given, context);
-      return found.isAnswered || !runtime.models.local || !given.query ? answer(given, found) : undefined;
+      return found.isAnswered || textToEmbed(runtime, given.query) === undefined ? answer(given, found) : undefined;
     });
     return (
       byWords ??

@@ -4,6 +4,7 @@ import { Scorer } from '../../core/search/scorer.ts';
 import { listed, type Source, walk } from '../../core/view/paging.ts';
 import { foldName } from '../../language/names.ts';
 import { keyOf } from '../../shared/ids.ts';
+import { keepRecent } from '../../shared/recent.ts';
 import type { RowFilter } from '../../store/queries.ts';
 import type { IndexedRow, StoredMessage } from '../../store/records.ts';
 import { SURE } from '../../timeline/log.ts';
@@ -168,9 +169,8 @@ function resumable(name: string, results: () => AsyncIterable<Result>): Source<R
     const earlier = GIVEN.get(name) ?? [];
     const order = earlier.length >= from.skip ? earlier.slice(0, from.skip) : [];
     const given = new Set(order);
-    GIVEN.delete(name);
-    if (from.skip < MAX_DEPTH) GIVEN.set(name, order);
-    if (GIVEN.size > MAX_SEARCHES) GIVEN.delete(GIVEN.keys().next().value as string);
+    if (from.skip < MAX_DEPTH) keepRecent(GIVEN, name, order, MAX_SEARCHES);
+    else GIVEN.delete(name);
     for await (const item of results()) {
       const key = item.kind === 'fact' ? `${item.row.key}/${item.row.from}` : item.message.key;
       if (given.has(key)) continue;

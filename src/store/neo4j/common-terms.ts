@@ -1,3 +1,4 @@
+import { keepRecent } from '../../shared/recent.ts';
 import type { Corpus } from '../queries.ts';
 
 // Counting a common term up to the cap costs more than the search that follows, and records are only added. So a count
@@ -33,9 +34,7 @@ export class CommonTerms {
   in(dataset: string, corpus: Corpus): TermMinimums {
     const key = `${corpus} ${dataset}`;
     const minimums = this.corpora.get(key) ?? new TermMinimums();
-    this.corpora.delete(key);
-    this.corpora.set(key, minimums);
-    if (this.corpora.size > MAX_CORPORA) this.corpora.delete(this.corpora.keys().next().value as string);
+    keepRecent(this.corpora, key, minimums, MAX_CORPORA);
     return minimums;
   }
 }

@@ -1,3 +1,4 @@
+import { keepRecent } from '../../shared/recent.ts';
 import type { Reader } from '../store.ts';
 
 // Every search lists a few ledgers that are short or empty, such as the aliases, and each list is a round trip.
@@ -29,11 +30,7 @@ export class ShortLists {
       if (entries.length <= MAX.entries && lists.size < MAX.lists) lists.set(key, [...entries]);
       return entries;
     };
-    const keep = (): void => {
-      this.datasets.delete(dataset);
-      this.datasets.set(dataset, { revision, lists });
-      if (this.datasets.size > MAX.datasets) this.datasets.delete(this.datasets.keys().next().value as string);
-    };
+    const keep = (): void => keepRecent(this.datasets, dataset, { revision, lists }, MAX.datasets);
     return { reader: { ...reader, listEntries }, keep };
   }
 }
